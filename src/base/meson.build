@@ -1,0 +1,9 @@
+core_sources += files(
+  'embedded.c',
+  'error.c',
+  'file.c',
+  'json.c',
+  'parallel.c',
+  'strings.c',
+  'suggest.c',
+)

@@ -1,0 +1,23 @@
+#include "base/strings.h"
+
+#include <string.h>
+
+int strings_compare(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+gboolean strings_contain(const GPtrArray *strings, const char *text) {
+    return g_ptr_array_find_with_equal_func((GPtrArray *)strings, text, g_str_equal, NULL);
+}
+
+void strings_add_once(GPtrArray *strings, const char *text) {
+    if (!strings_contain(strings, text))
+        g_ptr_array_add(strings, (char *)text);
+}
+
+char *strings_join(const GPtrArray *strings, const char *separator) {
+    GString *joined = g_string_new(NULL);
+    for (guint i = 0; i < strings->len; i++)
+        g_string_append(g_string_append(joined, i > 0 ? separator : ""), strings->pdata[i]);
+    return g_string_free(joined, FALSE);
+}

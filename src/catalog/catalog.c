@@ -1,0 +1,208 @@
+#include "catalog/catalog.h"
+
+#include "base/embedded.h"
+#include "base/error.h"
+#include "base/json.h"
+#include "base/suggest.h"
+#include "catalog/name.h"
+
+#include <string.h>
+
+static const JsonField OP_FIELDS[] = {
+    {"name", JSON_STRING | JSON_REQUIRED},
+    {"class", JSON_STRING | JSON_REQUIRED},
+    {"arity", JSON_NUMBER | JSON_REQUIRED},
+    {"definition", JSON_STRING | JSON_REQUIRED},
+    {"synonyms", JSON_STRINGS},
+    {"parameters", JSON_OBJECT},
+    {"composed_of", JSON_STRINGS},
+    {"variant_of", JSON_STRING},
+    {NULL, 0},
+};
+
+static const JsonField DIALECT_FIELDS[] = {
+    {"name", JSON_STRING | JSON_REQUIRED},
+    {"description", JSON_STRING | JSON_REQUIRED},
+    {"markers", JSON_STRINGS},
+    {"vocabulary", JSON_STRINGS},
+    {"meanings", JSON_OBJECT},
+    {NULL, 0},
+};
+
+static void op_free(void *pointer) {
+    Op *op = pointer;
+    g_strfreev(op->synonyms);
+    g_strfreev(op->composed_of);
+    g_free(op->parameters);
+    g_free(op);
+}
+
+static void dialect_free(void *pointer) {
+    Dialect *dialect = pointer;
+    g_strfreev(dialect->markers);
+    g_strfreev(dialect->vocabulary);
+    g_hash_table_unref(dialect->meanings);
+    g_free(dialect);
+}
+
+static GHashTable *meanings_new(void) {
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+}
+
+static void add_meaning(GHashTable *meanings, const char *spelling, const Op *op) {
+    char folded[NAME_SIZE];
+    if (!name_fold(spelling, strlen(spelling), folded))
+        return;
+    GPtrArray *ops = g_hash_table_lookup(meanings, folded);
+    if (ops == NULL) {
+        ops = g_ptr_array_new();
+        g_hash_table_insert(meanings, g_strdup(folded), ops);
+    }
+    if (!g_ptr_array_find(ops, op, NULL))
+        g_ptr_array_add(ops, (Op *)op);
+}
+
+static gboolean load_op(Catalog *catalog, const cJSON *json, const char *path, GError **error) {
+    if (!json_check(json, OP_FIELDS, path, error))
+        return FALSE;
+    const cJSON *parameters = json_get(json, "parameters");
+    Op *op = g_new(Op, 1);
+    *op = (Op){
+        .name = json_string(json, "name"),
+        .class = json_string(json, "class"),
+        .definition = json_string(json, "definition"),
+        .variant_of = json_string(json, "variant_of"),
+        .arity = json_int(json, "arity", 0),
+        .synonyms = json_strings(json_get(json, "synonyms")),
+        .composed_of = json_strings(json_get(json, "composed_of")),
+        .parameters = g_new(OpParameter, cJSON_GetArraySize(parameters)),
+    };
+    g_ptr_array_add(catalog->ops, op);
+    const cJSON *parameter = NULL;
+    cJSON_ArrayForEach(parameter, parameters) {
+        op->parameters[op->parameter_count++] = (OpParameter){parameter->string, parameter->valuestring};
+    }
+    char folded[NAME_SIZE];
+    if (!name_fold(op->name, strlen(op->name), folded) ||
+        !g_hash_table_insert(catalog->by_name, g_strdup(folded), op))
+        return fail(error, "%s: the name \"%s\" is taken", path, op->name);
+    add_meaning(catalog->meanings, op->name, op);
+    for (char **synonym = op->synonyms; *synonym != NULL; synonym++)
+        add_meaning(catalog->meanings, *synonym, op);
+    return TRUE;
+}
+
+static gboolean load_ops(Catalog *catalog, const cJSON *json, const char *path, GError **error) {
+    for (const cJSON *op = json->child; op != NULL; op = op->next)
+        if (!load_op(catalog, op, path, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean load_dialect(Catalog *catalog, const cJSON *json, const char *path, GError **error) {
+    if (!json_check(json, DIALECT_FIELDS, path, error))
+        return FALSE;
+    Dialect *dialect = g_new(Dialect, 1);
+    *dialect = (Dialect){
+        .name = json_string(json, "name"),
+        .description = json_string(json, "description"),
+        .markers = json_strings(json_get(json, "markers")),
+        .vocabulary = json_strings(json_get(json, "vocabulary")),
+        .meanings = meanings_new(),
+    };
+    g_ptr_array_add(catalog->dialects, dialect);
+    const cJSON *meaning = NULL;
+    cJSON_ArrayForEach(meaning, json_get(json, "meanings")) {
+        g_auto(GStrv) names = json_strings(meaning);
+        for (char **name = names; *name != NULL; name++) {
+            const Op *op = catalog_op(catalog, *name);
+            if (op == NULL)
+                return fail(error, "%s: \"%s\" is not in the catalogue", path, *name);
+            add_meaning(dialect->meanings, meaning->string, op);
+        }
+    }
+    return TRUE;
+}
+
+typedef gboolean (*Loader)(Catalog *catalog, const cJSON *json, const char *path, GError **error);
+
+static gboolean load_folder(Catalog *catalog, const char *folder, Loader load, GError **error) {
+    for (const EmbeddedFile *file = NULL; (file = embedded_next(folder, file)) != NULL;) {
+        cJSON *json = json_parse(file->text, file->path, error);
+        if (json == NULL)
+            return FALSE;
+        g_ptr_array_add(catalog->documents, json);
+        if (!load(catalog, json, file->path, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static int compare_ops(const void *a, const void *b) {
+    return strcmp((*(Op *const *)a)->name, (*(Op *const *)b)->name);
+}
+
+Catalog *catalog_load(GError **error) {
+    g_autoptr(Catalog) catalog = g_new(Catalog, 1);
+    *catalog = (Catalog){
+        .ops = g_ptr_array_new_with_free_func(op_free),
+        .dialects = g_ptr_array_new_with_free_func(dialect_free),
+        .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .meanings = meanings_new(),
+        .documents = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete),
+    };
+    if (!load_folder(catalog, "ops/", load_ops, error) ||
+        !load_folder(catalog, "dialects/", load_dialect, error))
+        return NULL;
+    g_ptr_array_sort(catalog->ops, compare_ops);
+    return g_steal_pointer(&catalog);
+}
+
+void catalog_free(Catalog *catalog) {
+    g_hash_table_unref(catalog->meanings);
+    g_hash_table_unref(catalog->by_name);
+    g_ptr_array_unref(catalog->dialects);
+    g_ptr_array_unref(catalog->ops);
+    g_ptr_array_unref(catalog->documents);
+    g_free(catalog);
+}
+
+const Op *catalog_op(const Catalog *catalog, const char *name) {
+    char folded[NAME_SIZE];
+    return name_fold(name, strlen(name), folded) ? g_hash_table_lookup(catalog->by_name, folded) : NULL;
+}
+
+const GPtrArray *catalog_meanings(const Catalog *catalog, const Dialect *dialect, const char *folded) {
+    const GPtrArray *ops = dialect ? g_hash_table_lookup(dialect->meanings, folded) : NULL;
+    return ops ? ops : g_hash_table_lookup(catalog->meanings, folded);
+}
+
+const Op *catalog_require(const Catalog *catalog, const char *spelling, GError **error) {
+    char folded[NAME_SIZE];
+    const GPtrArray *ops =
+        name_fold(spelling, strlen(spelling), folded) ? catalog_meanings(catalog, NULL, folded) : NULL;
+    if (ops != NULL && ops->len == 1)
+        return ops->pdata[0];
+    if (ops != NULL) {
+        fail(error, "\"%s\" stands for both %s and %s; name one of them", spelling,
+             ((Op *)ops->pdata[0])->name, ((Op *)ops->pdata[1])->name);
+        return NULL;
+    }
+    Suggestion suggestion = suggestion_for(spelling);
+    for (guint i = 0; i < catalog->ops->len; i++)
+        suggestion_consider(&suggestion, ((Op *)catalog->ops->pdata[i])->name);
+    for (guint i = 0; i < catalog->ops->len; i++)
+        for (char **synonym = ((Op *)catalog->ops->pdata[i])->synonyms; *synonym != NULL; synonym++)
+            suggestion_consider(&suggestion, *synonym);
+    suggestion_fail(&suggestion, error, "unknown op \"%s\"", spelling);
+    return NULL;
+}
+
+const Dialect *catalog_dialect(const Catalog *catalog, const char *name) {
+    for (guint i = 0; i < catalog->dialects->len; i++) {
+        const Dialect *dialect = catalog->dialects->pdata[i];
+        if (g_ascii_strcasecmp(dialect->name, name) == 0)
+            return dialect;
+    }
+    return NULL;
+}

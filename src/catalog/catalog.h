@@ -1,0 +1,53 @@
+// The ops that opcov knows (rules/ops/), and what each framework calls them (rules/dialects/).
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    const char *name;
+    const char *value; // the default as a C constant, or NULL where there is none
+} OpParameter;
+
+typedef struct {
+    const char *name;
+    const char *class;
+    const char *definition;
+    const char *variant_of; // the op that it is mistaken for, or NULL: gelu for gelu_tanh
+    int arity;              // tensor inputs; -1 for any number
+    char **synonyms;
+    char **composed_of; // ops from which it can be built; may be empty
+    OpParameter *parameters;
+    guint parameter_count;
+} Op;
+
+typedef struct {
+    const char *name;
+    const char *description;
+    char **markers;       // a source that imports or includes one of these speaks the dialect
+    char **vocabulary;    // all its ops, as it spells them
+    GHashTable *meanings; // folded spelling -> GPtrArray of Op, where it departs from the catalogue
+} Dialect;
+
+typedef struct {
+    GPtrArray *ops;       // Op, sorted by name
+    GPtrArray *dialects;  // Dialect, sorted by name
+    GHashTable *by_name;  // folded name -> Op
+    GHashTable *meanings; // folded name or synonym -> GPtrArray of Op
+    GPtrArray *documents; // the JSON that the strings above point into
+} Catalog;
+
+// Fails only if the built-in files are faulty. Look-ups are safe from any thread.
+Catalog *catalog_load(GError **error);
+void catalog_free(Catalog *catalog);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
+
+// The op of that name, folded but with no synonyms; or NULL.
+const Op *catalog_op(const Catalog *catalog, const char *name);
+
+// The ops (Op) that a folded spelling stands for, in `dialect` if there is one; or NULL.
+const GPtrArray *catalog_meanings(const Catalog *catalog, const Dialect *dialect, const char *folded);
+
+// The one op that a user means by `spelling`; the error offers the nearest name.
+const Op *catalog_require(const Catalog *catalog, const char *spelling, GError **error);
+
+const Dialect *catalog_dialect(const Catalog *catalog, const char *name);

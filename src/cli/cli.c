@@ -1,0 +1,100 @@
+#include "cli/cli.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/suggest.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+static gboolean fail_unknown_flag(const char *argument, const GOptionEntry *const *tables, GError **error) {
+    g_autofree char *flag = g_strndup(argument, strcspn(argument, "="));
+    g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free);
+    Suggestion suggestion = suggestion_for(flag);
+    for (; *tables != NULL; tables++)
+        for (const GOptionEntry *entry = *tables; entry->long_name != NULL; entry++) {
+            g_ptr_array_add(known, g_strconcat("--", entry->long_name, NULL));
+            suggestion_consider(&suggestion, known->pdata[known->len - 1]);
+        }
+    return suggestion_fail(&suggestion, error, "unknown flag \"%s\"", flag);
+}
+
+char **cli_parse(const Command *command, const GOptionEntry *const *tables, int argc, char **argv,
+                 guint most_operands, GError **error) {
+    g_autofree char *program = g_strconcat("opcov ", command->name, NULL);
+    g_set_prgname(program);
+    g_autofree char *example = g_strconcat("Example:\n  ", command->example, "\n", NULL);
+    g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
+    g_option_context_set_summary(context, command->summary);
+    g_option_context_set_description(context, example);
+    g_option_context_set_ignore_unknown_options(context, TRUE); // They get a suggestion below.
+    for (const GOptionEntry *const *table = tables; *table != NULL; table++)
+        g_option_context_add_main_entries(context, *table, NULL);
+    if (!g_option_context_parse(context, &argc, &argv, error))
+        return NULL;
+
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    gboolean flags_ended = FALSE;
+    for (int i = 1; i < argc; i++) {
+        if (!flags_ended && g_str_equal(argv[i], "--")) {
+            flags_ended = TRUE;
+        } else if (!flags_ended && argv[i][0] == '-' && argv[i][1] != '\0') {
+            fail_unknown_flag(argv[i], tables, error);
+            return NULL;
+        } else {
+            g_strv_builder_add(builder, argv[i]);
+        }
+    }
+    g_auto(GStrv) operands = g_strv_builder_end(builder);
+    if (g_strv_length(operands) > most_operands) {
+        fail(error, "unexpected argument \"%s\"; usage: %s %s", operands[most_operands], program,
+             command->operands);
+        return NULL;
+    }
+    return g_steal_pointer(&operands);
+}
+
+int cli_choose(const char *what, const char *value, const char *const *choices, GError **error) {
+    Suggestion suggestion = suggestion_for(value);
+    for (int i = 0; choices[i] != NULL; i++) {
+        if (g_ascii_strcasecmp(value, choices[i]) == 0)
+            return i;
+        suggestion_consider(&suggestion, choices[i]);
+    }
+    g_autofree char *list = g_strjoinv(", ", (char **)choices);
+    suggestion_fail(&suggestion, error, "unknown %s \"%s\" (one of %s)", what, value, list);
+    return -1;
+}
+
+gboolean cli_write(const char *path, const char *text, GError **error) {
+    if (path != NULL && !g_str_equal(path, "-"))
+        return file_write(path, text, error);
+    if (fputs(text, stdout) < 0 || fflush(stdout) != 0)
+        return errno == EPIPE || fail(error, "cannot write to standard output: %s", g_strerror(errno));
+    return TRUE;
+}
+
+void cli_say(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    for (char *c = message; *c != '\0'; c++)
+        if (g_ascii_iscntrl(*c))
+            *c = '?';
+    fprintf(stderr, "opcov: %s\n", message);
+}
+
+gboolean cli_wants_colour(void) {
+    const char *no_colour = g_getenv("NO_COLOR");
+    return isatty(STDOUT_FILENO) && (no_colour == NULL || *no_colour == '\0') &&
+           g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}
+
+int cli_width(void) {
+    struct winsize size;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 100;
+}

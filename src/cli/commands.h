@@ -1,0 +1,13 @@
+// Every command, in the order of `opcov --help`. Each is defined in the file of its name.
+#pragma once
+
+#include "cli/cli.h"
+
+// clang-format off
+#define OPCOV_COMMANDS(X) \
+    X(ops)
+// clang-format on
+
+#define DECLARE_COMMAND(name) extern const Command name##_command;
+OPCOV_COMMANDS(DECLARE_COMMAND)
+#undef DECLARE_COMMAND

@@ -1,0 +1,47 @@
+#include "base/suggest.h"
+#include "cli/commands.h"
+
+#include <locale.h>
+
+#define COMMAND_ADDRESS(name) &name##_command,
+static const Command *const COMMANDS[] = {OPCOV_COMMANDS(COMMAND_ADDRESS) NULL};
+
+static char *usage(void) {
+    GString *text = g_string_new("opcov finds the ops that an ML backend lacks, by reading its source.\n\n"
+                                 "Usage: opcov COMMAND [OPTION...]\n\n");
+    for (const Command *const *command = COMMANDS; *command != NULL; command++)
+        g_string_append_printf(text, "  %-10s%s\n", (*command)->name, (*command)->summary);
+    g_string_append(text, "\n`opcov COMMAND --help` lists a command's options.\n");
+    return g_string_free(text, FALSE);
+}
+
+static ExitStatus dispatch(int argc, char **argv, GError **error) {
+    const char *name = argc > 1 ? argv[1] : "";
+    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name)) {
+        g_autofree char *text = usage();
+        return cli_write(NULL, text, error) ? EXIT_FINE : EXIT_CANNOT_RUN;
+    }
+    if (g_str_equal(name, "--version"))
+        return cli_write(NULL, "opcov " OPCOV_VERSION "\n", error) ? EXIT_FINE : EXIT_CANNOT_RUN;
+    Suggestion suggestion = suggestion_for(name);
+    for (const Command *const *command = COMMANDS; *command != NULL; command++) {
+        if (g_str_equal(name, (*command)->name))
+            return (*command)->run(*command, argc - 1, argv + 1, error);
+        suggestion_consider(&suggestion, (*command)->name);
+    }
+    if (argc > 1)
+        suggestion_fail(&suggestion, error, "unknown command \"%s\" (see opcov --help)", name);
+    else
+        suggestion_fail(&suggestion, error, "no command given (see opcov --help)");
+    return EXIT_CANNOT_RUN;
+}
+
+int main(int argc, char **argv) {
+    // Only so that GLib prints its help as UTF-8; nothing else follows the user's locale.
+    setlocale(LC_CTYPE, "C.UTF-8");
+    g_autoptr(GError) error = NULL;
+    ExitStatus status = dispatch(argc, argv, &error);
+    if (error != NULL)
+        cli_say("%s", error->message);
+    return (int)status;
+}

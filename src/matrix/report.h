@@ -1,0 +1,156 @@
+// The coverage matrix: what a scan produces, and all that the formats, gates and diffs read.
+// A report owns everything in it. Strings come from report_keep(); a string marked optional may be NULL.
+#pragma once
+
+#include <glib.h>
+
+// From best to worst.
+typedef enum {
+    STATUS_SUPPORTED,
+    STATUS_PARTIAL,
+    STATUS_STUB,
+    STATUS_REJECTED,
+    STATUS_MISSING,
+    STATUS_UNKNOWN,
+} Status;
+enum { STATUS_COUNT = STATUS_UNKNOWN + 1 };
+
+typedef enum { TEST_RUNS, TEST_CONDITIONAL, TEST_SKIPPED } TestStatus;
+
+// Both end with NULL.
+extern const char *const STATUS_NAMES[];
+extern const char *const TEST_STATUS_NAMES[];
+extern const char *const FINDING_IDS[];
+
+typedef struct {
+    const char *file;
+    int line;
+    const char *symbol;
+    const char *spelling; // the op's part of the symbol
+    const char *rule;
+    const char *source; // optional: the text of that line
+    const char *note;   // optional: why it is no kernel, or why it was discarded
+} Evidence;
+
+typedef struct {
+    const char *file;
+    int line;
+    const char *symbol;
+    const char *spelling;
+    TestStatus status;
+    gboolean traits_only; // it asserts properties of the op and never runs it
+} Test;
+
+typedef struct {
+    const char *pattern;
+    const char *platform; // empty for every platform
+    const char *file;
+    int line;
+} Skip;
+
+// A place that a comparable op touches, so one that closing a gap will touch too.
+typedef struct {
+    const char *role; // kernel, dispatch, stage, skip list
+    const char *file;
+    int line;
+} EditPlace;
+
+typedef struct {
+    Status status;
+    const char *reason;     // optional: why it is a stub, rejected or unknown
+    const char *waiver;     // optional: the reason given in opcov.json
+    GPtrArray *dtypes;      // strings; empty means not known
+    GPtrArray *conditions;  // strings, quoted from the source
+    GArray *evidence;       // Evidence, the best first
+    GArray *discarded;      // Evidence, kept only for the op that `explain` asks about
+    GArray *skips;          // Skip
+    GPtrArray *composed_of; // for a gap: names of ops that this backend has, from which it can be built
+    const char *like;       // optional, for a gap: the comparable op
+    GArray *edit;           // EditPlace of `like`
+} Cell;
+
+typedef struct {
+    const char *name;
+    const char *class;    // "other" where the catalogue lacks the op
+    GPtrArray *spellings; // strings, sorted
+    GArray *tests;        // Test, those that run the op first, the closest name first
+    GPtrArray *cells;     // Cell, in the order of the report's backends
+} Row;
+
+typedef struct {
+    const char *name;
+    GPtrArray *packs; // names of the packs that were applied
+} Backend;
+
+typedef struct {
+    const char *id;      // one of FINDING_IDS
+    const char *op;      // a row's name
+    const char *backend; // optional: NULL where it concerns the tests or every backend
+    const char *file;
+    int line;
+    const char *message;
+    const char *waiver; // optional
+} Finding;
+
+typedef struct {
+    const char *file; // empty where it concerns no file
+    int line;         // 0 for the whole file
+    const char *message;
+} Diagnostic;
+
+// A group of names that discovery weighed.
+typedef struct {
+    const char *backend;
+    const char *rule;
+    const char *role; // implements, lists, ...; "unused" for a group that was not trusted
+    const char *why;
+    int ops;          // distinct catalogue ops that it names
+    const char *file; // an example
+    int line;
+    GPtrArray *unrecognised; // spellings in it that the catalogue lacks
+} InferredRule;
+
+// Accepts a gap or a finding: the gates pass over it.
+typedef struct {
+    const char *op;
+    const char *backend; // optional: NULL for every backend
+    const char *finding; // optional: NULL waives the gap
+    const char *reason;
+    gboolean needed; // whether it matched a gap or a finding
+} Waiver;
+
+typedef struct {
+    GPtrArray *backends;  // Backend
+    GPtrArray *rows;      // Row, sorted by name
+    GArray *findings;     // Finding
+    GArray *diagnostics;  // Diagnostic
+    GArray *unattributed; // Test: those that belong to no op; their spelling is empty
+    GArray *inferred;     // InferredRule
+    GArray *waivers;      // Waiver
+    int test_count;       // distinct tests, the unattributed ones included
+    GStringChunk *strings;
+} Report;
+
+Report *report_new(void);
+void report_free(Report *report);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
+
+// A copy that lives as long as the report, with invalid UTF-8 replaced. NULL gives NULL.
+const char *report_keep(Report *report, const char *text);
+const char *report_printf(Report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// Add every backend before the first row. A new row's cells are all missing.
+Backend *report_add_backend(Report *report, const char *name);
+Row *report_add_row(Report *report, const char *name, const char *class);
+void report_sort_rows(Report *report);
+
+// Needs sorted rows. NULL where there is none.
+Row *report_find_row(const Report *report, const char *name);
+// -1 where there is none.
+int report_find_backend(const Report *report, const char *name);
+
+// Supported or partial.
+gboolean status_works(Status status);
+
+// The percentage of rows that work on a backend, not rounded.
+double report_coverage(const Report *report, guint backend);

@@ -1,0 +1,20 @@
+# A folder includes only the folders above it in this list.
+core_sources = []
+subdir('base')
+subdir('catalog')
+subdir('parse')
+subdir('match')
+subdir('matrix')
+subdir('project')
+subdir('report')
+subdir('scaffold')
+subdir('check')
+subdir('cli')
+
+core_includes = include_directories('.')
+core_dependencies = [glib, cjson, threads, libm, tree_sitter]
+opcov_core = declare_dependency(
+  include_directories: core_includes,
+  dependencies: core_dependencies,
+  link_with: static_library('opcov-core', core_sources, embedded_rules,
+    include_directories: core_includes, dependencies: core_dependencies))
