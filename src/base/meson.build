@@ -1,6 +1,7 @@
 core_sources += files(
   'embedded.c',
   'error.c',
+  'escape.c',
   'file.c',
   'json.c',
   'parallel.c',

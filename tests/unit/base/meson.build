@@ -1,4 +1,5 @@
 sources = files(
+  'escape.c',
   'file.c',
   'json.c',
 )
