@@ -86,7 +86,7 @@ void escape_markdown_code(GString *out, const char *text) {
 }
 
 static gboolean is_plain_in_json(char byte) {
-    return byte >= ' ' && byte < 0x7F && byte != '"' && byte != '\\' && byte != '<';
+    return byte >= ' ' && byte < 0x7F && byte != '"' && byte != '\\';
 }
 
 void escape_json(GString *out, const char *text) {

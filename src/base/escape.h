@@ -17,7 +17,7 @@ void escape_markdown(GString *out, const char *text);
 // The same, set as code, with the delimiters.
 void escape_markdown_code(GString *out, const char *text);
 
-// A JSON string, with its quotes. `<` is escaped too, so that the result can stand inside a script element.
+// A JSON string, with its quotes.
 void escape_json(GString *out, const char *text);
 
 // A CSV field, quoted where it must be. A leading apostrophe keeps a spreadsheet from running a formula.

@@ -21,3 +21,7 @@ char *strings_join(const GPtrArray *strings, const char *separator) {
         g_string_append(g_string_append(joined, i > 0 ? separator : ""), strings->pdata[i]);
     return g_string_free(joined, FALSE);
 }
+
+const char *plural(guint count) {
+    return count == 1 ? "" : "s";
+}

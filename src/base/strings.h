@@ -13,3 +13,6 @@ void strings_add_once(GPtrArray *strings, const char *text);
 
 // Free with g_free.
 char *strings_join(const GPtrArray *strings, const char *separator);
+
+// "s", or nothing for one.
+const char *plural(guint count);

@@ -69,6 +69,16 @@ int cli_choose(const char *what, const char *value, const char *const *choices, 
     return -1;
 }
 
+void cli_split_at_commas(char ***values) {
+    if (*values == NULL)
+        return;
+    g_auto(GStrv) whole = *values;
+    g_autofree char *joined = g_strjoinv(",", whole);
+    *values = g_strsplit(joined, ",", -1);
+    for (char **value = *values; *value != NULL; value++)
+        g_strstrip(*value);
+}
+
 gboolean cli_write(const char *path, const char *text, GError **error) {
     if (path != NULL && !g_str_equal(path, "-"))
         return file_write(path, text, error);

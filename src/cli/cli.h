@@ -24,6 +24,9 @@ char **cli_parse(const Command *command, const GOptionEntry *const *tables, int 
 // The index of `value` among `choices` (null-terminated), or -1 with an error that names `what`.
 int cli_choose(const char *what, const char *value, const char *const *choices, GError **error);
 
+// Splits each value of a repeatable flag at its commas. `*values` may be NULL.
+void cli_split_at_commas(char ***values);
+
 // Writes a report to `path`, atomically, or to standard output for NULL and "-".
 gboolean cli_write(const char *path, const char *text, GError **error);
 

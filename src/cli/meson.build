@@ -1,5 +1,7 @@
 cli_sources = files(
   'cli.c',
+  'outputs.c',
+  'update.c',
 
   'ops.c',
 )

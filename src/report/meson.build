@@ -1,2 +1,17 @@
 core_sources += files(
+  'cells.c',
+  'changes.c',
+  'explanation.c',
+  'format.c',
+  'grids.c',
+  'json.c',
+  'json_read.c',
+  'json_writer.c',
+  'notes.c',
+  'page.c',
+  'splice.c',
+  'style.c',
+  'table.c',
+  'terminal.c',
+  'text.c',
 )

@@ -13,7 +13,7 @@ Test(escape, keeps_text_as_text) {
         {escape_markdown, "leaky_relu _a_ b|c <i> [x](y)", "leaky_relu \\_a\\_ b\\|c &lt;i&gt; \\[x\\](y)"},
         {escape_markdown_code, "a->b_ && *c", "`a->b_ && *c`"},
         {escape_markdown_code, "a || b<`", "<code>a \\|\\| b&lt;\\`</code>"},
-        {escape_json, "\"\\\n\t</x>\xE9", "\"\\\"\\\\\\n\\u0009\\u003c/x>\xEF\xBF\xBD\""},
+        {escape_json, "\"\\\n\t</x>\xE9", "\"\\\"\\\\\\n\\u0009</x>\xEF\xBF\xBD\""},
         {escape_csv, "aten::add", "aten::add"},
         {escape_csv, "=SUM(1,\"2\")", "\"'=SUM(1,\"\"2\"\")\""},
         {escape_url_path, "a b/(c)#\xC3\xA9.c", "a%20b/%28c%29%23%C3%A9.c"},

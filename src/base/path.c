@@ -1,0 +1,40 @@
+#include "base/path.h"
+
+#include <stdlib.h>
+
+static char *resolve(const char *path) {
+    char *real = realpath(path, NULL);
+    return real ? real : g_canonicalize_filename(path, NULL);
+}
+
+static char **components(const char *path) {
+    g_autofree char *real = resolve(path);
+    return g_strsplit(real + 1, "/", -1);
+}
+
+char *path_relative(const char *from, const char *to) {
+    g_auto(GStrv) start = components(from);
+    g_auto(GStrv) goal = components(to);
+    guint shared = 0;
+    while (start[shared] != NULL && g_strcmp0(start[shared], goal[shared]) == 0)
+        shared++;
+    GString *way = g_string_new(NULL);
+    for (guint i = shared; start[i] != NULL; i++)
+        g_string_append(way, "../");
+    for (guint i = shared; goal[i] != NULL; i++)
+        g_string_append_printf(way, "%s/", goal[i]);
+    return g_string_free(g_string_truncate(way, way->len - (way->len > 0)), FALSE);
+}
+
+char *path_repository_root(const char *folder) {
+    g_autofree char *at = resolve(folder);
+    while (TRUE) {
+        g_autofree char *marker = g_build_filename(at, ".git", NULL);
+        if (g_file_test(marker, G_FILE_TEST_EXISTS))
+            return g_steal_pointer(&at);
+        if (g_str_equal(at, "/"))
+            return NULL;
+        g_autofree char *child = at;
+        at = g_path_get_dirname(child);
+    }
+}

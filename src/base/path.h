@@ -1,0 +1,10 @@
+// Where one folder lies from another.
+#pragma once
+
+#include <glib.h>
+
+// The way from the folder `from` to `to`, with links resolved; empty where they are one. Free with g_free.
+char *path_relative(const char *from, const char *to);
+
+// The nearest folder at or above `folder` that holds a .git, or NULL. Free with g_free.
+char *path_repository_root(const char *folder);

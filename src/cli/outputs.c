@@ -1,0 +1,84 @@
+#include "cli/outputs.h"
+
+#include "base/choose.h"
+#include "base/error.h"
+#include "cli/cli.h"
+
+#include <string.h>
+
+enum { FILE_WIDTH = 100 };
+
+const FormatList PLAIN_FORMATS = {(const char *const[]){"text", "markdown", "json", NULL},
+                                  (const char *const[]){".txt", ".md", ".json"}};
+
+void output_flags_clear(OutputFlags *flags) {
+    g_strfreev(flags->formats);
+    g_strfreev(flags->paths);
+    g_free(flags->link_base);
+}
+
+static int format_implied_by(FormatList known, const char *path) {
+    const char *ending = strrchr(path, '.');
+    for (int i = 0; ending != NULL && known.names[i] != NULL; i++)
+        if (known.endings[i] != NULL && g_ascii_strcasecmp(ending, known.endings[i]) == 0)
+            return i;
+    return 0;
+}
+
+static gboolean can_share_a_stream(const char *format) {
+    return g_strv_contains((const char *[]){"text", "markdown", "github", NULL}, format);
+}
+
+static gboolean add_output(GArray *outputs, FormatList known, Output output, GError **error) {
+    const char *name = known.names[output.format];
+    if (g_strcmp0(output.path, "") == 0)
+        return fail(error, "the file name for the %s report is empty", name);
+    if (g_strcmp0(output.path, "-") == 0)
+        output.path = NULL;
+    for (guint i = 0; i < outputs->len; i++) {
+        Output other = g_array_index(outputs, Output, i);
+        if (g_strcmp0(other.path, output.path) != 0)
+            continue;
+        if (output.path != NULL || !can_share_a_stream(name) ||
+            !can_share_a_stream(known.names[other.format]))
+            return fail(error, "the %s and %s reports would both go to %s; use --format %s=FILE",
+                        known.names[other.format], name, output.path ? output.path : "standard output", name);
+    }
+    // Files come first, so that a failed write leaves no report on standard output.
+    g_array_insert_val(outputs, output.path ? 0 : outputs->len, output);
+    return TRUE;
+}
+
+GArray *outputs_plan(FormatList known, const OutputFlags *flags, GError **error) {
+    char **formats = flags->formats, **paths = flags->paths;
+    g_autoptr(GArray) outputs = g_array_new(FALSE, FALSE, sizeof(Output));
+    for (; formats != NULL && *formats != NULL; formats++) {
+        const char *equals = strchr(*formats, '=');
+        g_autofree char *name = g_strndup(*formats, strcspn(*formats, "="));
+        Output output = {choose("format", name, known.names, error), equals ? equals + 1 : NULL};
+        if (equals == NULL && paths != NULL && *paths != NULL)
+            output.path = *paths++;
+        if (output.format < 0 || !add_output(outputs, known, output, error))
+            return NULL;
+    }
+    for (; paths != NULL && *paths != NULL; paths++)
+        if (!add_output(outputs, known, (Output){format_implied_by(known, *paths), *paths}, error))
+            return NULL;
+    if (outputs->len == 0)
+        g_array_append_val(outputs, (Output){0});
+    return g_steal_pointer(&outputs);
+}
+
+gboolean outputs_write(const GArray *outputs, Style style, OutputRender render, const void *subject,
+                       GError **error) {
+    for (guint i = 0; i < outputs->len; i++) {
+        Output output = g_array_index(outputs, Output, i);
+        style.width = output.path ? FILE_WIDTH : cli_width();
+        style.colour = output.path == NULL && cli_wants_colour();
+        g_autoptr(GString) out = g_string_new(NULL);
+        render(out, output.format, &style, subject);
+        if (!cli_write(output.path, out->str, error))
+            return FALSE;
+    }
+    return TRUE;
+}

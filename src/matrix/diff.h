@@ -1,0 +1,40 @@
+// What changed between two reports. Keyed on backend and op, never on lines or counts.
+#pragma once
+
+#include "matrix/report.h"
+
+typedef enum {
+    CHANGE_BACKEND_ADDED,
+    CHANGE_BACKEND_REMOVED,
+    CHANGE_OP_ADDED, // as a gap everywhere; otherwise a change of status says it
+    CHANGE_OP_REMOVED,
+    CHANGE_STATUS,
+    CHANGE_DTYPES_GAINED,
+    CHANGE_DTYPES_LOST,
+    CHANGE_DTYPES_UNKNOWN,
+    CHANGE_CONDITIONS_ADDED,
+    CHANGE_CONDITIONS_REMOVED,
+    CHANGE_TEST_GAINED,
+    CHANGE_TEST_LOST,
+    CHANGE_SKIPS_ADDED,
+    CHANGE_SKIPS_REMOVED,
+    CHANGE_FINDING_NEW,
+    CHANGE_FINDING_GONE,
+} ChangeKind;
+
+extern const char *const CHANGE_NAMES[];
+
+typedef struct {
+    ChangeKind kind;
+    const char *op;         // NULL for a whole backend
+    const char *backend;    // NULL for a whole op
+    Status from, to;        // for CHANGE_STATUS; a cell that a report lacks is missing
+    GPtrArray *items;       // the dtypes or conditions (strings), or the skip entries (Skip)
+    const Finding *finding; // for the kinds that concern one
+    const char *file;       // optional: where to look in the new tree
+    int line;
+    gboolean regression; // what --baseline fails on: a loss that no waiver covers
+} Change;
+
+// The changes (Change), by op and then backend. They borrow from both reports; the caller frees the array.
+GArray *diff_reports(const Report *before, const Report *after);

@@ -1,0 +1,153 @@
+#include "report/sections.h"
+
+#include "base/strings.h"
+
+enum { MOST_PLACES_ELSEWHERE = 2 };
+
+void phrase_test(Page *page, const Test *test) {
+    page_place(page, test->file, test->line);
+    if (test->status != TEST_RUNS)
+        page_printf(page, " (%s)", TEST_STATUS_NAMES[test->status]);
+    if (test->traits_only)
+        page_text(page, " (traits only)");
+}
+
+void phrase_conditions(Page *page, const Cell *cell) {
+    for (guint i = 0; i < cell->conditions->len; i++) {
+        page_text(page, i > 0 ? "; " : "");
+        page_code(page, cell->conditions->pdata[i]);
+    }
+}
+
+void phrase_skip(Page *page, const Skip *skip) {
+    page_code(page, skip->pattern);
+    if (*skip->platform != '\0')
+        page_printf(page, " on %s", skip->platform);
+}
+
+void phrase_edit_places(Page *page, const Cell *gap) {
+    for (guint i = 0; i < gap->edit->len; i++) {
+        const EditPlace *place = &g_array_index(gap->edit, EditPlace, i);
+        page_printf(page, "%s%s ", i > 0 ? ", " : "", place->role);
+        page_place(page, place->file, place->line);
+    }
+}
+
+void phrase_elsewhere(Page *page, const Report *report, const Row *row, guint most_places) {
+    for (guint i = 0, named = 0; i < row->cells->len; i++) {
+        const Cell *cell = row->cells->pdata[i];
+        if (!status_works(cell->status))
+            continue;
+        page_text(page, named > 0 ? ", " : "");
+        page_text(page, ((Backend *)report->backends->pdata[i])->name);
+        if (named++ < most_places && cell_best(cell) != NULL) {
+            page_text(page, " ");
+            page_place(page, cell_best(cell)->file, cell_best(cell)->line);
+        }
+    }
+}
+
+// The columns that gaps and working ops share: op, status, place.
+static CellAt start_row(Page *page, const GArray *cells, guint index) {
+    CellAt at = g_array_index(cells, CellAt, index);
+    if (index == 0 || !g_str_equal(at.row->class, g_array_index(cells, CellAt, index - 1).row->class))
+        page_group(page, at.row->class);
+    page_cell_text(page, at.row->name);
+    page_cell(page);
+    page_status(page, at.cell->status, STATUS_NAMES[at.cell->status], NULL);
+    page_cell(page);
+    if (cell_best(at.cell) != NULL)
+        page_place(page, cell_best(at.cell)->file, cell_best(at.cell)->line);
+    return at;
+}
+
+static void test_cell(Page *page, const Row *row) {
+    page_cell(page);
+    if (row->tests->len > 0)
+        phrase_test(page, &g_array_index(row->tests, Test, 0));
+}
+
+// Many gaps share one comparable op, so its places stand once.
+static void edit_places(Page *page, const GArray *gaps, const char *backend) {
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    for (guint i = 0; i < gaps->len; i++) {
+        const Cell *cell = g_array_index(gaps, CellAt, i).cell;
+        if (cell->like == NULL || cell->edit->len == 0 || strings_contain(shown, cell->like))
+            continue;
+        if (shown->len == 0) {
+            page_heading(page, "What to edit in %s, going by comparable ops", backend);
+            page_table(page, 1, (const char *[]){"like", "Places", NULL});
+        }
+        g_ptr_array_add(shown, (char *)cell->like);
+        page_cell_text(page, cell->like);
+        page_cell(page);
+        phrase_edit_places(page, cell);
+    }
+}
+
+void section_gaps(Page *page, const Selection *selection, guint column) {
+    g_autoptr(GArray) gaps = selection_column(selection, column, GAP_STATUSES);
+    if (gaps->len == 0)
+        return;
+    page_heading(page, "Gaps in %s (%u)", selection_name(selection, column), gaps->len);
+    page_table(page, 2,
+               (const char *[]){"Op", "Status", "Place", "Reason", "waived:", "tested at", "works in",
+                                "build from", "edit like", NULL});
+    for (guint i = 0; i < gaps->len; i++) {
+        CellAt at = start_row(page, gaps, i);
+        page_cell_text(page, at.cell->reason);
+        page_cell_text(page, at.cell->waiver);
+        test_cell(page, at.row);
+        page_cell(page);
+        phrase_elsewhere(page, selection->report, at.row, MOST_PLACES_ELSEWHERE);
+        page_cell(page);
+        page_list(page, at.cell->composed_of);
+        page_cell_text(page, at.cell->edit->len > 0 ? at.cell->like : NULL);
+    }
+    edit_places(page, gaps, selection_name(selection, column));
+}
+
+void section_gap_names(Page *page, const Selection *selection) {
+    g_autoptr(GArray) all = selection_cells(selection, GAP_STATUSES);
+    if (all->len == 0)
+        return;
+    page_heading(page, "Gaps (%u)", all->len);
+    page_table(page, 2, (const char *[]){"Backend", "Status", "Ops", NULL});
+    for (guint column = 0; column < selection->columns->len; column++)
+        for (int status = STATUS_STUB; status < STATUS_COUNT; status++) {
+            g_autoptr(GPtrArray) names = g_ptr_array_new();
+            for (guint i = 0; (selection->statuses & 1U << status) && i < selection->rows->len; i++) {
+                CellAt at = selection_cell(selection, selection->rows->pdata[i], column);
+                if ((int)at.cell->status == status)
+                    g_ptr_array_add(names, (char *)at.row->name);
+            }
+            if (names->len == 0)
+                continue;
+            page_cell_text(page, selection_name(selection, column));
+            page_cell(page);
+            page_status(page, status, STATUS_NAMES[status], NULL);
+            page_cell(page);
+            page_list(page, names);
+        }
+}
+
+void section_working(Page *page, const Selection *selection, guint column) {
+    g_autoptr(GArray) cells = selection_column(selection, column, WORKING_STATUSES);
+    if (cells->len == 0)
+        return;
+    page_heading(page, "Implemented in %s (%u)", selection_name(selection, column), cells->len);
+    page_table(page, 2,
+               (const char *[]){"Op", "Status", "Place", "tested at", "dtypes",
+                                "conditions:", "skip entries:", NULL});
+    for (guint i = 0; i < cells->len; i++) {
+        CellAt at = start_row(page, cells, i);
+        test_cell(page, at.row);
+        page_cell(page);
+        page_list(page, at.cell->dtypes);
+        page_cell(page);
+        phrase_conditions(page, at.cell);
+        page_cell(page);
+        if (at.cell->skips->len > 0)
+            page_printf(page, "%u", at.cell->skips->len);
+    }
+}

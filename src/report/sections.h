@@ -1,0 +1,30 @@
+// The parts of a scan's report as a person reads it. Each adds nothing where it has nothing to say.
+#pragma once
+
+#include "matrix/filter.h"
+#include "report/page.h"
+
+// grids.c: a glance at everything.
+void section_summary(Page *page, const Selection *selection, gboolean with_tests);
+void section_matrix(Page *page, const Selection *selection, Markup markup);
+void section_dtypes(Page *page, const Selection *selection);
+
+// cells.c: one backend's cells.
+void section_gaps(Page *page, const Selection *selection, guint column);
+void section_gap_names(Page *page, const Selection *selection);
+void section_working(Page *page, const Selection *selection, guint column);
+
+// notes.c: what is not a cell.
+void section_findings(Page *page, const Selection *selection, gboolean all);
+void section_synonyms(Page *page, const Selection *selection);
+void section_inferred(Page *page, const Selection *selection, gboolean all);
+void section_unattributed(Page *page, const Report *report, gboolean all);
+void section_unneeded_waivers(Page *page, const Report *report);
+void section_diagnostics(Page *page, const Report *report, gboolean all);
+
+// Phrases that the sections share with `explain`.
+void phrase_test(Page *page, const Test *test);
+void phrase_conditions(Page *page, const Cell *cell);
+void phrase_skip(Page *page, const Skip *skip);
+void phrase_edit_places(Page *page, const Cell *gap);
+void phrase_elsewhere(Page *page, const Report *report, const Row *row, guint most_places);

@@ -1,0 +1,171 @@
+// Fits text and tables to a terminal's width.
+#include "report/table.h"
+
+#include <string.h>
+
+enum { GUTTER = 2, WIDEST_ALIGNED = 32, NARROWEST_FLOW = 30 };
+
+// Columns on the screen: colour codes take none, and East Asian letters two.
+static int width_of(const char *text, size_t length) {
+    int width = 0;
+    for (const char *c = text; c < text + length; c = g_utf8_next_char(c))
+        if (*c == '\033')
+            c = strchr(c, 'm');
+        else if ((guchar)*c < 0x80)
+            width++;
+        else if (!g_unichar_iszerowidth(g_utf8_get_char(c)))
+            width += 1 + g_unichar_iswide(g_utf8_get_char(c));
+    return width;
+}
+
+static int text_width(const char *text) {
+    return width_of(text, strlen(text));
+}
+
+static void append_spaces(GString *out, int count) {
+    for (int i = 0; i < count; i++)
+        g_string_append_c(out, ' ');
+}
+
+// A run of lines being filled.
+typedef struct {
+    GString *out;
+    gsize start; // of the current line in `out`
+    int column, indent, width;
+    gboolean fresh; // no word is on the line yet
+} Flow;
+
+static void end_line(GString *out, gsize start) {
+    while (out->len > start && out->str[out->len - 1] == ' ')
+        g_string_truncate(out, out->len - 1);
+    // GitHub's runner obeys a line of a log that starts with two colons.
+    gsize first = start + strspn(out->str + start, " ");
+    if (g_str_has_prefix(out->str + first, "::"))
+        g_string_insert_c(out, (gssize)first, '\\');
+    g_string_append_c(out, '\n');
+}
+
+static Flow flow_start(GString *out, const char *lead, int indent, int width) {
+    Flow flow = {out, out->len, text_width(lead), indent, width, TRUE};
+    g_string_append(out, lead);
+    return flow;
+}
+
+// Makes room for `needed` columns, after `gap` spaces or on a new line.
+static void flow_make_room(Flow *flow, int gap, int needed) {
+    gap = flow->fresh ? 0 : gap;
+    if (flow->column + gap + needed > flow->width && flow->column > GUTTER) {
+        end_line(flow->out, flow->start);
+        flow->start = flow->out->len;
+        flow->column = 0;
+        gap = MIN(flow->indent, MAX(flow->width - needed, GUTTER));
+    }
+    append_spaces(flow->out, gap);
+    flow->column += gap;
+    flow->fresh = TRUE;
+}
+
+static void flow_words(Flow *flow, const char *text) {
+    for (size_t length = 0; *(text += strspn(text, " ")) != '\0'; text += length) {
+        length = strcspn(text, " ");
+        int needed = width_of(text, length);
+        flow_make_room(flow, 1, needed);
+        g_string_append_len(flow->out, text, (gssize)length);
+        flow->column += needed;
+        flow->fresh = FALSE;
+    }
+}
+
+void terminal_wrap(GString *out, const char *lead, const char *text, int width) {
+    Flow flow = flow_start(out, lead, text_width(lead), width);
+    flow_words(&flow, text);
+    end_line(out, flow.start);
+}
+
+// Columns `from` to `to`, with the first column before them.
+typedef struct {
+    const Table *table;
+    const Style *style;
+    const int *widths; // 0 for an empty column
+    guint from, to;
+} Band;
+
+// Returns where the flowing columns start.
+static int append_aligned(GString *line, const Band *band, char *const *cells) {
+    int next = band->table->groups->len > 0 ? GUTTER : 0;
+    append_spaces(line, next);
+    for (guint column = 0, used = next; column < band->to; column = MAX(column + 1, band->from)) {
+        if (band->widths[column] == 0)
+            continue;
+        next += band->widths[column] + GUTTER;
+        used += text_width(cells[column]);
+        int padding = MAX(next - (int)used, 1);
+        append_spaces(g_string_append(line, cells[column]), padding);
+        used += padding;
+    }
+    return next;
+}
+
+static void append_row(GString *out, const Band *band, guint row) {
+    const Table *table = band->table;
+    char *const *cells = (char **)table->cells->pdata + (gsize)row * table->titles->len;
+    g_autoptr(GString) text = g_string_new(NULL);
+    int indent = append_aligned(text, band, cells);
+    int width = band->style->width;
+    Flow flow = flow_start(out, text->str, width - indent < NARROWEST_FLOW ? 3 * GUTTER : indent, width);
+    for (guint column = table->aligned; column < table->titles->len; column++) {
+        if (*cells[column] == '\0')
+            continue;
+        const char *title = table->titles->pdata[column];
+        g_string_truncate(text, 0);
+        if (!g_ascii_isupper(*title))
+            g_string_printf(text, band->style->colour ? TERMINAL_DIM "%s" TERMINAL_PLAIN " " : "%s ", title);
+        g_string_append(text, cells[column]);
+        if (!flow.fresh)
+            flow_make_room(&flow, GUTTER, MIN(text_width(text->str), width - flow.indent));
+        flow_words(&flow, text->str);
+    }
+    end_line(out, flow.start);
+}
+
+static void append_band(GString *out, const Band *band) {
+    const Table *table = band->table;
+    if (table->aligned == table->titles->len) {
+        gsize start = out->len;
+        append_aligned(out, band, (char **)table->titles->pdata);
+        end_line(out, start);
+    }
+    for (guint row = 0; row < table_rows(table); row++) {
+        if (table_group_at(table, row) != NULL)
+            terminal_wrap(out, "", table_group_at(table, row), band->style->width);
+        append_row(out, band, row);
+    }
+}
+
+static int column_width(const Table *table, guint column) {
+    int width = 0;
+    for (guint row = 0; row < table_rows(table); row++)
+        width = MAX(width, text_width(table_cell(table, row, column)));
+    if (table->aligned < table->titles->len)
+        return MIN(width, WIDEST_ALIGNED);
+    return width > 0 ? MAX(width, text_width(table->titles->pdata[column])) : 0;
+}
+
+// A grid that is too wide comes in several bands, each under the other.
+void table_to_terminal(GString *out, const Table *table, const Style *style) {
+    g_autofree int *widths = g_new0(int, table->titles->len);
+    for (guint column = 0; column < table->aligned; column++)
+        widths[column] = column_width(table, column);
+    gboolean is_grid = table->aligned == table->titles->len;
+    Band band = {table, style, widths, 1, 1};
+    do {
+        int used = widths[0] + (table->groups->len > 0 ? GUTTER : 0);
+        for (band.from = band.to; band.to < table->aligned; band.to++) {
+            used += widths[band.to] > 0 ? GUTTER + widths[band.to] : 0;
+            if (is_grid && used > style->width && band.to > band.from && widths[band.to] > 0)
+                break;
+        }
+        g_string_append(out, band.from > 1 ? "\n" : "");
+        append_band(out, &band);
+    } while (band.to < table->aligned);
+}
