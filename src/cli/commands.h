@@ -5,7 +5,8 @@
 
 // clang-format off
 #define OPCOV_COMMANDS(X) \
-    X(ops)
+    X(ops) \
+    X(scaffold)
 // clang-format on
 
 #define DECLARE_COMMAND(name) extern const Command name##_command;

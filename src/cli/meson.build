@@ -4,4 +4,5 @@ cli_sources = files(
   'update.c',
 
   'ops.c',
+  'scaffold.c',
 )

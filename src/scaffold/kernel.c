@@ -1,0 +1,68 @@
+#include "scaffold/kernel.h"
+
+#include "base/file.h"
+#include "catalog/name.h"
+
+#include <string.h>
+
+Kernel *kernel_new(const char *op, const char *dtype, const char *signature, double bound_ulp) {
+    Kernel *kernel = g_new0(Kernel, 1);
+    kernel->op = g_strdup(op);
+    kernel->dtype = g_strdup(dtype);
+    kernel->signature = g_strdup(signature);
+    kernel->bound_ulp = bound_ulp;
+    kernel->parameters = kernel_parameters_new();
+    return kernel;
+}
+
+void kernel_free(Kernel *kernel) {
+    g_free(kernel->op);
+    g_free(kernel->dtype);
+    g_free(kernel->signature);
+    g_array_unref(kernel->parameters);
+    g_free(kernel->formula);
+    cJSON_Delete(kernel->check);
+    g_free(kernel);
+}
+
+static void parameter_clear(void *parameter) {
+    g_free(((KernelParameter *)parameter)->name);
+}
+
+GArray *kernel_parameters_new(void) {
+    GArray *parameters = g_array_new(FALSE, FALSE, sizeof(KernelParameter));
+    g_array_set_clear_func(parameters, parameter_clear);
+    return parameters;
+}
+
+void kernel_parameters_add(GArray *parameters, const char *name, double value) {
+    KernelParameter parameter = {g_strdup(name), value};
+    g_array_append_val(parameters, parameter);
+}
+
+void kernel_parameters_add_defaults(GArray *parameters, const Op *op) {
+    for (guint i = 0; i < op->parameter_count; i++) {
+        const char *value = op->parameters[i].value;
+        kernel_parameters_add(parameters, op->parameters[i].name, value ? g_ascii_strtod(value, NULL) : 0);
+    }
+}
+
+char *kernel_file(const Kernel *kernel, const char *side) {
+    return g_strdup_printf("%s_%s_%s.c", kernel->op, kernel->dtype, side);
+}
+
+static gboolean side_is_todo(const Kernel *kernel, const char *folder, const char *side) {
+    g_autofree char *file = kernel_file(kernel, side);
+    g_autofree char *path = g_build_filename(folder, file, NULL);
+    g_autofree char *text = file_read_text(path, NULL);
+    return text != NULL && strstr(text, KERNEL_TODO_MARK) != NULL;
+}
+
+gboolean kernel_is_todo(const Kernel *kernel, const char *folder) {
+    return side_is_todo(kernel, folder, "ref") || side_is_todo(kernel, folder, "neon");
+}
+
+gboolean kernel_name_is_valid(const char *name) {
+    size_t length = strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
+    return g_ascii_isalpha(name[0]) && name[length] == '\0' && length < NAME_SIZE;
+}

@@ -1,0 +1,18 @@
+// Text with ${name} holes, and the other small jobs of writing C.
+#pragma once
+
+#include <glib.h>
+
+// The values of the holes, by name. Release with g_hash_table_unref.
+GHashTable *template_values_new(void);
+void template_set(GHashTable *values, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+// Appends the built-in file `rules/kernels/FOLDER/NAME`, filled in. Values are not searched for further
+// holes, a hole with no value stays as it is, and a line that empty values leave blank is dropped.
+void template_append(GString *out, const char *folder, const char *name, GHashTable *values);
+
+// Renames the opcov_ and OPCOV_ identifiers of `text`, but no file names. Free with g_free.
+char *template_rename(const char *text, const char *prefix);
+
+// The shortest C constant that reads back as `value`, as a float or a double. Free with g_free.
+char *template_number(double value, gboolean as_float);
