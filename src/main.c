@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 
 #include <locale.h>
+#include <signal.h>
 
 #define COMMAND_ADDRESS(name) &name##_command,
 static const Command *const COMMANDS[] = {OPCOV_COMMANDS(COMMAND_ADDRESS) NULL};
@@ -39,6 +40,9 @@ static ExitStatus dispatch(int argc, char **argv, GError **error) {
 int main(int argc, char **argv) {
     // Only so that GLib prints its help as UTF-8; nothing else follows the user's locale.
     setlocale(LC_CTYPE, "C.UTF-8");
+    // A closed pipe and a file size limit become errors of a write, so that it can clean up.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     g_autoptr(GError) error = NULL;
     ExitStatus status = dispatch(argc, argv, &error);
     if (error != NULL)

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,21 +60,37 @@ char *file_read_text(const char *path, GError **error) {
 }
 
 static gboolean write_in_place(const char *path, const char *text) {
-    FILE *stream = fopen(path, "we");
+    FILE *stream = fopen(path, "ae");
     if (stream == NULL)
         return FALSE;
     gboolean written = fputs(text, stream) >= 0;
     return fclose(stream) == 0 && written;
 }
 
+// /dev/stdout and its like may lead to a regular file, but are not ours to replace.
+static gboolean names_an_open_file(const char *path) {
+    return g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/") ||
+           g_str_has_prefix(path, "/proc/");
+}
+
+// Signals wait, so that Ctrl-C leaves no temporary file.
+static gboolean replace(const char *path, const char *text, int mode, GError **error) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    gboolean written = g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, mode, error);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return written;
+}
+
 gboolean file_write(const char *path, const char *text, GError **error) {
     struct stat status;
     gboolean exists = stat(path, &status) == 0;
-    if (exists && !S_ISREG(status.st_mode))
+    if (exists && (!S_ISREG(status.st_mode) || names_an_open_file(path)))
         return write_in_place(path, text) || fail(error, "cannot write %s: %s", path, g_strerror(errno));
     g_autoptr(GError) cause = NULL;
     int mode = exists ? (int)(status.st_mode & 0777) : 0666;
-    if (g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, mode, &cause))
+    if (replace(path, text, mode, &cause))
         return TRUE;
     // GLib's message names its temporary file; the cause is its last clause.
     const char *clause = g_strrstr(cause->message, ": ");

@@ -1,6 +1,8 @@
 #include "cli/cli.h"
 
+#include "base/choose.h"
 #include "base/error.h"
+#include "base/escape.h"
 #include "base/file.h"
 #include "base/suggest.h"
 
@@ -58,15 +60,7 @@ char **cli_parse(const Command *command, const GOptionEntry *const *tables, int 
 }
 
 int cli_choose(const char *what, const char *value, const char *const *choices, GError **error) {
-    Suggestion suggestion = suggestion_for(value);
-    for (int i = 0; choices[i] != NULL; i++) {
-        if (g_ascii_strcasecmp(value, choices[i]) == 0)
-            return i;
-        suggestion_consider(&suggestion, choices[i]);
-    }
-    g_autofree char *list = g_strjoinv(", ", (char **)choices);
-    suggestion_fail(&suggestion, error, "unknown %s \"%s\" (one of %s)", what, value, list);
-    return -1;
+    return choose(what, value, choices, error);
 }
 
 void cli_split_at_commas(char ***values) {
@@ -92,10 +86,8 @@ void cli_say(const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    for (char *c = message; *c != '\0'; c++)
-        if (g_ascii_iscntrl(*c))
-            *c = '?';
-    fprintf(stderr, "opcov: %s\n", message);
+    g_autofree char *safe = escaped(escape_terminal, message);
+    fprintf(stderr, "opcov: %s\n", safe);
 }
 
 gboolean cli_wants_colour(void) {
@@ -105,6 +97,10 @@ gboolean cli_wants_colour(void) {
 }
 
 int cli_width(void) {
+    guint64 columns = 0;
+    const char *asked = g_getenv("COLUMNS");
+    if (asked != NULL && g_ascii_string_to_unsigned(asked, 10, 1, G_MAXINT16, &columns, NULL))
+        return (int)columns;
     struct winsize size;
     return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 100;
 }

@@ -36,5 +36,5 @@ void cli_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 // Whether standard output is a terminal that wants colour.
 gboolean cli_wants_colour(void);
 
-// The terminal's columns, or 100 where standard output is not one.
+// $COLUMNS, else the terminal's columns, or 100 where standard output is not one.
 int cli_width(void);

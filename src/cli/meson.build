@@ -2,6 +2,7 @@ cli_sources = files(
   'cli.c',
   'outputs.c',
   'update.c',
+  'workspace.c',
 
   'ops.c',
   'scaffold.c',

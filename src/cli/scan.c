@@ -102,9 +102,9 @@ static void say_notes(const Report *report) {
         cli_say("%u diagnostics in all; the JSON report and --view full list them", report->diagnostics->len);
     for (guint i = 0; i < report->waivers->len; i++) {
         const Waiver *waiver = &g_array_index(report->waivers, Waiver, i);
+        g_autofree char *text = waiver_describe_unneeded(waiver);
         if (!waiver->needed)
-            cli_say("the waiver for %s%s%s is no longer needed", waiver->op, waiver->backend ? " in " : "",
-                    waiver->backend ? waiver->backend : "");
+            cli_say("%s", text);
     }
 }
 

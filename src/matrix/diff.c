@@ -202,3 +202,10 @@ GArray *diff_reports(const Report *before, const Report *after) {
     g_array_sort(comparison.changes, compare_ops); // stable
     return comparison.changes;
 }
+
+guint diff_count_regressions(const GArray *changes) {
+    guint count = 0;
+    for (guint i = 0; i < changes->len; i++)
+        count += g_array_index(changes, Change, i).regression;
+    return count;
+}

@@ -38,3 +38,5 @@ typedef struct {
 
 // The changes (Change), by op and then backend. They borrow from both reports; the caller frees the array.
 GArray *diff_reports(const Report *before, const Report *after);
+
+guint diff_count_regressions(const GArray *changes);

@@ -32,6 +32,12 @@ char *diagnostic_describe(const Diagnostic *diagnostic) {
     return g_strdup_printf("%s:%d: %s", diagnostic->file, diagnostic->line, diagnostic->message);
 }
 
+char *waiver_describe_unneeded(const Waiver *waiver) {
+    return g_strdup_printf("the waiver of %s for %s%s%s is no longer needed",
+                           waiver->finding ? waiver->finding : "the gap", waiver->op,
+                           waiver->backend ? " in " : "", waiver->backend ? waiver->backend : "");
+}
+
 int dtypes_compare(const void *a, const void *b) {
     static const char *const ORDER[] = {"f16", "bf16", "f32", "f64", "i8",   "i16", "i32", "i64",
                                         "u8",  "u16",  "u32", "u64", "bool", "q8",  "qs8", NULL};

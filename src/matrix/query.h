@@ -14,5 +14,8 @@ gboolean row_works_anywhere(const Row *row);
 // "file:line: message", less the parts that it lacks. Free with g_free.
 char *diagnostic_describe(const Diagnostic *diagnostic);
 
+// Free with g_free.
+char *waiver_describe_unneeded(const Waiver *waiver);
+
 // For g_ptr_array_sort: floats, integers, bool, the quantised types, then a project's own.
 int dtypes_compare(const void *a, const void *b);

@@ -96,13 +96,6 @@ char *change_describe(const Change *change) {
     return g_strchomp(g_string_free(out, FALSE));
 }
 
-static guint count_regressions(const GArray *changes) {
-    guint count = 0;
-    for (guint i = 0; i < changes->len; i++)
-        count += g_array_index(changes, Change, i).regression;
-    return count;
-}
-
 static void list_changes(Page *page, const GArray *changes, gboolean regressions) {
     for (guint i = 0; i < changes->len; i++)
         if (g_array_index(changes, Change, i).regression == regressions) {
@@ -132,7 +125,7 @@ static void coverage_table(Page *page, const Diff *diff) {
 
 void changes_to_page(GString *out, const Diff *diff, Markup markup, const Style *style) {
     g_autoptr(Page) page = page_new(out, markup, style);
-    guint regressions = count_regressions(diff->changes), others = diff->changes->len - regressions;
+    guint regressions = diff_count_regressions(diff->changes), others = diff->changes->len - regressions;
     if (regressions > 0)
         page_heading(page, "Op coverage regressions (%u)", regressions);
     list_changes(page, diff->changes, TRUE);
@@ -178,7 +171,7 @@ void changes_to_json(GString *out, const Diff *diff) {
     JsonWriter *writer = &(JsonWriter){.out = out};
     put_open(writer, NULL, '{');
     put_int(writer, "schema", REPORT_SCHEMA);
-    put_int(writer, "regressions", (int)count_regressions(diff->changes));
+    put_int(writer, "regressions", (int)diff_count_regressions(diff->changes));
     put_open(writer, "changes", '[');
     for (guint i = 0; i < diff->changes->len; i++)
         put_change(writer, &g_array_index(diff->changes, Change, i));

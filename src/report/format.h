@@ -9,7 +9,13 @@
 #define REPORT_FORMATS(X) \
     X(text, ".txt") \
     X(markdown, ".md") \
-    X(json, ".json")
+    X(json, ".json") \
+    X(csv, ".csv") \
+    X(sarif, ".sarif") \
+    X(junit, ".xml") \
+    X(github, NULL) \
+    X(gitlab, NULL) \
+    X(badge, ".svg")
 // clang-format on
 
 typedef void Render(GString *out, const Selection *selection, const Style *style);
