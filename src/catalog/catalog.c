@@ -41,6 +41,7 @@ static void dialect_free(void *pointer) {
     Dialect *dialect = pointer;
     g_strfreev(dialect->markers);
     g_strfreev(dialect->vocabulary);
+    g_ptr_array_unref(dialect->departures);
     g_hash_table_unref(dialect->meanings);
     g_free(dialect);
 }
@@ -108,11 +109,13 @@ static gboolean load_dialect(Catalog *catalog, const cJSON *json, const char *pa
         .description = json_string(json, "description"),
         .markers = json_strings(json_get(json, "markers")),
         .vocabulary = json_strings(json_get(json, "vocabulary")),
+        .departures = g_ptr_array_new(),
         .meanings = meanings_new(),
     };
     g_ptr_array_add(catalog->dialects, dialect);
     const cJSON *meaning = NULL;
     cJSON_ArrayForEach(meaning, json_get(json, "meanings")) {
+        g_ptr_array_add(dialect->departures, meaning->string);
         g_auto(GStrv) names = json_strings(meaning);
         for (char **name = names; *name != NULL; name++) {
             const Op *op = catalog_op(catalog, *name);
@@ -177,10 +180,13 @@ const GPtrArray *catalog_meanings(const Catalog *catalog, const Dialect *dialect
     return ops ? ops : g_hash_table_lookup(catalog->meanings, folded);
 }
 
-const Op *catalog_require(const Catalog *catalog, const char *spelling, GError **error) {
+const GPtrArray *catalog_look_up(const Catalog *catalog, const Dialect *dialect, const char *spelling) {
     char folded[NAME_SIZE];
-    const GPtrArray *ops =
-        name_fold(spelling, strlen(spelling), folded) ? catalog_meanings(catalog, NULL, folded) : NULL;
+    return name_fold(spelling, strlen(spelling), folded) ? catalog_meanings(catalog, dialect, folded) : NULL;
+}
+
+const Op *catalog_require(const Catalog *catalog, const char *spelling, GError **error) {
+    const GPtrArray *ops = catalog_look_up(catalog, NULL, spelling);
     if (ops != NULL && ops->len == 1)
         return ops->pdata[0];
     if (ops != NULL) {

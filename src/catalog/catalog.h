@@ -23,9 +23,10 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *description;
-    char **markers;       // a source that imports or includes one of these speaks the dialect
-    char **vocabulary;    // all its ops, as it spells them
-    GHashTable *meanings; // folded spelling -> GPtrArray of Op, where it departs from the catalogue
+    char **markers;        // a source that imports or includes one of these speaks the dialect
+    char **vocabulary;     // all its ops, as it spells them
+    GPtrArray *departures; // the spellings that `meanings` holds, as written
+    GHashTable *meanings;  // folded spelling -> GPtrArray of Op, where it departs from the catalogue
 } Dialect;
 
 typedef struct {
@@ -46,6 +47,9 @@ const Op *catalog_op(const Catalog *catalog, const char *name);
 
 // The ops (Op) that a folded spelling stands for, in `dialect` if there is one; or NULL.
 const GPtrArray *catalog_meanings(const Catalog *catalog, const Dialect *dialect, const char *folded);
+
+// The same for a spelling as written.
+const GPtrArray *catalog_look_up(const Catalog *catalog, const Dialect *dialect, const char *spelling);
 
 // The one op that a user means by `spelling`; the error offers the nearest name.
 const Op *catalog_require(const Catalog *catalog, const char *spelling, GError **error);

@@ -101,6 +101,7 @@ static ExitStatus run(const Command *command, int argc, char **argv, GError **er
     gboolean gate = FALSE;
     const GOptionEntry entries[] = {
         OUTPUT_OPTIONS(&flags, "text, markdown or json"),
+        LINK_OPTION(&flags),
         {"fail-on-regression", 0, 0, G_OPTION_ARG_NONE, &gate, "Fail on what scan's --baseline would fail on",
          NULL},
         G_OPTION_ENTRY_NULL,

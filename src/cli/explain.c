@@ -18,6 +18,7 @@ static ExitStatus run(const Command *command, int argc, char **argv, GError **er
     g_auto(GStrv) backends = NULL;
     const GOptionEntry entries[] = {
         OUTPUT_OPTIONS(&flags, "text, markdown or json"),
+        LINK_OPTION(&flags),
         {"only-backend", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &backends, "Show only these backends",
          "NAME,..."},
         G_OPTION_ENTRY_NULL,

@@ -1,21 +1,77 @@
-#include "catalog/catalog.h"
+#include "base/choose.h"
+#include "base/error.h"
+#include "base/strings.h"
 #include "cli/commands.h"
+#include "cli/outputs.h"
+#include "report/catalog_page.h"
 
-static ExitStatus run(const Command *command, int argc, char **argv, GError **error) {
-    g_auto(GStrv) operands = cli_parse(command, (const GOptionEntry *[]){NULL}, argc, argv, 1, error);
-    g_autoptr(Catalog) catalog = operands ? catalog_load(error) : NULL;
-    if (catalog == NULL)
-        return EXIT_CANNOT_RUN;
-    const Op *wanted = operands[0] ? catalog_require(catalog, operands[0], error) : NULL;
-    if (operands[0] != NULL && wanted == NULL)
-        return EXIT_CANNOT_RUN;
-    g_autoptr(GString) out = g_string_new(NULL);
-    for (guint i = 0; i < catalog->ops->len; i++) {
-        const Op *op = catalog->ops->pdata[i];
-        if (wanted == NULL || wanted == op)
-            g_string_append_printf(out, "%-24s %-12s %s\n", op->name, op->class, op->definition);
+typedef struct {
+    const Catalog *catalog;
+    GPtrArray *ops; // Op
+    gboolean in_full;
+} Listing;
+
+static void render(GString *out, int format, const Style *style, const void *subject) {
+    const Listing *listing = subject;
+    if (format == PLAIN_JSON) {
+        catalog_to_json(out, listing->catalog, listing->ops);
+        return;
     }
-    return cli_write(NULL, out->str, error) ? EXIT_FINE : EXIT_CANNOT_RUN;
+    g_autoptr(Page) page = page_new(out, format == PLAIN_TEXT ? MARKUP_TERMINAL : MARKUP_MARKDOWN, style);
+    for (guint i = 0; listing->in_full && i < listing->ops->len; i++)
+        catalog_op_to_page(page, listing->catalog, listing->ops->pdata[i]);
+    if (!listing->in_full)
+        catalog_list_to_page(page, listing->ops);
+    if (listing->ops->len == listing->catalog->ops->len)
+        catalog_dialects_to_page(page, listing->catalog);
 }
 
-const Command ops_command = {"ops", "[NAME]", "Show the op catalogue, or one op.", "opcov ops swish", run};
+static gboolean select_by_class(const Catalog *catalog, const char *class, GPtrArray *ops, GError **error) {
+    g_autoptr(GPtrArray) classes = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    for (guint i = 0; i < catalog->ops->len; i++) {
+        Op *op = catalog->ops->pdata[i];
+        strings_add_once(classes, op->class);
+        if (class == NULL || g_ascii_strcasecmp(class, op->class) == 0)
+            g_ptr_array_add(ops, op);
+    }
+    g_ptr_array_sort(classes, strings_compare);
+    return class == NULL || choose("class", class, (const char *const *)classes->pdata, error) >= 0;
+}
+
+// One spelling may stand for several ops.
+static gboolean select_by_name(const Catalog *catalog, const char *name, GPtrArray *ops, GError **error) {
+    const GPtrArray *meanings = catalog_look_up(catalog, NULL, name);
+    if (meanings == NULL)
+        return catalog_require(catalog, name, error) != NULL;
+    g_ptr_array_extend(ops, (GPtrArray *)meanings, NULL, NULL);
+    return TRUE;
+}
+
+static ExitStatus run(const Command *command, int argc, char **argv, GError **error) {
+    g_auto(OutputFlags) flags = {0};
+    g_autofree char *class = NULL;
+    const GOptionEntry entries[] = {
+        {"class", 0, 0, G_OPTION_ARG_FILENAME, &class, "List only the ops of this class", "CLASS"},
+        OUTPUT_OPTIONS(&flags, "text, markdown or json"),
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(GStrv) operands =
+        cli_parse(command, (const GOptionEntry *[]){entries, NULL}, argc, argv, 1, error);
+    g_autoptr(GArray) outputs = operands ? outputs_plan(PLAIN_FORMATS, &flags, error) : NULL;
+    g_autoptr(Catalog) catalog = outputs ? catalog_load(error) : NULL;
+    if (catalog == NULL)
+        return EXIT_CANNOT_RUN;
+    const char *name = operands[0];
+    if (name != NULL && class != NULL) {
+        fail(error, "give an op's name or --class, not both");
+        return EXIT_CANNOT_RUN;
+    }
+    g_autoptr(GPtrArray) ops = g_ptr_array_new();
+    gboolean done =
+        (name ? select_by_name(catalog, name, ops, error) : select_by_class(catalog, class, ops, error)) &&
+        outputs_write(outputs, (Style){0}, render, &(Listing){catalog, ops, name != NULL}, error);
+    return done ? EXIT_FINE : EXIT_CANNOT_RUN;
+}
+
+const Command ops_command = {"ops", "[NAME]", "Show the op catalogue, or all that it knows of one op.",
+                             "opcov ops swish", run};

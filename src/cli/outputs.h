@@ -16,7 +16,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OutputFlags, output_flags_clear)
 // clang-format off
 #define OUTPUT_OPTIONS(flags, format_names) \
     {"format", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(flags)->formats, format_names "; repeatable", "FORMAT[=FILE]"}, \
-    {"output", 'o', 0, G_OPTION_ARG_FILENAME_ARRAY, &(flags)->paths, "Write to FILE; its ending implies a format", "FILE"}, \
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME_ARRAY, &(flags)->paths, "Write to FILE; its ending implies a format", "FILE"}
+#define LINK_OPTION(flags) \
     {"link-base", 0, 0, G_OPTION_ARG_FILENAME, &(flags)->link_base, "Link references to URL, the address of DIR", "URL"}
 // clang-format on
 

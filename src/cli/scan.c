@@ -39,6 +39,7 @@ static char **parse(const Command *command, int argc, char **argv, ScanInput *in
     const GOptionEntry entries[] = {
         OUTPUT_OPTIONS(&flags->output,
                        "text, markdown, json, csv, html, sarif, junit, github, gitlab or badge"),
+        LINK_OPTION(&flags->output),
         {"view", 0, 0, TEXT, &flags->view, "What text and markdown show: report, full, matrix or dtypes",
          "VIEW"},
         {"only-backend", 0, 0, LIST, &flags->filter.backends, "Show only these backends", "NAME,..."},

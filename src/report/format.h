@@ -11,6 +11,7 @@
     X(markdown, ".md") \
     X(json, ".json") \
     X(csv, ".csv") \
+    X(html, ".html") \
     X(sarif, ".sarif") \
     X(junit, ".xml") \
     X(github, NULL) \

@@ -5,8 +5,7 @@
 
 #include <string.h>
 
-// Short enough for a dozen backends to share a terminal's line.
-static const char *const STATUS_MARKS[STATUS_COUNT] = {"yes", "part", "stub", "no", "-", "?"};
+const char *const STATUS_MARKS[STATUS_COUNT] = {"yes", "part", "stub", "no", "-", "?"};
 
 static void count_row(Page *page, const char *name, Tally tally, const Tally *all) {
     page_cell_text(page, name);

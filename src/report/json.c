@@ -142,9 +142,8 @@ static void put_backend(JsonWriter *writer, const Report *report, guint index) {
     put_close(writer, '}');
 }
 
-void format_json(GString *out, const Selection *selection, const Style *style G_GNUC_UNUSED) {
+void put_report(JsonWriter *writer, const Selection *selection) {
     const Report *report = selection->report;
-    JsonWriter *writer = &(JsonWriter){.out = out};
     put_open(writer, NULL, '{');
     put_int(writer, "schema", REPORT_SCHEMA);
     if (selection->filtered)
@@ -167,4 +166,8 @@ void format_json(GString *out, const Selection *selection, const Style *style G_
     PUT_LIST(writer, "inferred", report->inferred, InferredRule, put_inferred_rule);
     PUT_LIST(writer, "waivers", report->waivers, Waiver, put_waiver);
     put_close(writer, '}');
+}
+
+void format_json(GString *out, const Selection *selection, const Style *style G_GNUC_UNUSED) {
+    put_report(&(JsonWriter){.out = out}, selection);
 }

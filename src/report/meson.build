@@ -1,6 +1,7 @@
 core_sources += files(
   'annotations.c',
   'badge.c',
+  'catalog_page.c',
   'cells.c',
   'changes.c',
   'csv.c',
@@ -9,6 +10,7 @@ core_sources += files(
   'github.c',
   'gitlab.c',
   'grids.c',
+  'html.c',
   'json.c',
   'json_read.c',
   'json_writer.c',

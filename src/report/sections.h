@@ -4,6 +4,9 @@
 #include "matrix/filter.h"
 #include "report/page.h"
 
+// Words for the statuses, short enough for a dozen backends to share a line.
+extern const char *const STATUS_MARKS[STATUS_COUNT];
+
 // grids.c: a glance at everything.
 void section_summary(Page *page, const Selection *selection, gboolean with_tests);
 void section_matrix(Page *page, const Selection *selection, Markup markup);
