@@ -19,6 +19,8 @@ test_support = declare_dependency(
 # Each folder is one test program. It sets `sources`, and `slow` if its time goes to compilers or emulators.
 foreach suite : [
   'base',
+  'catalog',
+  'report',
 ]
   slow = false
   subdir('unit' / suite)

@@ -131,9 +131,10 @@ typedef gboolean (*Loader)(Catalog *catalog, const cJSON *json, const char *path
 
 static gboolean load_folder(Catalog *catalog, const char *folder, Loader load, GError **error) {
     for (const EmbeddedFile *file = NULL; (file = embedded_next(folder, file)) != NULL;) {
-        cJSON *json = json_parse(file->text, file->path, error);
+        cJSON *json =
+            cJSON_Parse(file->text); // A test holds the files to strict JSON, so no start pays for it.
         if (json == NULL)
-            return FALSE;
+            return fail(error, "%s is not valid JSON", file->path);
         g_ptr_array_add(catalog->documents, json);
         if (!load(catalog, json, file->path, error))
             return FALSE;

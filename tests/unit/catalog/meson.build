@@ -1,0 +1,5 @@
+sources = files(
+  'catalog.c',
+  'command.c',
+  'name.c',
+)

@@ -1,0 +1,7 @@
+sources = files(
+  'diff.c',
+  'gate.c',
+  'sample.c',
+  'splice.c',
+  'text.c',
+)
