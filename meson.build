@@ -20,7 +20,9 @@ subdir('grammars')
 subdir('tools')
 subdir('src')
 
-opcov = executable('opcov', 'src/main.c', cli_sources, dependencies: opcov_core, install: true)
+opcov = executable('opcov', 'src/main.c', cli_sources, c_args: grammar_versions,
+  dependencies: opcov_core, install: true)
+subdir('packaging')
 
 if get_option('tests')
   subdir('tests')

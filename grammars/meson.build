@@ -18,3 +18,9 @@ tree_sitter = declare_dependency(
       include_directories: python_grammar,
       c_args: foreign_arguments, override_options: foreign),
   ])
+
+grammar_versions = []
+foreach package : ['tree-sitter', 'tree-sitter-python']
+  pinned = import('fs').read('package.json').split('"@0@": "'.format(package))[1].split('"')[0]
+  grammar_versions += '-D@0@_VERSION="@1@"'.format(package.underscorify().to_upper(), pinned)
+endforeach

@@ -7,6 +7,11 @@
 #define COMMAND_ADDRESS(name) &name##_command,
 static const Command *const COMMANDS[] = {OPCOV_COMMANDS(COMMAND_ADDRESS) NULL};
 
+static const char VERSIONS[] =
+    "opcov " OPCOV_VERSION "\n"
+    "C family: opcov's own parser\n"
+    "Python: tree-sitter " TREE_SITTER_VERSION ", tree-sitter-python " TREE_SITTER_PYTHON_VERSION "\n";
+
 static char *usage(void) {
     GString *text = g_string_new("opcov finds the ops that an ML backend lacks, by reading its source.\n\n"
                                  "Usage: opcov COMMAND [OPTION...]\n\n");
@@ -23,7 +28,7 @@ static ExitStatus dispatch(int argc, char **argv, GError **error) {
         return cli_write(NULL, text, error) ? EXIT_FINE : EXIT_CANNOT_RUN;
     }
     if (g_str_equal(name, "--version"))
-        return cli_write(NULL, "opcov " OPCOV_VERSION "\n", error) ? EXIT_FINE : EXIT_CANNOT_RUN;
+        return cli_write(NULL, VERSIONS, error) ? EXIT_FINE : EXIT_CANNOT_RUN;
     Suggestion suggestion = suggestion_for(name);
     for (const Command *const *command = COMMANDS; *command != NULL; command++) {
         if (g_str_equal(name, (*command)->name))

@@ -61,11 +61,11 @@ static void add(Annotator *annotator, const char *id, const char *subject, const
     Annotation annotation = {
         .kind = kind_named(id),
         .title = title,
-        .message = message,
         .path = style_repository_path(annotator->style, placed ? place.file : "opcov.json"),
         .line = placed ? MAX(place.line, 1) : 1,
         .fingerprint = g_compute_checksum_for_string(G_CHECKSUM_MD5, identity, -1),
     };
+    annotation.message = message;
     g_array_append_val(annotator->list, annotation);
 }
 

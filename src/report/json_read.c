@@ -17,7 +17,9 @@ static void complain(Reader *reader, const char *key, const char *expected) {
 
 static const char *read_text(Reader *reader, const cJSON *object, const char *key, const char *fallback) {
     const cJSON *value = json_get(object, key);
-    if (value != NULL && !cJSON_IsString(value) && !cJSON_IsNull(value))
+    if (value == NULL || cJSON_IsNull(value))
+        return fallback;
+    if (!cJSON_IsString(value))
         complain(reader, key, "a string");
     return cJSON_IsString(value) ? report_keep(reader->report, value->valuestring) : fallback;
 }
@@ -33,7 +35,7 @@ static const cJSON *read_list(Reader *reader, const cJSON *object, const char *k
     const cJSON *value = json_get(object, key);
     if (value != NULL && !cJSON_IsArray(value))
         complain(reader, key, "an array");
-    return cJSON_IsArray(value) ? value->child : NULL;
+    return value != NULL && cJSON_IsArray(value) ? value->child : NULL;
 }
 
 static void read_strings(Reader *reader, const cJSON *object, const char *key, GPtrArray *strings) {

@@ -4,6 +4,8 @@
 #include "report/format.h"
 #include "report/json_writer.h"
 
+#include <string.h>
+
 enum { MOST_RESULTS = 25000 }; // GitHub refuses a run with more
 
 static const char *const LEVELS[] = {"note", "warning"};
@@ -56,10 +58,16 @@ static void put_location(JsonWriter *writer, const Annotation *annotation) {
     put_close(writer, ']');
 }
 
-// In SARIF's plain text, "[a](b)" is a link.
+// In SARIF's plain text, "{0}" is a placeholder and "[a](b)" a link.
 static char *message_text(const char *message) {
     GString *text = g_string_new(message);
-    g_string_replace(text, "](", "\\](", 0);
+    g_string_replace(text, "{", "{{", 0);
+    g_string_replace(text, "}", "}}", 0);
+    if (strstr(message, "](") != NULL) {
+        g_string_replace(text, "\\", "\\\\", 0);
+        g_string_replace(text, "[", "\\[", 0);
+        g_string_replace(text, "]", "\\]", 0);
+    }
     return g_string_free(text, FALSE);
 }
 

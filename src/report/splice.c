@@ -29,14 +29,14 @@ static gboolean find_markers(const char *document, Marked *marked, GError **erro
         } else if (ends && marked->begin != NULL && marked->end == NULL) {
             marked->end = line;
         } else if (begins || ends) {
-            return fail(error, "line %d has a marker too many, or out of order", number);
+            fail(error, "line %d has a marker too many, or out of order", number);
+            return FALSE;
         }
         line = next;
     }
     if (marked->end == NULL)
-        return fail(error,
-                    "no place for the table; add a line " SPLICE_BEGIN " and, after it, a line " SPLICE_END);
-    return TRUE;
+        fail(error, "no place for the table; add a line " SPLICE_BEGIN " and, after it, a line " SPLICE_END);
+    return marked->end != NULL;
 }
 
 char *splice_part(const char *document, const char *part, GError **error) {

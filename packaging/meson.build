@@ -1,0 +1,22 @@
+data = get_option('datadir')
+
+# These come from running the program, which a cross build may be unable to do.
+if meson.can_run_host_binaries()
+  custom_target('manual-and-completions',
+    input: ['from_help.py', 'opcov.1.in'],
+    output: ['opcov.1', 'opcov', '_opcov', 'opcov.fish'],
+    command: [find_program('python3'), '@INPUT0@', opcov, '@OUTDIR@'],
+    install: true,
+    install_dir: [
+      get_option('mandir') / 'man1',
+      data / 'bash-completion/completions',
+      data / (get_option('prefix') == '/usr' ? 'zsh/vendor-completions' : 'zsh/site-functions'),
+      data / 'fish/vendor_completions.d',
+    ])
+endif
+
+install_subdir('../docs', install_dir: data / 'doc/opcov', strip_directory: true)
+install_data('../grammars/node_modules/tree-sitter/LICENSE', '../grammars/node_modules/tree-sitter-python/LICENSE',
+  rename: ['LICENSE.tree-sitter', 'LICENSE.tree-sitter-python'], install_dir: data / 'doc/opcov')
+
+meson.add_dist_script('add-grammars')
