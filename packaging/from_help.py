@@ -86,25 +86,28 @@ def bash(commands: list[Command], ops: str) -> str:
                 values.append(f"    {patterns}) words='{' '.join(option.choices)}' ;;")
         names = " ".join(f"--{option.long}" for option in command.options)
         flags.append(f"        '{command.name} -') words='{names}' ;;")
+    first_words = " ".join([*(command.name for command in commands), "--help", "--version"])
     with_ops = " | ".join(f"{command.name}*" for command in commands if command.takes_ops)
-    return "\n".join([
-        "_opcov() {",
-        "    local word=${COMP_WORDS[COMP_CWORD]} flag=${COMP_WORDS[COMP_CWORD - 1]} words=",
-        '    [ "$flag" != = ] || flag=${COMP_WORDS[COMP_CWORD - 2]}',
-        '    [ "$word" != = ] || word=',
-        '    case "${COMP_WORDS[1]} $flag" in',
-        *values,
-        "    *)",
-        '        case "${COMP_WORDS[1]} ${word:0:1}" in',
-        *flags,
-        f"        {with_ops}) words='{ops}' ;;",
-        "        esac ;;",
-        "    esac",
-        f"    [ \"$COMP_CWORD\" != 1 ] || words='{' '.join(command.name for command in commands)} --help --version'",
-        '    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")',
-        "}",
-        "complete -o default -F _opcov opcov\n",
-    ])
+    return "\n".join(
+        [
+            "_opcov() {",
+            "    local word=${COMP_WORDS[COMP_CWORD]} flag=${COMP_WORDS[COMP_CWORD - 1]} words=",
+            '    [ "$flag" != = ] || flag=${COMP_WORDS[COMP_CWORD - 2]}',
+            '    [ "$word" != = ] || word=',
+            '    case "${COMP_WORDS[1]} $flag" in',
+            *values,
+            "    *)",
+            '        case "${COMP_WORDS[1]} ${word:0:1}" in',
+            *flags,
+            f"        {with_ops}) words='{ops}' ;;",
+            "        esac ;;",
+            "    esac",
+            f"    [ \"$COMP_CWORD\" != 1 ] || words='{first_words}'",
+            '    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")',
+            "}",
+            "complete -o default -F _opcov opcov\n",
+        ]
+    )
 
 
 def zsh_quote(text: str) -> str:
@@ -138,7 +141,9 @@ def fish_quote(text: str) -> str:
 def fish(commands: list[Command], ops: str) -> str:
     lines = []
     for command in commands:
-        lines.append(f"complete -c opcov -n __fish_use_subcommand -f -a {command.name} -d {fish_quote(command.summary)}")
+        lines.append(
+            f"complete -c opcov -n __fish_use_subcommand -f -a {command.name} -d {fish_quote(command.summary)}"
+        )
         start = f"complete -c opcov -n '__fish_seen_subcommand_from {command.name}'"
         if command.takes_ops:
             lines.append(f"{start} -a '{ops}'")

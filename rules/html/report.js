@@ -44,9 +44,9 @@ function part(title, items, describe = (item) => item) {
   return [element("h3", {}, title), element("ul", {}, items.map((item) => element("li", {}, describe(item))))];
 }
 
-function gapHelp({ elsewhere, composed_of: parts, like, edit }) {
+function gapHelp(op, { elsewhere, composed_of: parts, like, edit }) {
   return [
-    ...part("Works in", elsewhere, (other) => [`${other.backend} `, place(other)]),
+    ...part("Works in", elsewhere, (other) => [`${other} `, ...op.backends[other]?.evidence.slice(0, 1).map(place) ?? []]),
     ...part("Can be built from", parts.length > 0 ? [parts.join(", ")] : []),
     ...part(`Edit the places that ${like} touches`, edit, (spot) => [place(spot), note(spot.role)]),
   ];
@@ -72,7 +72,7 @@ function showEvidence(op, backend) {
     ]),
     ...part("Conditions", cell.conditions, source),
     ...part("Dtypes", cell.dtypes.length > 0 ? [cell.dtypes.join(", ")] : []),
-    ...(cell.help ? gapHelp(cell.help) : []),
+    ...(cell.help ? gapHelp(op, cell.help) : []),
     ...part("Tests", op.tests, describeTest),
     ...part("Skip entries", cell.skips, (skip) => [place(skip), note(`${skip.pattern} ${skip.platform}`)]),
     ...part("Spellings", op.spellings.length > 0 ? [op.spellings.join(", ")] : []),

@@ -1,5 +1,7 @@
 #include "base/escape.h"
 
+#include "base/strings.h"
+
 #include <string.h>
 
 enum { REPLACEMENT_CHARACTER = 0xFFFD };
@@ -31,8 +33,17 @@ static void append_visible(GString *out, gunichar character) {
         g_string_append_unichar(out, character);
 }
 
+// Most text needs no care, so it is copied in runs. Moves past the run; returns whether any text is left.
+static inline gboolean copy_plain(GString *out, const char **text, const char *special) {
+    const char *start = *text, *limit = start + strcspn(start, special);
+    while (*text < limit && (guchar)(**text - ' ') < 0x7F - ' ')
+        (*text)++;
+    append_bytes(out, start, *text - start);
+    return **text != '\0';
+}
+
 void escape_terminal(GString *out, const char *text) {
-    while (*text != '\0')
+    while (copy_plain(out, &text, ""))
         append_visible(out, next_character(&text));
 }
 
@@ -51,7 +62,7 @@ static const char *entity_of(gunichar character) {
 
 // g_markup_escape_text would not do: it writes references to control characters, which XML 1.0 forbids.
 void escape_xml(GString *out, const char *text) {
-    while (*text != '\0') {
+    while (copy_plain(out, &text, "&<>\"'")) {
         gunichar character = next_character(&text);
         if (entity_of(character) != NULL)
             g_string_append(out, entity_of(character));
@@ -85,19 +96,9 @@ void escape_markdown_code(GString *out, const char *text) {
     g_string_append(out, plain ? "`" : "</code>");
 }
 
-static gboolean is_plain_in_json(char byte) {
-    return byte >= ' ' && byte < 0x7F && byte != '"' && byte != '\\';
-}
-
 void escape_json(GString *out, const char *text) {
     g_string_append_c(out, '"');
-    while (*text != '\0') {
-        const char *start = text;
-        while (is_plain_in_json(*text))
-            text++;
-        g_string_append_len(out, start, text - start);
-        if (*text == '\0')
-            break;
+    while (copy_plain(out, &text, "\"\\")) {
         gunichar character = next_character(&text);
         if (character == '"' || character == '\\')
             g_string_append_c(g_string_append_c(out, '\\'), (char)character);
@@ -116,7 +117,7 @@ void escape_csv(GString *out, const char *text) {
     g_string_append(out, quoted ? "\"" : "");
     if (strspn(text + strspn(text, " "), "=+-@\t\r\n") > 0)
         g_string_append_c(out, '\'');
-    while (*text != '\0') {
+    while (copy_plain(out, &text, "\"")) {
         gunichar character = next_character(&text);
         if (character == '"')
             g_string_append(out, "\"\"");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 // For g_ptr_array_sort: byte order, so that no locale changes a report.
 int strings_compare(const void *a, const void *b);
@@ -16,3 +17,14 @@ char *strings_join(const GPtrArray *strings, const char *separator);
 
 // "s", or nothing for one.
 const char *plural(guint count);
+
+// g_string_append_len without the call, which is most of the cost of writing a large report.
+static inline void append_bytes(GString *out, const char *bytes, gsize length) {
+    if (G_UNLIKELY(out->len + length >= out->allocated_len)) {
+        g_string_append_len(out, bytes, (gssize)length);
+        return;
+    }
+    memcpy(out->str + out->len, bytes, length);
+    out->len += length;
+    out->str[out->len] = '\0';
+}

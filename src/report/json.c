@@ -79,18 +79,11 @@ void put_finding(JsonWriter *writer, const char *key, const Finding *finding) {
 }
 
 static void put_help(JsonWriter *writer, const Report *report, const Row *row, const Cell *gap) {
-    put_open(writer, "help", '{');
+    put_open_line(writer, "help", '{');
     put_open(writer, "elsewhere", '[');
-    for (guint i = 0; i < row->cells->len; i++) {
-        const Cell *cell = row->cells->pdata[i];
-        const Evidence *best = cell_best(cell);
-        if (!status_works(cell->status) || best == NULL)
-            continue;
-        put_open_line(writer, NULL, '{');
-        put_string(writer, "backend", ((Backend *)report->backends->pdata[i])->name);
-        put_place(writer, best->file, best->line);
-        put_close(writer, '}');
-    }
+    for (guint i = 0; i < row->cells->len; i++)
+        if (status_works(((Cell *)row->cells->pdata[i])->status))
+            put_string(writer, NULL, ((Backend *)report->backends->pdata[i])->name);
     put_close(writer, ']');
     put_strings(writer, "composed_of", gap->composed_of);
     put_string(writer, "like", gap->like);

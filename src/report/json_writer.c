@@ -1,23 +1,22 @@
 #include "report/json_writer.h"
 
 #include "base/escape.h"
-
-#include <stdio.h>
+#include "base/strings.h"
 
 static void break_line(JsonWriter *writer) {
     g_string_append_c(writer->out, '\n');
     for (int i = 0; i < writer->depth; i++)
-        g_string_append_len(writer->out, "  ", 2);
+        append_bytes(writer->out, "  ", 2);
 }
 
 static void start_value(JsonWriter *writer, const char *key) {
     if (writer->follows)
-        g_string_append(writer->out, writer->one_line_from > 0 ? ", " : ",");
+        append_bytes(writer->out, ", ", writer->one_line_from > 0 ? 2 : 1);
     if (writer->one_line_from == 0 && writer->depth > 0)
         break_line(writer);
     if (key != NULL) {
         escape_json(writer->out, key);
-        g_string_append_len(writer->out, ": ", 2);
+        append_bytes(writer->out, ": ", 2);
     }
     writer->follows = TRUE;
 }
@@ -62,9 +61,13 @@ void put_strings(JsonWriter *writer, const char *key, const GPtrArray *strings) 
 }
 
 void put_int(JsonWriter *writer, const char *key, int number) {
-    char digits[16];
+    char digits[16], *first = digits + sizeof digits;
+    for (unsigned rest = ABS(number); rest > 0 || first == digits + sizeof digits; rest /= 10)
+        *--first = (char)('0' + rest % 10);
+    if (number < 0)
+        *--first = '-';
     start_value(writer, key);
-    g_string_append_len(writer->out, digits, snprintf(digits, sizeof digits, "%d", number));
+    append_bytes(writer->out, first, digits + sizeof digits - first);
 }
 
 void put_percent(JsonWriter *writer, const char *key, double percent) {
