@@ -6,7 +6,8 @@
 // clang-format off
 #define OPCOV_COMMANDS(X) \
     X(ops) \
-    X(scaffold)
+    X(scaffold) \
+    X(check)
 // clang-format on
 
 #define DECLARE_COMMAND(name) extern const Command name##_command;

@@ -1,0 +1,89 @@
+#include "setting.h"
+
+#include <math.h>
+
+static bool is_quantized(void) {
+    return type_is_quantized(subject.out);
+}
+
+int setting_count(void) {
+    return is_quantized() || (subject.parameter_count > 0 && !subject.fixed_parameters) ? 8 : 1;
+}
+
+static float *parameter_named(Setting *setting, const char *name) {
+    for (int i = 0; i < subject.parameter_count; i++)
+        if (strcmp(subject.parameters[i].name, name) == 0)
+            return &setting->parameters[i];
+    return NULL;
+}
+
+// Above and below 1, of both signs, and different for each parameter so that a swap shows.
+static void vary_parameters(Setting *setting, int index, Random *random) {
+    static const float usual[] = {0.3F, 2.5F, -0.75F, 0.05F};
+    enum { USUAL = sizeof usual / sizeof *usual };
+    for (int i = 0; i < subject.parameter_count; i++)
+        setting->parameters[i] =
+            index < USUAL ? usual[(index + i) % USUAL] : (float)exp2(random_between(random, -4, 4));
+    float *slope = parameter_named(setting, "negative_slope");
+    if (slope != NULL && index == USUAL)
+        *slope = 0;
+    float *min = parameter_named(setting, "min"), *max = parameter_named(setting, "max");
+    if (min != NULL && max != NULL && *min > *max) {
+        float larger = *min;
+        *min = *max;
+        *max = larger;
+    }
+}
+
+static void choose_quantization(Setting *setting, int index, Random *random) {
+    int lowest = subject.out == TYPE_QS8 ? -128 : 0;
+    for (int i = 0; i <= subject.input_count; i++) {
+        Quantization *chosen = &setting->quantization[i];
+        *chosen = index == 0 ? (Quantization){1.0F / 32, lowest + 128}
+                             : (Quantization){(float)exp2(random_between(random, -8, -1)),
+                                              lowest + (int)random_below(random, 256)};
+        if (index == 1) // Zero points at the ends of the range, as after a ReLU.
+            chosen->zero_point = lowest + (i % 2) * 255;
+        append(setting->text, sizeof setting->text, "%s%s scale %.9g zero %d", setting->text[0] ? ", " : "",
+               i == subject.input_count ? "output" : "input", chosen->scale, chosen->zero_point);
+    }
+}
+
+Setting setting_make(int index, Random *random) {
+    Setting setting = {.defaults = index == 0 || subject.parameter_count == 0};
+    for (int i = 0; i < subject.parameter_count; i++)
+        setting.parameters[i] = subject.parameters[i].value;
+    if (index > 1) // The second setting spells the defaults out.
+        vary_parameters(&setting, index - 2, random);
+    for (int i = 0; i < subject.parameter_count && !setting.defaults; i++)
+        append(setting.text, sizeof setting.text, "%s%s = %.9g", i ? ", " : "", subject.parameters[i].name,
+               setting.parameters[i]);
+    if (is_quantized())
+        choose_quantization(&setting, index, random);
+    return setting;
+}
+
+double setting_exact(const Setting *setting, const double *x) {
+    const void *params = setting->defaults ? NULL : setting->parameters;
+    if (!is_quantized())
+        return subject.exact(x, params);
+    double real[MOST_INPUTS];
+    const Quantization *quantization = setting->quantization;
+    for (int i = 0; i < subject.input_count; i++, quantization++)
+        real[i] = quantization->scale * (float)(x[i] - quantization->zero_point);
+    double steps = subject.exact(real, params) / quantization->scale;
+    double lowest = subject.out == TYPE_QS8 ? -128 : 0;
+    return fmin(fmax((isnan(steps) ? 0 : steps) + quantization->zero_point, lowest), lowest + 255);
+}
+
+Call setting_call(const Setting *setting, Entry entry, size_t n, void *const *inputs, int layout) {
+    Call call = {.entry = entry, .arguments.n = n, .layout = layout};
+    memcpy(call.arguments.quantization, setting->quantization, sizeof setting->quantization);
+    for (int i = 0; i < subject.input_count; i++)
+        call.operands[i] = (Operand){inputs[i], n, type_size(subject.in[i])};
+    if (!setting->defaults)
+        call.operands[PARAMS] =
+            (Operand){setting->parameters, (size_t)subject.parameter_count, sizeof(float)};
+    call.operands[OUTPUT] = (Operand){NULL, n, type_size(subject.out)};
+    return call;
+}

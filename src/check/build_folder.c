@@ -1,0 +1,46 @@
+#include "check/build_folder.h"
+
+#include "base/embedded.h"
+#include "base/file.h"
+#include "check/interrupt.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <string.h>
+
+static gboolean unpack(const char *build_folder, const char *prefix, const char *suffix, GError **error) {
+    for (const EmbeddedFile *file = NULL; (file = embedded_next(prefix, file)) != NULL;) {
+        g_autofree char *path = g_build_filename(build_folder, file->path + strlen("kernels/"), NULL);
+        g_autofree char *folder = g_path_get_dirname(path);
+        g_mkdir_with_parents(folder, 0700);
+        if (g_str_has_suffix(path, suffix) && !file_write(path, file->text, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+BuildFolder *build_folder_new(GError **error) {
+    interrupt_defer();
+    g_autofree char *made = g_dir_make_tmp("opcov-XXXXXX", error);
+    if (made == NULL) {
+        g_prefix_error(error, "cannot make a temporary folder (see TMPDIR): ");
+        interrupt_deliver();
+        return NULL;
+    }
+    g_autoptr(BuildFolder) build_folder = g_canonicalize_filename(made, NULL);
+    gboolean unpacked = unpack(build_folder, "kernels/harness/", "", error) &&
+                        unpack(build_folder, "kernels/shaped/", ".h", error);
+    return unpacked ? g_steal_pointer(&build_folder) : NULL;
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int type,
+                        G_GNUC_UNUSED struct FTW *place) {
+    remove(path);
+    return 0;
+}
+
+void build_folder_free(BuildFolder *build_folder) {
+    nftw(build_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    g_free(build_folder);
+    interrupt_deliver();
+}

@@ -1,0 +1,181 @@
+#include "check/subject.h"
+
+#include "base/error.h"
+#include "base/suggest.h"
+#include "check/adapter.h"
+#include "check/source.h"
+#include "scaffold/folder.h"
+
+// Of the reference for a user's function, which may itself be a scaffolded one.
+static const char OWN_PREFIX[] = "opcov_checked";
+
+static void subject_free(Subject *subject) {
+    g_free(subject->name);
+    g_ptr_array_unref(subject->sources);
+    g_free(subject->included);
+    g_free(subject->signature);
+    g_ptr_array_unref(subject->texts);
+    g_free(subject->hash);
+    g_free(subject);
+}
+
+void subjects_free(Subjects *subjects) {
+    g_ptr_array_unref(subjects->items);
+    g_clear_pointer(&subjects->manifest, manifest_free);
+    g_clear_pointer(&subjects->library, library_free);
+    g_free(subjects->folder);
+    g_free(subjects);
+}
+
+gboolean subject_is_unary_f32(const Subject *subject) {
+    return g_str_equal(subject->kernel->signature, "unary") && g_str_equal(subject->kernel->dtype, "f32");
+}
+
+char *subject_safe_path(const char *path) {
+    return g_strconcat(*path == '-' || *path == '@' ? "./" : "", path, NULL);
+}
+
+static gboolean find_operands(const Subjects *subjects, Subject *subject, GError **error) {
+    const Kernel *kernel = subject->kernel;
+    const Dtype *dtype = dtype_find(kernel->dtype);
+    const cJSON *entry = library_shaped(subjects->library, kernel->op, kernel->dtype);
+    if (g_strcmp0(json_string(entry, "signature"), kernel->signature) == 0)
+        subject->shaped = json_get(entry, "harness");
+    else if (dtype == NULL || !dtype_operands(dtype, kernel->signature, &subject->operands))
+        return fail(error, "%s: this version of opcov cannot check a %s kernel with the signature \"%s\"",
+                    subject->name, kernel->dtype, kernel->signature);
+    return kernel->parameters->len <= SUBJECT_MOST_PARAMETERS ||
+           fail(error, "%s: a kernel may have at most %d parameters", subject->name, SUBJECT_MOST_PARAMETERS);
+}
+
+// Every user may add to opcov_kernels.h, and it defines nothing.
+static gboolean any_is_edited(const Subjects *subjects, const GPtrArray *paths) {
+    for (guint i = 0; i < paths->len; i++) {
+        g_autofree char *file = g_path_get_basename(paths->pdata[i]);
+        if (!g_str_equal(file, "opcov_kernels.h") &&
+            manifest_file_edited(subjects->manifest, subjects->folder, file))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static char *side_path(const Subject *subject, const char *side) {
+    g_autofree char *file = kernel_file(subject->kernel, side);
+    return g_build_filename(subject->folder, file, NULL);
+}
+
+static void read_texts(const Subjects *subjects, Subject *subject) {
+    if (subject->included != NULL)
+        source_collect(subject->included, subject->texts);
+    for (guint i = 0; i < subject->sources->len; i++)
+        source_collect(subject->sources->pdata[i], subject->texts);
+    subject->kernel_edited = any_is_edited(subjects, subject->texts);
+
+    g_autofree char *reference = side_path(subject, "ref");
+    g_autoptr(GPtrArray) texts = words_new();
+    source_collect(reference, texts);
+    subject->reference_edited = any_is_edited(subjects, texts);
+    words_extend(texts, (char **)subject->texts->pdata);
+    subject->hash = source_hash(texts);
+}
+
+static gboolean add_subject(Subjects *subjects, const Kernel *kernel, const CheckRequest *request,
+                            const Toolchain *toolchain, GError **error) {
+    Subject *subject = g_new(Subject, 1);
+    *subject = (Subject){
+        .kernel = kernel,
+        .name = g_strjoin("_", kernel->op, kernel->dtype, NULL),
+        .folder = subjects->folder,
+        .prefix = subjects->manifest->prefix,
+        .sources = words_new(),
+        .texts = words_new(),
+        .ulp = request->ulp >= 0 ? request->ulp : kernel->bound_ulp,
+        .promised = request->symbol == NULL && kernel->formula == NULL && request->ulp < 0 &&
+                    request->atol < 0 && request->rtol < 0,
+        .is_todo = kernel_is_todo(kernel, subjects->folder),
+    };
+    g_ptr_array_add(subjects->items, subject);
+    if (!find_operands(subjects, subject, error))
+        return FALSE;
+    if (subject->ulp < 0 && subject->shaped == NULL && (request->atol >= 0 || request->rtol >= 0))
+        subject->ulp = 0;
+    if (request->symbol == NULL)
+        g_ptr_array_add(subject->sources, side_path(subject, "neon"));
+    else if (!adapter_write(subject, request, toolchain, error))
+        return FALSE;
+    read_texts(subjects, subject);
+    return TRUE;
+}
+
+// The folder's own names come first: they may be formulas, or ops that the catalogue lacks.
+static const char *resolve_op(const Subjects *subjects, const Catalog *catalog, const char *spelling,
+                              GError **error) {
+    const Op *op = catalog_require(catalog, spelling, NULL);
+    const char *found = NULL;
+    Suggestion suggestion = suggestion_for(spelling);
+    for (guint i = 0; i < subjects->manifest->kernels->len; i++) {
+        const char *name = ((const Kernel *)subjects->manifest->kernels->pdata[i])->op;
+        if (g_str_equal(name, spelling))
+            return name;
+        if (op != NULL && g_str_equal(name, op->name))
+            found = name;
+        suggestion_consider(&suggestion, name);
+    }
+    if (found == NULL)
+        suggestion_fail(&suggestion, error, "%s holds no kernel for \"%s\"", subjects->folder, spelling);
+    return found;
+}
+
+static gboolean is_chosen(char **choices, const char *name) {
+    return choices == NULL || g_strv_contains((const char *const *)choices, name);
+}
+
+static gboolean add_chosen(Subjects *subjects, const CheckRequest *request, const Toolchain *toolchain,
+                           GError **error) {
+    g_autoptr(GPtrArray) ops = words_new();
+    g_autoptr(Catalog) catalog = NULL;
+    if (request->ops != NULL && (catalog = catalog_load(error)) == NULL)
+        return FALSE;
+    for (char **spelling = request->ops; spelling != NULL && *spelling != NULL; spelling++) {
+        const char *op = resolve_op(subjects, catalog, *spelling, error);
+        if (op == NULL)
+            return FALSE;
+        words_add(ops, op, NULL);
+    }
+    for (guint i = 0; i < subjects->manifest->kernels->len; i++) {
+        const Kernel *kernel = subjects->manifest->kernels->pdata[i];
+        if (is_chosen(request->ops ? (char **)ops->pdata : NULL, kernel->op) &&
+            is_chosen(request->dtypes, kernel->dtype) &&
+            !add_subject(subjects, kernel, request, toolchain, error))
+            return FALSE;
+    }
+    return subjects->items->len > 0 ||
+           fail(error, "%s holds no kernel%s", subjects->folder, request->dtypes ? " of that --dtype" : "");
+}
+
+// A user's function is judged against a reference that is scaffolded for the purpose.
+static gboolean scaffold_reference(const CheckRequest *request, const char *folder, GError **error) {
+    g_autoptr(Plan) plan = plan_new(error);
+    const char *op = plan ? plan_resolve(plan, request->ops[0], error) : NULL;
+    if (op == NULL)
+        return FALSE;
+    const char *dtype = request->dtypes ? request->dtypes[0] : "f32";
+    if (plan_has_kernel(plan, op))
+        plan_add(plan, op, (const char *[]){dtype, NULL});
+    if (plan->kernels->len != 1)
+        return fail(error, "opcov has no %s reference for %s; write one with `opcov scaffold`", dtype, op);
+    g_autoptr(GPtrArray) todo = words_new();
+    return folder_write(plan, &(FolderOptions){.path = folder, .prefix = OWN_PREFIX}, todo, error);
+}
+
+Subjects *subjects_load(const CheckRequest *request, const Toolchain *toolchain, GError **error) {
+    g_autoptr(Subjects) subjects = g_new0(Subjects, 1);
+    subjects->items = g_ptr_array_new_with_free_func((GDestroyNotify)subject_free);
+    subjects->folder = request->symbol ? g_build_filename(toolchain->folder, "reference", NULL)
+                                       : subject_safe_path(request->folder);
+    gboolean loaded = (request->symbol == NULL || scaffold_reference(request, subjects->folder, error)) &&
+                      (subjects->manifest = manifest_read(subjects->folder, error)) != NULL &&
+                      (subjects->library = library_load(error)) != NULL &&
+                      add_chosen(subjects, request, toolchain, error);
+    return loaded ? g_steal_pointer(&subjects) : NULL;
+}

@@ -1,0 +1,44 @@
+// A kernel under test: its files, its operands, and what it is held to.
+#pragma once
+
+#include "check/toolchain.h"
+#include "scaffold/dtype.h"
+#include "scaffold/library.h"
+#include "scaffold/manifest.h"
+
+enum { SUBJECT_MOST_PARAMETERS = 16 }; // as in the harness
+
+typedef struct {
+    const Kernel *kernel;
+    char *name;         // OP_DTYPE
+    const char *folder; // holds the reference and opcov_kernels.h
+    const char *prefix;
+    const cJSON *shaped;       // the "harness" of a shaped op's entry in the library, or NULL
+    Operands operands;         // of an elementwise op
+    GPtrArray *sources;        // what to compile for the kernel
+    char *included;            // the user's file that the first of them needs before its own text, or NULL
+    char *signature;           // how the adapter calls the user's function, or NULL
+    GPtrArray *texts;          // the kernel's files with their headers
+    char *hash;                // of those and the reference's
+    double ulp;                // negative: no bound, or for a shaped op its reference's
+    gboolean promised;         // held to the whole promise, not only to an error bound
+    gboolean fixed_parameters; // the kernel takes none, so only the defaults apply
+    gboolean is_todo, reference_edited, kernel_edited;
+} Subject;
+
+typedef struct {
+    char *folder;
+    Manifest *manifest;
+    Library *library;
+    GPtrArray *items; // Subject
+} Subjects;
+
+// The kernels of the request's folder that it chooses, or the one function that it names.
+Subjects *subjects_load(const CheckRequest *request, const Toolchain *toolchain, GError **error);
+void subjects_free(Subjects *subjects);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subjects, subjects_free)
+
+gboolean subject_is_unary_f32(const Subject *subject);
+
+// `path` in a form that a compiler cannot take for a flag. Free with g_free.
+char *subject_safe_path(const char *path);
