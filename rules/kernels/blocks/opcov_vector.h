@@ -34,6 +34,16 @@ OPCOV_INLINE float32x4_t opcov_copysign(float32x4_t magnitude, float32x4_t sign)
     return vbslq_f32(vdupq_n_u32(0x80000000), sign, magnitude);
 }
 
+// Holds v to [-limit, limit]. NaN is passed on.
+OPCOV_INLINE float32x4_t opcov_limit(float32x4_t v, float limit) {
+    return vminq_f32(vmaxq_f32(v, opcov_splat(-limit)), opcov_splat(limit));
+}
+
+// Whether |v| > |limit|, which NaN is not.
+OPCOV_INLINE uint32x4_t opcov_exceeds(float32x4_t v, float limit) {
+    return vcagtq_f32(v, opcov_splat(limit));
+}
+
 OPCOV_INLINE uint32x4_t opcov_is_nonzero(float32x4_t v) {
     return vmvnq_u32(vceqzq_f32(v));
 }
