@@ -1,0 +1,16 @@
+# These judge the program from outside, with other people's parsers, shells and browser.
+pytest = find_program('pytest-3', 'pytest', required: false, disabler: true)
+
+foreach name, suite : {
+  'browser': 'slow',
+  'diff': 'quick',
+  'docs': 'slow',
+  'formats': 'quick',
+  'gates': 'quick',
+  'install': 'slow',
+  'schemas': 'quick',
+  'writes': 'quick',
+}
+  test('system-' + name, pytest, args: ['-q', '-p', 'no:cacheprovider', files('test_@0@.py'.format(name))],
+    env: test_environment, depends: opcov, timeout: 900, suite: suite, priority: name == 'install' ? 1 : 0)
+endforeach
