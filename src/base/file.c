@@ -13,11 +13,17 @@
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 static const gsize NAMED_FILE_LIMIT = (gsize)256 << 20;
 
+// What a shell hands over for a redirection or for <(command).
+static gboolean names_an_open_file(const char *path) {
+    return g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/") ||
+           g_str_has_prefix(path, "/proc/self/fd/");
+}
+
 static gboolean check_readable(const char *path, gsize limit, GError **error) {
     struct stat status;
     if (stat(path, &status) != 0)
         return fail(error, "%s", g_strerror(errno));
-    if (!S_ISREG(status.st_mode))
+    if (!S_ISREG(status.st_mode) && !(S_ISFIFO(status.st_mode) && names_an_open_file(path)))
         return fail(error, "not a regular file");
     if ((gsize)status.st_size > limit)
         return fail(error, "larger than the limit of %zu MB", limit >> 20);
@@ -67,18 +73,13 @@ static gboolean write_in_place(const char *path, const char *text) {
     return fclose(stream) == 0 && written;
 }
 
-// /dev/stdout and its like may lead to a regular file, but are not ours to replace.
-static gboolean names_an_open_file(const char *path) {
-    return g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/") ||
-           g_str_has_prefix(path, "/proc/");
-}
-
 // Signals wait, so that Ctrl-C leaves no temporary file.
 static gboolean replace(const char *path, const char *text, int mode, GError **error) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    gboolean written = g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, mode, error);
+    GFileSetContentsFlags flags = G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING;
+    gboolean written = g_file_set_contents_full(path, text, -1, flags, mode, error);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return written;
 }
@@ -90,8 +91,11 @@ gboolean file_write(const char *path, const char *text, GError **error) {
         return write_in_place(path, text) || fail(error, "cannot write %s: %s", path, g_strerror(errno));
     g_autoptr(GError) cause = NULL;
     int mode = exists ? (int)(status.st_mode & 0777) : 0666;
-    if (replace(path, text, mode, &cause))
+    if (replace(path, text, mode, &cause)) {
+        if (exists)
+            chmod(path, mode); // GLib applies the umask again.
         return TRUE;
+    }
     // GLib's message names its temporary file; the cause is its last clause.
     const char *clause = g_strrstr(cause->message, ": ");
     return fail(error, "cannot write %s: %s", path, clause ? clause + 2 : cause->message);

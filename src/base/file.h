@@ -7,8 +7,8 @@
 #define FILE_SIZE_LIMIT ((gsize)16 << 20)
 
 // The contents of a regular file, without its UTF-8 byte order mark and ending in a NUL. `length` may be
-// NULL. Refuses pipes, devices, binary and UTF-16 files, and files past `limit` bytes. The error gives
-// the cause alone, so the caller names the file. Free with g_free.
+// NULL. Refuses named pipes, devices, binary and UTF-16 files, and files past `limit` bytes; /dev/stdin and
+// /dev/fd/N may be pipes. The error gives the cause alone, so the caller names the file. Free with g_free.
 char *file_read_source(const char *path, gsize limit, gsize *length, GError **error);
 
 // The same for a file that the user named (up to 256 MB); the error starts with `path`.

@@ -31,33 +31,50 @@ static const JsonField DIALECT_FIELDS[] = {
 
 static void op_free(void *pointer) {
     Op *op = pointer;
-    g_strfreev(op->synonyms);
-    g_strfreev(op->composed_of);
+    g_free(op->synonyms);
+    g_free(op->composed_of);
     g_free(op->parameters);
     g_free(op);
 }
 
 static void dialect_free(void *pointer) {
     Dialect *dialect = pointer;
-    g_strfreev(dialect->markers);
-    g_strfreev(dialect->vocabulary);
+    g_free(dialect->markers);
+    g_free(dialect->vocabulary);
     g_ptr_array_unref(dialect->departures);
     g_hash_table_unref(dialect->meanings);
     g_free(dialect);
 }
 
 static GHashTable *meanings_new(void) {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
 }
 
-static void add_meaning(GHashTable *meanings, const char *spelling, const Op *op) {
+static char *keep(Catalog *catalog, const char *text) {
+    return text ? g_string_chunk_insert(catalog->strings, text) : NULL;
+}
+
+// Of a string or an array of them. Only the array is to be freed.
+static char **keep_all(Catalog *catalog, const cJSON *value) {
+    char **strings = g_new(char *, cJSON_GetArraySize(value) + 2), **next = strings;
+    const cJSON *item = NULL;
+    if (cJSON_IsString(value))
+        *next++ = keep(catalog, value->valuestring);
+    cJSON_ArrayForEach(item, value) {
+        *next++ = keep(catalog, item->valuestring);
+    }
+    *next = NULL;
+    return strings;
+}
+
+static void add_meaning(Catalog *catalog, GHashTable *meanings, const char *spelling, const Op *op) {
     char folded[NAME_SIZE];
     if (!name_fold(spelling, strlen(spelling), folded))
         return;
     GPtrArray *ops = g_hash_table_lookup(meanings, folded);
     if (ops == NULL) {
         ops = g_ptr_array_new();
-        g_hash_table_insert(meanings, g_strdup(folded), ops);
+        g_hash_table_insert(meanings, keep(catalog, folded), ops);
     }
     if (!g_ptr_array_find(ops, op, NULL))
         g_ptr_array_add(ops, (Op *)op);
@@ -69,27 +86,28 @@ static gboolean load_op(Catalog *catalog, const cJSON *json, const char *path, G
     const cJSON *parameters = json_get(json, "parameters");
     Op *op = g_new(Op, 1);
     *op = (Op){
-        .name = json_string(json, "name"),
-        .class = json_string(json, "class"),
-        .definition = json_string(json, "definition"),
-        .variant_of = json_string(json, "variant_of"),
+        .name = keep(catalog, json_string(json, "name")),
+        .class = keep(catalog, json_string(json, "class")),
+        .definition = keep(catalog, json_string(json, "definition")),
+        .variant_of = keep(catalog, json_string(json, "variant_of")),
         .arity = json_int(json, "arity", 0),
-        .synonyms = json_strings(json_get(json, "synonyms")),
-        .composed_of = json_strings(json_get(json, "composed_of")),
+        .synonyms = keep_all(catalog, json_get(json, "synonyms")),
+        .composed_of = keep_all(catalog, json_get(json, "composed_of")),
         .parameters = g_new(OpParameter, cJSON_GetArraySize(parameters)),
     };
     g_ptr_array_add(catalog->ops, op);
     const cJSON *parameter = NULL;
     cJSON_ArrayForEach(parameter, parameters) {
-        op->parameters[op->parameter_count++] = (OpParameter){parameter->string, parameter->valuestring};
+        op->parameters[op->parameter_count++] =
+            (OpParameter){keep(catalog, parameter->string), keep(catalog, parameter->valuestring)};
     }
     char folded[NAME_SIZE];
     if (!name_fold(op->name, strlen(op->name), folded) ||
-        !g_hash_table_insert(catalog->by_name, g_strdup(folded), op))
+        !g_hash_table_insert(catalog->by_name, keep(catalog, folded), op))
         return fail(error, "%s: the name \"%s\" is taken", path, op->name);
-    add_meaning(catalog->meanings, op->name, op);
+    add_meaning(catalog, catalog->meanings, op->name, op);
     for (char **synonym = op->synonyms; *synonym != NULL; synonym++)
-        add_meaning(catalog->meanings, *synonym, op);
+        add_meaning(catalog, catalog->meanings, *synonym, op);
     return TRUE;
 }
 
@@ -105,23 +123,23 @@ static gboolean load_dialect(Catalog *catalog, const cJSON *json, const char *pa
         return FALSE;
     Dialect *dialect = g_new(Dialect, 1);
     *dialect = (Dialect){
-        .name = json_string(json, "name"),
-        .description = json_string(json, "description"),
-        .markers = json_strings(json_get(json, "markers")),
-        .vocabulary = json_strings(json_get(json, "vocabulary")),
+        .name = keep(catalog, json_string(json, "name")),
+        .description = keep(catalog, json_string(json, "description")),
+        .markers = keep_all(catalog, json_get(json, "markers")),
+        .vocabulary = keep_all(catalog, json_get(json, "vocabulary")),
         .departures = g_ptr_array_new(),
         .meanings = meanings_new(),
     };
     g_ptr_array_add(catalog->dialects, dialect);
     const cJSON *meaning = NULL;
     cJSON_ArrayForEach(meaning, json_get(json, "meanings")) {
-        g_ptr_array_add(dialect->departures, meaning->string);
-        g_auto(GStrv) names = json_strings(meaning);
+        g_ptr_array_add(dialect->departures, keep(catalog, meaning->string));
+        g_autofree char **names = keep_all(catalog, meaning);
         for (char **name = names; *name != NULL; name++) {
             const Op *op = catalog_op(catalog, *name);
             if (op == NULL)
                 return fail(error, "%s: \"%s\" is not in the catalogue", path, *name);
-            add_meaning(dialect->meanings, meaning->string, op);
+            add_meaning(catalog, dialect->meanings, meaning->string, op);
         }
     }
     return TRUE;
@@ -131,11 +149,10 @@ typedef gboolean (*Loader)(Catalog *catalog, const cJSON *json, const char *path
 
 static gboolean load_folder(Catalog *catalog, const char *folder, Loader load, GError **error) {
     for (const EmbeddedFile *file = NULL; (file = embedded_next(folder, file)) != NULL;) {
-        cJSON *json =
-            cJSON_Parse(file->text); // A test holds the files to strict JSON, so no start pays for it.
+        // A test holds the files to strict JSON, so no start pays for it.
+        g_autoptr(cJSON) json = cJSON_Parse(file->text);
         if (json == NULL)
             return fail(error, "%s is not valid JSON", file->path);
-        g_ptr_array_add(catalog->documents, json);
         if (!load(catalog, json, file->path, error))
             return FALSE;
     }
@@ -151,9 +168,9 @@ Catalog *catalog_load(GError **error) {
     *catalog = (Catalog){
         .ops = g_ptr_array_new_with_free_func(op_free),
         .dialects = g_ptr_array_new_with_free_func(dialect_free),
-        .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .by_name = g_hash_table_new(g_str_hash, g_str_equal),
         .meanings = meanings_new(),
-        .documents = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete),
+        .strings = g_string_chunk_new(1 << 16),
     };
     if (!load_folder(catalog, "ops/", load_ops, error) ||
         !load_folder(catalog, "dialects/", load_dialect, error))
@@ -167,7 +184,7 @@ void catalog_free(Catalog *catalog) {
     g_hash_table_unref(catalog->by_name);
     g_ptr_array_unref(catalog->dialects);
     g_ptr_array_unref(catalog->ops);
-    g_ptr_array_unref(catalog->documents);
+    g_string_chunk_free(catalog->strings);
     g_free(catalog);
 }
 

@@ -34,7 +34,7 @@ typedef struct {
     GPtrArray *dialects;  // Dialect, sorted by name
     GHashTable *by_name;  // folded name -> Op
     GHashTable *meanings; // folded name or synonym -> GPtrArray of Op
-    GPtrArray *documents; // the JSON that the strings above point into
+    GStringChunk *strings;
 } Catalog;
 
 // Fails only if the built-in files are faulty. Look-ups are safe from any thread.

@@ -6,6 +6,8 @@
 #include "report/format.h"
 #include "report/splice.h"
 
+#include <stdlib.h>
+
 gboolean update_document(const char *path, const Selection *selection, Style style, gboolean *stale,
                          GError **error) {
     // The first read refuses what is not text; the second keeps a byte order mark.
@@ -27,5 +29,7 @@ gboolean update_document(const char *path, const Selection *selection, Style sty
     }
     if (stale != NULL)
         *stale = !g_str_equal(fresh, document);
-    return stale != NULL || g_str_equal(fresh, document) || file_write(path, fresh, error);
+    // The markers show that a link's target is the document meant, so the link can stay.
+    g_autofree char *target = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
+    return stale != NULL || g_str_equal(fresh, document) || file_write(target ? target : path, fresh, error);
 }

@@ -1,3 +1,4 @@
 core_sources += files(
+  'git.c',
   'revision.c',
 )

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "project/git.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,19 +31,6 @@ static void git_end(Git *git) {
     waitpid(git->pid, NULL, 0);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Git, git_end)
-
-static char **git_command(const char *folder, const char *const *arguments) {
-    g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
-    g_strv_builder_add_many(argv, "git", "-C", folder, "-c", "core.fsmonitor=false", NULL);
-    g_strv_builder_addv(argv, (const char **)arguments);
-    return g_strv_builder_end(argv);
-}
-
-// A partial clone would fetch what it lacks, through a command that its configuration names.
-static char **git_environment(void) {
-    char **environment = g_environ_setenv(g_get_environ(), "GIT_ALLOW_PROTOCOL", "", TRUE);
-    return g_environ_setenv(environment, "GIT_NO_LAZY_FETCH", "1", TRUE);
-}
 
 static gboolean git_start(Git *git, const char *folder, const char *const *arguments, GError **error) {
     g_auto(GStrv) argv = git_command(folder, arguments);

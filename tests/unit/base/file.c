@@ -30,3 +30,13 @@ Test(file, reports_a_failed_write) {
     cr_assert_not(file_write("/dev/full", "text", &error));
     assert_contains(error->message, "No space left");
 }
+
+Test(file, keeps_permissions_whatever_the_umask) {
+    g_autoptr(Scratch) folder = scratch_new();
+    g_autofree char *path = g_build_filename(folder, "shared.txt", NULL);
+    struct stat status;
+    umask(077);
+    scratch_write(folder, "shared.txt", "old");
+    cr_assert(chmod(path, 0664) == 0 && file_write(path, "new", NULL) && stat(path, &status) == 0);
+    cr_assert_eq(status.st_mode & 0777, 0664);
+}
