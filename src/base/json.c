@@ -20,7 +20,7 @@ static gboolean fail_at(GError **error, const char *name, const char *text, cons
 
 static gboolean is_sound_escape(const char *escape) {
     if (escape[1] != 'u')
-        return escape[1] != '\0';
+        return escape[1] != '\0' && strchr("\"\\/bfnrt", escape[1]) != NULL;
     return strspn(escape + 2, "0123456789abcdefABCDEF") >= 4 && strncmp(escape + 2, "0000", 4) != 0;
 }
 
@@ -29,6 +29,8 @@ static gboolean check_text(const char *text, const char *name, GError **error) {
     const char *bad = NULL;
     if (!g_utf8_validate(text, -1, &bad))
         return fail_at(error, name, text, bad, "not valid UTF-8; save the file as UTF-8");
+    if (text[strspn(text, " \t\r\n")] == '\0')
+        return fail(error, "%s: the file is empty", name);
     gboolean in_string = FALSE;
     for (const char *c = text; *(c += strcspn(c, in_string ? "\"\\\n" : "\"/,")) != '\0'; c++) {
         if (*c == '"')
@@ -36,7 +38,7 @@ static gboolean check_text(const char *text, const char *name, GError **error) {
         else if (*c == '\n')
             return fail_at(error, name, text, c, "a string is not closed on its line");
         else if (*c == '\\' && !is_sound_escape(c++))
-            return fail_at(error, name, text, c - 1, "a bad escape in a string");
+            return fail_at(error, name, text, c - 1, "a bad escape in a string; write a backslash as \\\\");
         else if (*c == '/' && !in_string)
             return fail_at(error, name, text, c, "JSON has no comments");
         else if (*c == ',' && !in_string && strspn(c + 1 + strspn(c + 1, " \t\r\n"), "]}") > 0)

@@ -8,6 +8,8 @@ Test(json, names_the_place_and_cause_of_what_cjson_would_let_through) {
         {"{\n// why\n}", "in.json:2:1: JSON has no comments"},
         {"[\"a\\u0000b\"]", "bad escape"},
         {"[\"a\\uZZZZ\"]", "bad escape"},
+        {"[\"src\\cpu\"]", "in.json:1:6: a bad escape in a string; write a backslash as \\\\"},
+        {"\r\n", "in.json: the file is empty"},
         {"[\"a\nb\"]", "not closed"},
         {"[\"caf\xE9\"]", "in.json:1:6: not valid UTF-8"},
     };
