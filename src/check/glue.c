@@ -114,21 +114,22 @@ static void describe_elementwise(Glue *glue) {
 
 static void describe_shaped(Glue *glue) {
     const Subject *subject = glue->subject;
-    g_auto(GStrv) inputs = json_strings(json_get(subject->shaped, "inputs"));
-    const char *own = json_string(subject->shaped, "arguments"),
-               *output = json_string(subject->shaped, "output");
-    g_autoptr(GString) usual = g_string_new("a->params");
-    for (int i = 0; inputs[i] != NULL; i++) {
-        g_string_append_printf(usual, ", a->in[%d]", i);
-        set_type(glue, i, inputs[i]);
+    const Operands *operands = &subject->operands;
+    gboolean takes_list = json_flag(subject->shaped, "list");
+    int input_count = takes_list ? (int)G_N_ELEMENTS(operands->inputs) : operands->input_count;
+    g_autoptr(GString) arguments = g_string_new("a->params");
+    for (int i = 0; i < input_count; i++) {
+        set_type(glue, i, operands->inputs[0].dtype->name);
+        if (!takes_list)
+            g_string_append_printf(arguments, ", a->in[%d]", i);
     }
-    g_string_append(usual, ", a->out");
-    g_autofree char *arguments = template_rename(own ? own : usual->str, subject->prefix);
-    add_entry(glue, "kernel", "neon", arguments);
-    add_entry(glue, "reference", "ref", arguments);
-    add_entry(glue, "shaped_exact", "exact", arguments);
-    set_type(glue, -1, output);
-    set_number(glue, "input_count", g_strv_length(inputs));
+    g_string_append(arguments,
+                    takes_list ? ", list_parts(a, (const void *[MOST_PARTS]){0}), a->out" : ", a->out");
+    add_entry(glue, "kernel", "neon", arguments->str);
+    add_entry(glue, "reference", "ref", arguments->str);
+    add_entry(glue, "shaped_exact", "exact", arguments->str);
+    set_type(glue, -1, operands->output.dtype->name);
+    set_number(glue, "input_count", input_count);
     g_string_append_printf(glue->fields, "    .family = \"%s\",\n", subject->kernel->signature);
 }
 
@@ -152,6 +153,7 @@ static void describe_bounds(Glue *glue, const CheckRequest *request) {
     set_number(glue, "high", request->high);
     set_flag(glue, "fixed_parameters", subject->fixed_parameters);
     set_flag(glue, "promised", subject->promised);
+    set_flag(glue, "edited", subject->kernel_edited);
     set_flag(glue, "smooth", !subject->reference_edited && subject->kernel->formula == NULL);
     set_flag(glue, "signed_zero",
              g_strv_contains(SIGNED_ZERO_OPS, subject->kernel->op) && !g_strv_contains(allowed, "zero-sign"));

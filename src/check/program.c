@@ -25,6 +25,7 @@ static const struct {
     {"elementwise", ELEMENTWISE},
     {"shaped", SHAPED},
     {"shapes", SHAPED | BENCH},
+    {"patterns", SHAPED | BENCH},
     {"sweep", SWEEP},
     {"call", EVERY},
     {"verdict", EVERY},

@@ -148,7 +148,10 @@ static void add_tally(cJSON *result, const cJSON *event) {
     result_set(tally, "max_ulp", rounded_error(event, "error"));
     if (json_get(result, "bound_ulp") == NULL && event_number(event, "bound") >= 0)
         result_set(tally, "bound_ulp", rounded_error(event, "bound"));
-    copy_point(cJSON_AddObjectToObject(tally, "worst"), event);
+    cJSON *worst = cJSON_AddObjectToObject(tally, "worst");
+    if (json_get(event, "input") == NULL) // A shaped op's input is too long to quote, so it is described.
+        json_add_text(worst, "input", json_string(event, "setting"));
+    copy_point(worst, event);
     absorb_worst(result, tally);
 }
 

@@ -5,6 +5,7 @@
 #include "check/adapter.h"
 #include "check/source.h"
 #include "scaffold/folder.h"
+#include "scaffold/shaped.h"
 
 // Of the reference for a user's function, which may itself be a scaffolded one.
 static const char OWN_PREFIX[] = "opcov_checked";
@@ -39,9 +40,12 @@ static gboolean find_operands(const Subjects *subjects, Subject *subject, GError
     const Kernel *kernel = subject->kernel;
     const Dtype *dtype = dtype_find(kernel->dtype);
     const cJSON *entry = library_shaped(subjects->library, kernel->op, kernel->dtype);
-    if (g_strcmp0(json_string(entry, "signature"), kernel->signature) == 0)
-        subject->shaped = json_get(entry, "harness");
-    else if (dtype == NULL || !dtype_operands(dtype, kernel->signature, &subject->operands))
+    if (g_strcmp0(json_string(entry, "signature"), kernel->signature) == 0) {
+        subject->shaped = entry;
+        subject->operands = shaped_operands(entry, kernel->dtype);
+        return TRUE;
+    }
+    if (dtype == NULL || !dtype_operands(dtype, kernel->signature, &subject->operands))
         return fail(error, "%s: this version of opcov cannot check a %s kernel with the signature \"%s\"",
                     subject->name, kernel->dtype, kernel->signature);
     return kernel->parameters->len <= SUBJECT_MOST_PARAMETERS ||

@@ -13,8 +13,8 @@ typedef struct {
     char *name;         // OP_DTYPE
     const char *folder; // holds the reference and opcov_kernels.h
     const char *prefix;
-    const cJSON *shaped;       // the "harness" of a shaped op's entry in the library, or NULL
-    Operands operands;         // of an elementwise op
+    const cJSON *shaped; // a shaped op's entry in the library, or NULL
+    Operands operands;
     GPtrArray *sources;        // what to compile for the kernel
     char *included;            // the user's file that the first of them needs before its own text, or NULL
     char *signature;           // how the adapter calls the user's function, or NULL

@@ -21,7 +21,6 @@ void kernel_free(Kernel *kernel) {
     g_free(kernel->signature);
     g_array_unref(kernel->parameters);
     g_free(kernel->formula);
-    cJSON_Delete(kernel->check);
     g_free(kernel);
 }
 

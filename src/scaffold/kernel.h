@@ -21,7 +21,6 @@ typedef struct {
     double bound_ulp;   // 0: exact; below 0: nothing is promised
     GArray *parameters; // KernelParameter, in the order of the struct
     char *formula;      // NULL unless the user defined the op
-    cJSON *check;       // NULL, or what a shaped op's entry tells the checker
 } Kernel;
 
 Kernel *kernel_new(const char *op, const char *dtype, const char *signature, double bound_ulp);

@@ -97,7 +97,10 @@ const Section *library_reference(const Library *library, const char *op, const c
 const cJSON *library_shaped(const Library *library, const char *op, const char *dtype) {
     const cJSON *entry;
     cJSON_ArrayForEach(entry, library->shaped) {
-        if (g_str_equal(json_string(entry, "op"), op) && g_str_equal(json_string(entry, "dtype"), dtype))
+        if (!g_str_equal(json_string(entry, "op"), op))
+            continue;
+        g_auto(GStrv) dtypes = json_strings(json_get(entry, "dtypes"));
+        if (g_strv_contains((const char *const *)dtypes, dtype))
             return entry;
     }
     return NULL;

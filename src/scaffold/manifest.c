@@ -91,7 +91,6 @@ static Kernel *read_kernel(const cJSON *entry, const char *where, GError **error
         {"bound_ulp", JSON_NUMBER},
         {"parameters", JSON_OBJECT},
         {"formula", JSON_STRING},
-        {"check", JSON_OBJECT | JSON_ARRAY | JSON_STRING},
         {NULL, 0},
     };
     if (!json_check(entry, FIELDS, where, error))
@@ -100,7 +99,6 @@ static Kernel *read_kernel(const cJSON *entry, const char *where, GError **error
     g_autoptr(Kernel) kernel = kernel_new(json_string(entry, "op"), json_string(entry, "dtype"),
                                           json_string(entry, "signature"), bound ? bound->valuedouble : -1);
     kernel->formula = g_strdup(json_string(entry, "formula"));
-    kernel->check = cJSON_Duplicate(json_get(entry, "check"), TRUE);
     gboolean valid = check_name(kernel->op, where, error) && check_name(kernel->dtype, where, error) &&
                      read_parameters(kernel, json_get(entry, "parameters"), where, error);
     return valid ? g_steal_pointer(&kernel) : NULL;
@@ -162,8 +160,6 @@ static cJSON *kernel_to_json(const Kernel *kernel) {
         json_add_text(parameters, parameter->name, g_ascii_dtostr(value, sizeof value, parameter->value));
     }
     json_add_text(entry, "formula", kernel->formula);
-    if (kernel->check != NULL)
-        cJSON_AddItemToObject(entry, "check", cJSON_Duplicate(kernel->check, TRUE));
     return entry;
 }
 

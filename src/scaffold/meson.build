@@ -9,5 +9,6 @@ core_sources += files(
   'manifest.c',
   'plan.c',
   'request.c',
+  'shaped.c',
   'template.c',
 )

@@ -1,11 +1,10 @@
 #include "scaffold/plan.h"
 
-#include "base/embedded.h"
 #include "base/error.h"
 #include "base/suggest.h"
 #include "scaffold/dtype.h"
 #include "scaffold/elementwise.h"
-#include "scaffold/template.h"
+#include "scaffold/shaped.h"
 
 static const double PROMISED_ULP = 3.5;
 
@@ -141,29 +140,14 @@ static gboolean add_skeleton(Plan *plan, const char *name, const Dtype *dtype) {
     return TRUE;
 }
 
-static char *shaped_text(const cJSON *entry, const char *file) {
-    g_autoptr(GHashTable) values = template_values_new();
-    template_set(values, "op", "%s", json_string(entry, "op"));
-    template_set(values, "dtype", "%s", json_string(entry, "dtype"));
-    const cJSON *value;
-    cJSON_ArrayForEach(value, json_get(entry, "values")) {
-        template_set(values, value->string, "%s", value->valuestring);
-    }
-    g_autofree char *path = g_strconcat("kernels/shaped/", file, NULL);
-    GString *text = g_string_new(NULL);
-    template_append(text, embedded_text(path) ? "shaped" : "templates", file, values);
-    return g_string_free(text, FALSE);
-}
-
 static gboolean add_shaped(Plan *plan, const char *op, const char *dtype) {
     const cJSON *entry = library_shaped(plan->library, op, dtype);
     if (entry == NULL)
         return FALSE;
-    const cJSON *bound = json_get(entry, "bound_ulp");
-    Kernel *kernel = kernel_new(op, dtype, json_string(entry, "signature"), bound ? bound->valuedouble : -1);
-    kernel->check = cJSON_Duplicate(json_get(entry, "check"), TRUE);
-    add_kernel(plan, kernel, shaped_text(entry, json_string(entry, "ref")),
-               shaped_text(entry, json_string(entry, "neon")));
+    Kernel *kernel = kernel_new(op, dtype, json_string(entry, "signature"), -1);
+    const char *definition = catalog_op(plan->catalog, op)->definition;
+    add_kernel(plan, kernel, shaped_source(entry, kernel, definition, "ref"),
+               shaped_source(entry, kernel, definition, "neon"));
     return TRUE;
 }
 
@@ -202,11 +186,8 @@ void plan_add(Plan *plan, const char *op, const char *const *dtypes) {
 void plan_declare(const Plan *plan, const Kernel *kernel, GPtrArray *declarations) {
     const cJSON *entry = library_shaped(plan->library, kernel->op, kernel->dtype);
     // The folder may hold a skeleton from before the op was built in.
-    if (entry == NULL || !g_str_equal(json_string(entry, "signature"), kernel->signature)) {
+    if (entry == NULL || !g_str_equal(json_string(entry, "signature"), kernel->signature))
         elementwise_declare(kernel, declarations);
-        return;
-    }
-    g_auto(GStrv) files = json_strings(json_get(entry, "declarations"));
-    for (char **file = files; *file != NULL; file++)
-        g_ptr_array_add(declarations, shaped_text(entry, *file));
+    else
+        shaped_declare(entry, kernel, declarations);
 }

@@ -83,3 +83,16 @@ size_t random_below(Random *random, size_t limit) {
 double random_between(Random *random, double low, double high) {
     return low + (high - low) * (random_bits(random) * 0x1p-32);
 }
+
+double random_ordinary(Random *random, double reach) {
+    double low = fmax(subject.low, fmin(-reach, subject.high - 2 * reach));
+    return random_between(random, low, fmin(subject.high, low + 2 * reach));
+}
+
+bool has_range(void) {
+    return isfinite(subject.low) || isfinite(subject.high);
+}
+
+bool in_range(double x) {
+    return !has_range() || (x >= subject.low && x <= subject.high);
+}

@@ -62,3 +62,9 @@ typedef struct {
 uint32_t random_bits(Random *random);
 size_t random_below(Random *random, size_t limit);
 double random_between(Random *random, double low, double high);
+
+// From -reach to reach, or as near to that as the user's --range allows.
+double random_ordinary(Random *random, double reach);
+
+bool has_range(void);
+bool in_range(double x);

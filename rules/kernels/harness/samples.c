@@ -16,14 +16,6 @@ typedef struct {
     int sparse; // divides every count
 } Filler;
 
-static bool has_range(void) {
-    return isfinite(subject.low) || isfinite(subject.high);
-}
-
-bool in_range(double x) {
-    return !has_range() || (x >= subject.low && x <= subject.high);
-}
-
 size_t special_values(Type type, uint32_t values[MOST_SPECIALS]) {
     // Each is tried with both signs. The first few go into every lane.
     static const double floats[] = {
@@ -58,9 +50,7 @@ static uint32_t any_bits(Type type, Random *random) {
 static uint32_t ordinary_bits(Type type, Random *random) {
     if (type_size(type) == 1)
         return any_bits(type, random);
-    double reach = type == TYPE_I32 ? 100 : 5;
-    double low = fmax(subject.low, fmin(-reach, subject.high - 2 * reach));
-    return encode(type, random_between(random, low, fmin(subject.high, low + 2 * reach)));
+    return encode(type, random_ordinary(random, type == TYPE_I32 ? 100 : 5));
 }
 
 // `a` and `b` are the last two inputs; a unary op takes `b`, and a condition is drawn at random.

@@ -24,5 +24,3 @@ void samples_fill(Samples *samples, const Setting *setting, bool thorough, Rando
 // The special values of a type, as bits; returns how many.
 enum { MOST_SPECIALS = 96 };
 size_t special_values(Type type, uint32_t values[MOST_SPECIALS]);
-
-bool in_range(double x);

@@ -26,6 +26,16 @@ typedef struct {
 // The fields of a kernel's own quantization struct.
 #define QUANTIZATION(a, operand) (a)->quantization[operand].scale, (a)->quantization[operand].zero_point
 
+// Which input each part of a concatenation is. The order does not repeat, so that a mix-up shows.
+enum { MOST_PARTS = 9 };
+static const int PART_INPUTS[MOST_PARTS] = {0, 1, 2, 1, 0, 2, 0, 1, 2};
+
+static inline void *list_parts(const Arguments *a, const void **list) {
+    for (int i = 0; i < MOST_PARTS; i++)
+        list[i] = a->in[PART_INPUTS[i]];
+    return list;
+}
+
 typedef void (*Entry)(const Arguments *arguments);
 
 typedef struct {
@@ -57,6 +67,7 @@ typedef struct {
     bool signed_zero; // the sign of a zero result is fixed
     bool promised;    // limits are exact, and no bit of a result depends on its place in the array
     bool smooth;      // the exact value has no feature narrower than a few hundred floats
+    bool edited;      // the kernel is not as opcov wrote it
     bool never_in_place, may_read_ahead, may_keep_state; // by the user's --allow
 
     size_t landmark_count;

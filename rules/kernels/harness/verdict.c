@@ -75,16 +75,17 @@ static bool is_worse(const Point *point, const Point *worst) {
     return point->error / point->bound > worst->error / worst->bound;
 }
 
-void tally_add(Tally *tally, const Point *point, const char *setting) {
+bool tally_add(Tally *tally, const Point *point, const char *setting) {
     if (point->input_count > 0) {
         float *binade = &tally->binades[float_bits((float)point->x[0]) >> 23];
         if (point->error > *binade)
             *binade = (float)point->error;
     }
-    if (is_worse(point, &tally->worst)) {
-        tally->worst = *point;
-        snprintf(tally->setting, sizeof tally->setting, "%s", setting);
-    }
+    if (!is_worse(point, &tally->worst))
+        return false;
+    tally->worst = *point;
+    snprintf(tally->setting, sizeof tally->setting, "%s", setting);
+    return true;
 }
 
 void append(char *text, size_t size, const char *format, ...) {
@@ -156,8 +157,23 @@ void say_tally(const Tally *tally) {
     }
 }
 
+static void append_array(char *line, const void *array, size_t count) {
+    enum { SHOWN = 20 };
+    Type types[SHOWN];
+    double values[SHOWN];
+    int shown = count < SHOWN ? (int)count : SHOWN;
+    for (int i = 0; i < shown; i++) {
+        types[i] = subject.in[0];
+        values[i] = decode(types[i], element_load(type_size(types[i]), array, (size_t)i));
+    }
+    append_values(line, "input", types, values, shown);
+    append(line, LINE_SIZE, "%s", count > SHOWN ? ", ..." : "");
+}
+
 void say_fault(const Fault *fault, size_t length, const char *setting) {
     char line[LINE_SIZE] = "";
+    if (fault->array_count > 0)
+        append_array(line, fault->array, fault->array_count);
     if (fault->has_point) {
         append_point(line, &fault->point);
         append(line, sizeof line, "\tindex=%zu", fault->index);

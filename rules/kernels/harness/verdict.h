@@ -20,6 +20,9 @@ typedef struct {
     bool has_point;
     Point point;
     size_t index; // of the point in its call
+
+    const void *array; // a shaped op's input, whose first elements are shown; or NULL
+    size_t array_count;
 } Fault;
 
 enum { BINADES = 512 }; // a float's sign and exponent
@@ -40,7 +43,9 @@ bool fault_set(Fault *fault, const char *kind, const char *format, ...) __attrib
 bool fault_at(Fault *fault, const char *kind, const Point *point, size_t index);
 
 void tally_start(Tally *tally);
-void tally_add(Tally *tally, const Point *point, const char *setting);
+
+// Returns whether the point is the worst so far.
+bool tally_add(Tally *tally, const Point *point, const char *setting);
 
 void say(const char *event, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void say_tally(const Tally *tally);
