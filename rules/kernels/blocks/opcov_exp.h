@@ -15,10 +15,10 @@
 #define OPCOV_EXP_WIDEST 170.0f
 
 // (e^r - 1 - r) / r^2 and (2^f - 1 - f log(2)) / f^2.
-static const float OPCOV_EXPM1_TERMS[] = {0x1.fffffep-2f, 0x1.5554bp-3f, 0x1.555716p-5f, 0x1.12279ep-7f,
-                                          0x1.6b7376p-10f};
-static const float OPCOV_EXP2M1_TERMS[] = {0x1.ebfbdep-3f, 0x1.c6afap-5f, 0x1.3b2c56p-7f, 0x1.5ef394p-10f,
-                                           0x1.427b9p-13f};
+static const opcov_terms OPCOV_EXPM1_TERMS =
+    OPCOV_TERMS(0x1.fffffep-2f, 0x1.5554bp-3f, 0x1.555716p-5f, 0x1.12279ep-7f, 0x1.6b7376p-10f);
+static const opcov_terms OPCOV_EXP2M1_TERMS =
+    OPCOV_TERMS(0x1.ebfbdep-3f, 0x1.c6afap-5f, 0x1.3b2c56p-7f, 0x1.5ef394p-10f, 0x1.427b9p-13f);
 
 // The value 2^n * (1 + excess).
 typedef struct {
@@ -43,7 +43,7 @@ OPCOV_INLINE float32x4_t opcov_reduce(float32x4_t x, float32x4_t n, double step)
 // e^r - 1, for |r| <= log(2) / 2.
 OPCOV_INLINE float32x4_t opcov_expm1_reduced(float32x4_t r) {
     const float32x4_t r2 = vmulq_f32(r, r);
-    return vfmaq_f32(r, r2, OPCOV_POLYNOMIAL(OPCOV_EXPM1_TERMS, r, r2));
+    return vfmaq_f32(r, r2, opcov_polynomial(&OPCOV_EXPM1_TERMS, r, r2));
 }
 
 // e^x.
@@ -54,10 +54,20 @@ OPCOV_INLINE opcov_exp_parts opcov_split_exp(float32x4_t x) {
     return parts;
 }
 
+// e^x with one step of reduction fewer, and a relative error of |x| * 3e-9. That is harmless where an op
+// flattens out as |x| grows.
+OPCOV_INLINE opcov_exp_parts opcov_split_exp_coarsely(float32x4_t x) {
+    const float32x4_t shifted = vfmaq_f32(opcov_splat(OPCOV_EXP_SHIFT), x, opcov_splat((float)OPCOV_LOG2_E));
+    const float32x4_t n = vsubq_f32(shifted, opcov_splat(OPCOV_EXP_SHIFT));
+    const opcov_exp_parts parts = {shifted,
+                                   opcov_expm1_reduced(vfmsq_f32(x, n, opcov_splat((float)OPCOV_LN2)))};
+    return parts;
+}
+
 // 2^(n + f), for |f| <= 1/2.
 OPCOV_INLINE opcov_exp_parts opcov_split_fraction(float32x4_t shifted, float32x4_t f) {
     const float32x4_t f2 = vmulq_f32(f, f);
-    const float32x4_t curve = vmulq_f32(f2, OPCOV_POLYNOMIAL(OPCOV_EXP2M1_TERMS, f, f2));
+    const float32x4_t curve = vmulq_f32(f2, opcov_polynomial(&OPCOV_EXP2M1_TERMS, f, f2));
     const opcov_exp_parts parts = {shifted, vfmaq_f32(curve, f, opcov_splat((float)OPCOV_LN2))};
     return parts;
 }
@@ -106,9 +116,9 @@ OPCOV_INLINE float32x4_t opcov_exp(float32x4_t x) {
     return opcov_scaled_exp(x, opcov_splat(1.0f));
 }
 
-// e^x - 1, for x <= OPCOV_EXP_NORMAL. Below -20 it rounds to -1.
-OPCOV_INLINE float32x4_t opcov_expm1(float32x4_t x) {
-    return opcov_exp_plus(opcov_split_exp(vmaxq_f32(x, opcov_splat(-20.0f))), -1.0f);
+// e^x - 1, for x <= 0. Below -20 it rounds to -1.
+OPCOV_INLINE float32x4_t opcov_expm1_below_zero(float32x4_t x) {
+    return opcov_exp_plus(opcov_split_exp_coarsely(vmaxq_f32(x, opcov_splat(-20.0f))), -1.0f);
 }
 
 #endif

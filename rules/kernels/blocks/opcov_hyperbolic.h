@@ -23,10 +23,13 @@ OPCOV_INLINE opcov_hyperbolic_parts opcov_split_hyperbolic(float32x4_t x) {
     const float32x4_t up = opcov_power_of_two(shifted);
     const float32x4_t down = opcov_from_bits(vsubq_u32(opcov_bits(opcov_splat(0x1p125f)), opcov_bits(up)));
     const float32x4_t even =
-        vfmaq_f32(opcov_splat(OPCOV_COSH_TERMS[0]), r2, opcov_term_pair(OPCOV_COSH_TERMS + 1, r2));
+        vfmaq_f32(opcov_splat(OPCOV_COSH_TERMS[0]), r2,
+                  vfmaq_f32(opcov_splat(OPCOV_COSH_TERMS[1]), r2, opcov_splat(OPCOV_COSH_TERMS[2])));
     const opcov_hyperbolic_parts parts = {
         vsubq_f32(up, down), vaddq_f32(up, down),
-        vfmaq_f32(r, vmulq_f32(r, r2), opcov_term_pair(OPCOV_SINH_TERMS, r2)), vmulq_f32(r2, even)};
+        vfmaq_f32(r, vmulq_f32(r, r2),
+                  vfmaq_f32(opcov_splat(OPCOV_SINH_TERMS[0]), r2, opcov_splat(OPCOV_SINH_TERMS[1]))),
+        vmulq_f32(r2, even)};
     return parts;
 }
 

@@ -6,8 +6,9 @@
 #include "opcov_polynomial.h"
 
 // (log(1 + f) - f) / f^2.
-static const float OPCOV_LOG_TERMS[] = {-0x1.fffffap-2f, 0x1.5556f4p-2f, -0x1.0004b4p-2f, 0x1.98d2a8p-3f,
-                                        -0x1.5358e8p-3f, 0x1.31825ep-3f, -0x1.252096p-3f, 0x1.6618dep-4f};
+static const opcov_terms OPCOV_LOG_TERMS =
+    OPCOV_TERMS(-0x1.fffffap-2f, 0x1.5556f4p-2f, -0x1.0004b4p-2f, 0x1.98d2a8p-3f, -0x1.5358e8p-3f,
+                0x1.31825ep-3f, -0x1.252096p-3f, 0x1.6618dep-4f);
 
 // The value n * log(2) + rest.
 typedef struct {
@@ -27,7 +28,7 @@ OPCOV_INLINE float32x4_t opcov_lower_exponent(float32x4_t x, uint32x4_t exponent
 OPCOV_INLINE opcov_log_parts opcov_split_reduced(uint32x4_t exponent, float32x4_t f) {
     const float32x4_t f2 = vmulq_f32(f, f);
     const opcov_log_parts parts = {vcvtq_n_f32_s32(vreinterpretq_s32_u32(exponent), 23),
-                                   vfmaq_f32(f, f2, OPCOV_POLYNOMIAL(OPCOV_LOG_TERMS, f, f2))};
+                                   vfmaq_f32(f, f2, opcov_polynomial(&OPCOV_LOG_TERMS, f, f2))};
     return parts;
 }
 

@@ -5,9 +5,9 @@
 #include "opcov_exp.h"
 
 // (log(1 + e) - e) / e^2.
-static const float OPCOV_SOFTPLUS_TERMS[] = {-0x1.ffffd2p-2f, 0x1.554ddap-2f,  -0x1.ff2556p-3f,
-                                             0x1.935568p-3f,  -0x1.3a6736p-3f, 0x1.b53c48p-4f,
-                                             -0x1.d7efa8p-5f, 0x1.4a9226p-6f,  -0x1.b22adep-9f};
+static const opcov_terms OPCOV_SOFTPLUS_TERMS =
+    OPCOV_TERMS(-0x1.ffffd2p-2f, 0x1.554ddap-2f, -0x1.ff2556p-3f, 0x1.935568p-3f, -0x1.3a6736p-3f,
+                0x1.b53c48p-4f, -0x1.d7efa8p-5f, 0x1.4a9226p-6f, -0x1.b22adep-9f);
 
 OPCOV_INLINE uint32x4_t opcov_softplus_is_rare(float32x4_t x, float beta) {
     return opcov_exceeds(x, OPCOV_EXP_NORMAL / beta);
@@ -21,7 +21,7 @@ OPCOV_INLINE float32x4_t opcov_softplus_ramp(float32x4_t x, float beta) {
 
 OPCOV_INLINE float32x4_t opcov_softplus_common(float32x4_t x, float beta) {
     const float32x4_t e = opcov_exp_value(opcov_split_exp_rate(vabsq_f32(x), -fabs(beta)));
-    const float32x4_t bend = vmulq_f32(e, OPCOV_POLYNOMIAL(OPCOV_SOFTPLUS_TERMS, e, vmulq_f32(e, e)));
+    const float32x4_t bend = vmulq_f32(e, opcov_polynomial(&OPCOV_SOFTPLUS_TERMS, e, vmulq_f32(e, e)));
     const float32x4_t inverse = opcov_splat((float)(1.0 / beta));
     const float32x4_t correction = vfmaq_f32(opcov_splat(opcov_low_part(1.0 / beta)), bend, inverse);
     return vfmaq_f32(vfmaq_f32(opcov_softplus_ramp(x, beta), e, correction), e, inverse);

@@ -22,7 +22,8 @@ static const uint32_t OPCOV_TURN_BITS[] = {0,          683565275, 2475754826, 21
                                            2102212464, 920167782, 1326507024, 2140428522};
 
 // (sin(r) - r) / r^3, in r^2.
-static const float OPCOV_SIN_TERMS[] = {-0x1.55554ap-3f, 0x1.110e9p-7f, -0x1.9f6412p-13f, 0x1.5d17e8p-19f};
+static const opcov_terms OPCOV_SIN_TERMS =
+    OPCOV_TERMS(-0x1.55554ap-3f, 0x1.110e9p-7f, -0x1.9f6412p-13f, 0x1.5d17e8p-19f);
 
 // The angle n * step + r, of which the lowest bit of `count` is that of n.
 typedef struct {
@@ -76,7 +77,7 @@ OPCOV_INLINE float32x4_t opcov_cube(float32x4_t r, float32x4_t r2) {
 OPCOV_INLINE float32x4_t opcov_sin_reduced(opcov_angle angle) {
     const float32x4_t r = angle.r, r2 = vmulq_f32(r, r);
     const float32x4_t r3 = opcov_cube(r, r2);
-    const float32x4_t sine = vfmaq_f32(r, r3, OPCOV_POLYNOMIAL(OPCOV_SIN_TERMS, r2, vmulq_f32(r2, r2)));
+    const float32x4_t sine = vfmaq_f32(r, r3, opcov_polynomial(&OPCOV_SIN_TERMS, r2, vmulq_f32(r2, r2)));
     return opcov_from_bits(veorq_u32(opcov_bits(sine), vshlq_n_u32(angle.count, 31)));
 }
 

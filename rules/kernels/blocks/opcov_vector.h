@@ -22,6 +22,23 @@ OPCOV_INLINE float32x4_t opcov_splat(float value) {
     return vdupq_n_f32(value);
 }
 
+// Four constants for use by lane. A compiler that saw their values would spend a register on each.
+OPCOV_INLINE float32x4_t opcov_load_factors(const float *factors) {
+#ifdef __aarch64__
+    __asm__("" : "+r"(factors));
+#endif
+    return vld1q_f32(factors);
+}
+
+// `value`, held back until `earlier` is computed. gcc would start both at once and run out of registers.
+OPCOV_INLINE float32x4_t opcov_after(float32x4_t value, float32x4_t earlier) {
+#ifdef __aarch64__
+    __asm__("" : "+w"(value) : "w"(earlier));
+#endif
+    (void)earlier;
+    return value;
+}
+
 OPCOV_INLINE uint32x4_t opcov_bits(float32x4_t v) {
     return vreinterpretq_u32_f32(v);
 }
@@ -41,7 +58,13 @@ OPCOV_INLINE float32x4_t opcov_limit(float32x4_t v, float limit) {
 
 // Whether |v| > |limit|, which NaN is not.
 OPCOV_INLINE uint32x4_t opcov_exceeds(float32x4_t v, float limit) {
+#if defined(__aarch64__) && !defined(__clang__)
+    uint32x4_t mask; // gcc takes two instructions where the limit is a constant
+    __asm__("facgt %0.4s, %1.4s, %2.4s" : "=w"(mask) : "w"(v), "w"(opcov_splat(limit)));
+    return mask;
+#else
     return vcagtq_f32(v, opcov_splat(limit));
+#endif
 }
 
 OPCOV_INLINE uint32x4_t opcov_is_nonzero(float32x4_t v) {

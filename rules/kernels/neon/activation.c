@@ -5,7 +5,7 @@
 #include "opcov_exp.h"
 
 OPCOV_INLINE float32x4_t elu_lanes(float32x4_t x, float alpha) {
-    return vbslq_f32(vcgezq_f32(x), x, vmulq_f32(opcov_expm1(x), opcov_splat(alpha)));
+    return vbslq_f32(vcgezq_f32(x), x, vmulq_f32(opcov_expm1_below_zero(x), opcov_splat(alpha)));
 }
 
 // ---- selu f32 unary 3.5
@@ -14,7 +14,7 @@ OPCOV_INLINE float32x4_t elu_lanes(float32x4_t x, float alpha) {
 
 OPCOV_INLINE float32x4_t selu_lanes(float32x4_t x) {
     const double scale = 1.0507009873554805, alpha = 1.6732632423543772;
-    const float32x4_t below = vmulq_f32(opcov_expm1(x), opcov_splat((float)(scale * alpha)));
+    const float32x4_t below = vmulq_f32(opcov_expm1_below_zero(x), opcov_splat((float)(scale * alpha)));
     return vbslq_f32(vcgezq_f32(x), vmulq_f32(x, opcov_splat((float)scale)), below);
 }
 
@@ -29,7 +29,7 @@ OPCOV_INLINE opcov_exp_parts celu_split(float32x4_t x, float alpha) {
     const float32x4_t shifted = vfmaq_f32(shift, x, opcov_splat((float)(OPCOV_LOG2_E / alpha)));
     const float32x4_t r = opcov_reduce(x, vsubq_f32(shifted, shift), alpha * OPCOV_LN2);
     const float32x4_t t = vmulq_f32(r, opcov_splat(1 / alpha));
-    const float32x4_t bend = vmulq_f32(t, OPCOV_POLYNOMIAL(OPCOV_EXPM1_TERMS, t, vmulq_f32(t, t)));
+    const float32x4_t bend = vmulq_f32(t, opcov_polynomial(&OPCOV_EXPM1_TERMS, t, vmulq_f32(t, t)));
     const opcov_exp_parts parts = {shifted, vfmaq_f32(r, r, bend)};
     return parts;
 }
@@ -154,28 +154,36 @@ OPCOV_INLINE float32x4_t gelu_tanh_rare(float32x4_t x) {
 // and P is of degree 8. Nothing cancels in the negative tail, and a^2 / 2 is never rounded.
 #include "opcov_exp.h"
 
-static const float GELU_TERMS[] = {-0x1.5dc556p1f, -0x1.178466p-2f, 0x1.c348a2p-1f,
-                                   0x1.a5acdcp-1f, -0x1.376a5ep-1f, 0x1.59e16ep0f,
-                                   -0x1.0bc46ap2f, 0x1.fafb74p1f,   -0x1.3851cep0f};
+static const opcov_terms GELU_TERMS =
+    OPCOV_TERMS(-0x1.5dc556p1f, -0x1.178466p-2f, 0x1.c348a2p-1f, 0x1.a5acdcp-1f, -0x1.376a5ep-1f,
+                0x1.59e16ep0f, -0x1.0bc46ap2f, 0x1.fafb74p1f, -0x1.3851cep0f);
+
+// sqrt(2 pi), log2(e), and log(2) in two parts, of which the first has an exact product with n.
+static const float GELU_FACTORS[] = {2.50662827f, (float)OPCOV_LOG2_E, 0x1.62e4p-1f,
+                                     (float)(OPCOV_LN2 - 0x1.62e4p-1)};
+
+// The shift holds 64 - n, since 2^-n can be subnormal, and 2^-64 makes up for that.
+static const float GELU_SCALES[] = {0.5f, OPCOV_EXP_SHIFT + 64, 0x1p-64f, 0};
 
 OPCOV_INLINE float32x4_t gelu_lanes(float32x4_t x) {
-    const float32x4_t a = vminq_f32(vabsq_f32(x), opcov_splat(14.75f)), slope = opcov_splat(2.50662827f);
+    const float32x4_t factors = opcov_load_factors(GELU_FACTORS), scales = opcov_load_factors(GELU_SCALES);
+    float32x4_t a = vminq_f32(vabsq_f32(x), opcov_splat(15.0f));
     const float32x4_t v = vdivq_f32(a, vaddq_f32(a, opcov_splat(3.0f)));
     const float32x4_t bend =
-        vfmaq_f32(opcov_splat(2.0f), v, OPCOV_POLYNOMIAL(GELU_TERMS, v, vmulq_f32(v, v)));
+        vfmaq_f32(opcov_splat(2.0f), v, opcov_polynomial(&GELU_TERMS, v, vmulq_f32(v, v)));
+    a = opcov_after(a, bend);
 
-    // e^(a^2 / 2) = 2^n (1 + excess). The shift holds 64 - n, since 2^-n can be subnormal.
-    const float32x4_t shift = opcov_splat(OPCOV_EXP_SHIFT + 64), half = vmulq_f32(a, opcov_splat(0.5f));
-    const float32x4_t shifted = vfmsq_f32(shift, vmulq_f32(a, half), opcov_splat((float)OPCOV_LOG2_E));
+    // e^(a^2 / 2) = 2^n (1 + excess).
+    const float32x4_t shift = vdupq_laneq_f32(scales, 1), half = vmulq_laneq_f32(a, scales, 0);
+    const float32x4_t shifted = vfmsq_laneq_f32(shift, vmulq_f32(a, half), factors, 1);
     const float32x4_t minus_n = vsubq_f32(shifted, shift);
-    const float short_ln2 = 0x1.62e4p-1f; // its product with n is exact
-    const float32x4_t coarse = vfmaq_f32(vmulq_f32(minus_n, opcov_splat(short_ln2)), a, half);
-    const float32x4_t r = vfmaq_f32(coarse, minus_n, opcov_splat((float)(OPCOV_LN2 - short_ln2)));
-    const float32x4_t excess = opcov_expm1_reduced(r);
+    const float32x4_t coarse = vfmaq_f32(vmulq_laneq_f32(minus_n, factors, 2), a, half);
+    const float32x4_t excess = opcov_expm1_reduced(vfmaq_laneq_f32(coarse, minus_n, factors, 3));
 
-    const float32x4_t divisor = vfmaq_f32(vfmaq_f32(bend, vfmaq_f32(bend, a, slope), excess), a, slope);
+    const float32x4_t d = vfmaq_laneq_f32(bend, a, factors, 0);
+    const float32x4_t divisor = vfmaq_laneq_f32(vfmaq_f32(bend, d, excess), a, factors, 0);
     const float32x4_t tail = vdivq_f32(vmulq_f32(a, opcov_power_of_two(shifted)), divisor);
-    return vfmsq_f32(vmaxq_f32(x, opcov_splat(-0.0f)), tail, opcov_splat(0x1p-64f));
+    return vfmsq_laneq_f32(vmaxq_f32(x, opcov_splat(-0.0f)), tail, scales, 2);
 }
 
 // ---- softplus f32 unary 3.5

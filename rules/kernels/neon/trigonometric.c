@@ -49,7 +49,8 @@ static const float TAN_TERMS[] = {0x1.886p-4f, -0x1.b76d78p-2f, 0x1.3e501cp-7f};
 OPCOV_INLINE float32x4_t tan_reduced(opcov_angle angle) {
     const float32x4_t r = angle.r, r2 = vmulq_f32(r, r);
     const float32x4_t top = vfmsq_f32(r, opcov_cube(r, r2), opcov_splat(TAN_TERMS[0]));
-    const float32x4_t bottom = vfmaq_f32(opcov_splat(1.0f), r2, opcov_term_pair(TAN_TERMS + 1, r2));
+    const float32x4_t bottom =
+        vfmaq_f32(opcov_splat(1.0f), r2, vfmaq_f32(opcov_splat(TAN_TERMS[1]), r2, opcov_splat(TAN_TERMS[2])));
     const uint32x4_t is_odd = vtstq_u32(angle.count, vdupq_n_u32(1));
     return vdivq_f32(vbslq_f32(is_odd, vnegq_f32(bottom), top), vbslq_f32(is_odd, top, bottom));
 }
