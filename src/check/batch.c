@@ -1,6 +1,7 @@
 #include "check/batch.h"
 
 #include "base/parallel.h"
+#include "check/result.h"
 
 #include <pthread.h>
 
@@ -31,6 +32,16 @@ cJSON *batch_report(const Batch *batch, int schema) {
     json_add_text(report, "flags", flags);
     json_add_text(report, "symbol", batch->request->symbol);
     return report;
+}
+
+char *batch_make(const Batch *batch, const Subject *subject, Mode mode, cJSON *result, GError **error) {
+    g_autoptr(GString) output = g_string_new(NULL);
+    char *program = builder_make(batch->builder, subject, mode, output, error);
+    if (program == NULL) {
+        g_autofree char *cause = toolchain_first_error(output->str);
+        result_fail(result, "compile", cause);
+    }
+    return program;
 }
 
 typedef struct {

@@ -9,7 +9,8 @@ typedef struct {
     BuildFolder *build_folder;
     Toolchain *toolchain;
     Subjects *subjects;
-    Builder *builder; // the caller sets it, for the modes that it needs
+    Builder *builder;    // the caller sets it, for the modes that it needs
+    const void *context; // for the caller's work
 } Batch;
 
 Batch *batch_new(const CheckRequest *request, GError **error);
@@ -18,6 +19,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Batch, batch_free)
 
 // A report with no kernels yet, which names the compiler, its flags and the runner. The caller owns it.
 cJSON *batch_report(const Batch *batch, int schema);
+
+// The path of the subject's test program. NULL with `error`, or with `result` failed by the compiler's
+// message. Free with g_free.
+char *batch_make(const Batch *batch, const Subject *subject, Mode mode, cJSON *result, GError **error);
 
 // Returns one kernel's entry, or NULL with `error`.
 typedef cJSON *(*BatchWork)(const Batch *batch, const Subject *subject, GError **error);

@@ -12,14 +12,10 @@ static Mode mode_of(const Subject *subject) {
 
 static cJSON *check_kernel(const Batch *batch, const Subject *subject, GError **error) {
     g_autoptr(cJSON) result = result_new(subject);
-    g_autoptr(GString) output = g_string_new(NULL);
-    g_autofree char *program = builder_make(batch->builder, subject, mode_of(subject), output, error);
+    g_autofree char *program = batch_make(batch, subject, mode_of(subject), result, error);
     if (*error != NULL)
         return NULL;
-    if (program == NULL) {
-        g_autofree char *cause = toolchain_first_error(output->str);
-        result_fail(result, "compile", cause);
-    } else if (!subject->is_todo) {
+    if (program != NULL && !subject->is_todo) {
         g_autoptr(cJSON) events =
             session_run(&(Session){.builder = batch->builder, .program = program}, error);
         if (events == NULL)

@@ -45,7 +45,8 @@ static cJSON *run_sweep(Sweep *sweep, const Builder *builder, const char *progra
     sweep->step = step;
     sweep->swept = 0;
     request->progress(step, 0, request->context);
-    return session_run(&(Session){builder, program, options, NULL, watch_progress, sweep}, error);
+    return session_run(&(Session){builder, program, options, .watch = watch_progress, .context = sweep},
+                       error);
 }
 
 static void record(Sweep *sweep, const Builder *builder, const cJSON *events) {
@@ -106,13 +107,9 @@ static gboolean sweep_on_simde(Sweep *sweep, GError **error) {
 
 static gboolean sweep_kernel(Sweep *sweep, GError **error) {
     const Builder *real = sweep->batch->builder;
-    g_autoptr(GString) output = g_string_new(NULL);
-    g_autofree char *program = builder_make(real, sweep->subject, MODE_SWEEP, output, error);
-    if (program == NULL) {
-        g_autofree char *cause = toolchain_first_error(output->str);
-        result_fail(sweep->result, "compile", cause);
+    g_autofree char *program = batch_make(sweep->batch, sweep->subject, MODE_SWEEP, sweep->result, error);
+    if (program == NULL)
         return *error == NULL;
-    }
     sweep->real_program = program;
     if (sweep->simde != NULL && (sweep_on_simde(sweep, error) || *error != NULL))
         return *error == NULL;
@@ -123,7 +120,7 @@ static gboolean sweep_kernel(Sweep *sweep, GError **error) {
 }
 
 gboolean exhaustive_run(const Batch *batch, const cJSON *results, GError **error) {
-    gboolean emulated = !batch->toolchain->is_remote && batch->toolchain->runner->len > 0;
+    gboolean emulated = batch->toolchain->is_emulated;
     g_autoptr(GError) no_simde = NULL;
     g_autoptr(Toolchain) host =
         emulated ? toolchain_new_simde(batch->request, batch->build_folder, &no_simde) : NULL;

@@ -117,9 +117,9 @@ static char *summary_of(const cJSON *report) {
                            check_count(report, "fail"), check_count(report, "todo"));
 }
 
-static char *conditions_of(const cJSON *report) {
+char *check_conditions(const cJSON *report) {
     GString *text = g_string_new(NULL);
-    for (const char *const *key = (const char *[]){"runner", "compiler", "flags", "range", NULL};
+    for (const char *const *key = (const char *[]){"runner", "compiler", "flags", "range", "model", NULL};
          *key != NULL; key++)
         if (json_string(report, *key) != NULL)
             g_string_append_printf(text, "%s%s: %s", text->len > 0 ? "; " : "", *key,
@@ -144,13 +144,12 @@ static void append_line(GString *out, const char *before, Escape escape, const c
     g_string_append(out, after);
 }
 
-char *check_format_text(const cJSON *report, gboolean colour) {
+void check_format_text(GString *out, const cJSON *report, gboolean colour) {
     g_autoptr(GArray) rows = rows_of(report);
     int width = (int)strlen("op");
     for (const Row *row = first_row(rows); row->result != NULL; row++) {
         width = MAX(width, (int)strlen(row->op));
     }
-    GString *out = g_string_new(NULL);
     g_string_append_printf(out, "status  %-*s  dtype  worst ULP   bound      inputs  worst input\n", width,
                            "op");
     for (const Row *row = first_row(rows); row->result != NULL; row++) {
@@ -164,16 +163,14 @@ char *check_format_text(const cJSON *report, gboolean colour) {
         for (guint i = 0; i < row->details->len; i++)
             append_line(out, "          ", escape_terminal, row->details->pdata[i], "\n");
     }
-    g_autofree char *summary = summary_of(report), *conditions = conditions_of(report);
+    g_autofree char *summary = summary_of(report), *conditions = check_conditions(report);
     append_line(out, "\n", escape_terminal, summary, "\n");
     append_line(out, "", escape_terminal, conditions, "\n");
-    return g_string_free(out, FALSE);
 }
 
-char *check_format_markdown(const cJSON *report) {
+void check_format_markdown(GString *out, const cJSON *report) {
     g_autoptr(GArray) rows = rows_of(report);
-    g_autofree char *summary = summary_of(report), *conditions = conditions_of(report);
-    GString *out = g_string_new(NULL);
+    g_autofree char *summary = summary_of(report), *conditions = check_conditions(report);
     append_line(out, "## Kernel check: ", escape_markdown, summary, "\n\n");
     append_line(out, "", escape_markdown, conditions, "\n\n");
     g_string_append(out, "| Op | Type | Status | Worst ULP | Bound | Inputs | Worst input |\n"
@@ -192,13 +189,12 @@ char *check_format_markdown(const cJSON *report) {
         for (guint i = 0; i < row->details->len; i++)
             append_line(out, "    ", escape_terminal, row->details->pdata[i], "\n");
     }
-    return g_string_free(out, FALSE);
 }
 
-char *check_format_junit(const cJSON *report) {
+void check_format_junit(GString *out, const cJSON *report) {
     g_autoptr(GArray) rows = rows_of(report);
-    g_autofree char *conditions = conditions_of(report);
-    GString *out = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
+    g_autofree char *conditions = check_conditions(report);
+    g_string_append(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n");
     g_string_append_printf(
         out, "  <testsuite name=\"opcov check\" tests=\"%u\" failures=\"%d\" errors=\"0\" skipped=\"%d\">\n",
         rows->len, check_count(report, "fail"), check_count(report, "todo"));
@@ -221,15 +217,15 @@ char *check_format_junit(const cJSON *report) {
         g_string_append(out, "    </testcase>\n");
     }
     g_string_append(out, "  </testsuite>\n</testsuites>\n");
-    return g_string_free(out, FALSE);
 }
 
-char *check_format_json(const cJSON *report) {
+void check_format_json(GString *out, const cJSON *report) {
     g_autoptr(cJSON) copy = cJSON_Duplicate(report, TRUE);
     cJSON *result;
     cJSON_ArrayForEach(result, json_get(copy, "kernels")) {
         if (json_get(copy, "shard") == NULL)
             cJSON_DeleteItemFromObjectCaseSensitive(result, "binades");
     }
-    return json_print(copy);
+    g_autofree char *text = json_print(copy);
+    g_string_append(out, text);
 }

@@ -1,6 +1,8 @@
 core_sources += files(
   'adapter.c',
   'batch.c',
+  'bench.c',
+  'bench_format.c',
   'build_folder.c',
   'check.c',
   'exhaustive.c',
@@ -8,6 +10,7 @@ core_sources += files(
   'glue.c',
   'interrupt.c',
   'merge.c',
+  'model.c',
   'plot.c',
   'process.c',
   'program.c',
@@ -16,4 +19,5 @@ core_sources += files(
   'source.c',
   'subject.c',
   'toolchain.c',
+  'trace.c',
 )

@@ -84,7 +84,7 @@ static void draw_panel(GString *out, const cJSON *result, int top) {
         draw_level(&panel, bound, "bound");
 }
 
-char *check_format_plot(const cJSON *report) {
+void check_format_plot(GString *out, const cJSON *report) {
     g_autoptr(GString) panels = g_string_new(NULL);
     int height = 0;
     const cJSON *result;
@@ -98,7 +98,8 @@ char *check_format_plot(const cJSON *report) {
         g_string_append(
             panels,
             "<text x=\"10\" y=\"25\">No elementwise kernel ran, so there is nothing to plot.</text>\n");
-    return g_strdup_printf(
+    g_string_append_printf(
+        out,
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%1$d\" height=\"%2$d\" viewBox=\"0 0 %1$d %2$d\">\n"
         "<title>opcov check: error against input</title>\n"
         "<style>text{font:11px sans-serif;fill:#333}.title{font-size:13px;font-weight:bold}.grid{stroke:#ddd}"

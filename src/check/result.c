@@ -48,21 +48,26 @@ void result_note(cJSON *result, const char *format, ...) {
         cJSON_AddItemToArray((cJSON *)json_get(result, "notes"), json_text(text));
 }
 
-cJSON *result_new(const Subject *subject) {
+cJSON *result_start(const Subject *subject, const char *status) {
     cJSON *result = cJSON_CreateObject();
     json_add_text(result, "op", subject->kernel->op);
     json_add_text(result, "dtype", subject->kernel->dtype);
-    json_add_text(result, "status", subject->is_todo ? "todo" : "pass");
+    json_add_text(result, "status", subject->is_todo ? "todo" : status);
+    if (subject->is_todo)
+        json_add_text(result, "reason", "a skeleton: fill it in where it says " KERNEL_TODO_MARK);
+    json_add_text(result, "signature", subject->signature);
+    return result;
+}
+
+cJSON *result_new(const Subject *subject) {
+    cJSON *result = result_start(subject, "pass");
     cJSON_AddNumberToObject(result, "inputs", 0);
     if (subject->ulp >= 0)
         cJSON_AddNumberToObject(result, "bound_ulp", subject->ulp);
-    json_add_text(result, "signature", subject->signature);
     json_add_text(result, "sources_sha256", subject->hash);
     cJSON_AddBoolToObject(result, "reference_edited", subject->reference_edited);
-    if (subject->is_todo) {
-        json_add_text(result, "reason", "a skeleton: fill it in where it says " KERNEL_TODO_MARK);
+    if (subject->is_todo)
         return result;
-    }
     if (subject->reference_edited)
         result_note(result, "the reference was edited: the kernel is judged against your %s_ref.c",
                     subject->name);

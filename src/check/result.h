@@ -9,7 +9,10 @@ enum { RESULT_BINADES = 512 };
 // An error that has no size, such as a NaN for a number.
 #define RESULT_ERROR_CEILING 0x1p32
 
-// Passing, until something else is known. The caller owns it.
+// Names the kernel, with `status` unless it is a skeleton. The caller owns it.
+cJSON *result_start(const Subject *subject, const char *status);
+
+// The same for a check: passing, until something else is known.
 cJSON *result_new(const Subject *subject);
 
 gboolean result_has_status(const cJSON *result, const char *status);

@@ -49,6 +49,8 @@ static LineVerdict read_line(const char *line, void *context) {
     Listener *listener = context;
     const Session *session = listener->session;
     const char *token = strstr(line, session->builder->token);
+    if (token == NULL && session->overhear != NULL)
+        return session->overhear(line, session->context);
     if (token == NULL) {
         if (*line != '\0') {
             g_free(listener->last_words);

@@ -11,6 +11,8 @@ typedef struct {
 
     // Sees each event as it comes; may be NULL.
     void (*watch)(const cJSON *event, void *context);
+    // Sees each other line; may be NULL.
+    LineVerdict (*overhear)(const char *line, void *context);
     void *context;
 } Session;
 

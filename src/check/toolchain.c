@@ -162,6 +162,7 @@ static gboolean choose_runner(Toolchain *toolchain, const char *command, GError 
     }
     if (command != NULL || IS_AARCH64)
         return TRUE;
+    toolchain->is_emulated = TRUE;
     // With SVE on, qemu clears the upper part of a long register after every NEON instruction.
     words_add(toolchain->runner, "qemu-aarch64", "-cpu", "max,sve=off,pauth=off", NULL);
     if (links_shared_library(toolchain) && g_getenv("QEMU_LD_PREFIX") == NULL)

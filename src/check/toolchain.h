@@ -14,6 +14,7 @@ typedef struct {
     GPtrArray *runner;    // what goes before the program; empty to run it directly
     char *runner_name;    // qemu, native, simde or the user's command
     gboolean is_remote;   // the user's runner, which may be slow to start
+    gboolean is_emulated; // by our own choice of qemu
 } Toolchain;
 
 // Builds for AArch64. The error names the package of a missing tool.

@@ -9,18 +9,20 @@
 
 enum { MOST_SHARDS = 65536 };
 
-typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_MARKDOWN, FORMAT_JUNIT } CheckFormat;
-static const char *const FORMATS[] = {"text", "json", "markdown", "junit", NULL};
+enum { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_JSON, FORMAT_JUNIT, FORMAT_SVG };
+static const FormatList FORMATS = {(const char *const[]){"text", "markdown", "json", "junit", "svg", NULL},
+                                   (const char *const[]){".txt", ".md", ".json", ".xml", ".svg"}};
 
 typedef struct {
-    char *format, *output, *plot, *seed, *shard, *ulp, *atol, *rtol;
+    OutputFlags outputs;
+    char *seed, *shard, *ulp, *atol, *rtol;
     char **allowed;
     gboolean exhaustive, allow_todo, merge;
 } Arguments;
 
 static void arguments_clear(Arguments *arguments) {
-    char *texts[] = {arguments->format, arguments->output, arguments->plot, arguments->seed,
-                     arguments->shard,  arguments->ulp,    arguments->atol, arguments->rtol};
+    output_flags_clear(&arguments->outputs);
+    char *texts[] = {arguments->seed, arguments->shard, arguments->ulp, arguments->atol, arguments->rtol};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(arguments->allowed);
@@ -53,7 +55,7 @@ static gboolean read_shard(const char *text, CheckRequest *request, GError **err
 
 static gboolean read_allowed(KernelInput *input, Arguments *arguments, GError **error) {
     static const char *const KINDS[] = {CHECK_ALLOWANCES, NULL};
-    kernel_input_split(&arguments->allowed);
+    cli_split_at_commas(&arguments->allowed);
     for (char **kind = arguments->allowed; kind != NULL && *kind != NULL; kind++) {
         int index = cli_choose("kind for --allow", *kind, KINDS, error);
         if (index < 0)
@@ -92,31 +94,23 @@ static cJSON *make_report(KernelInput *input, Arguments *arguments, GError **err
     return NULL;
 }
 
-static gboolean write_report(const cJSON *report, CheckFormat format, const Arguments *arguments,
-                             GError **error) {
-    g_autofree char *plot = arguments->plot ? check_format_plot(report) : NULL;
-    g_autofree char *text = format == FORMAT_JSON       ? check_format_json(report)
-                            : format == FORMAT_MARKDOWN ? check_format_markdown(report)
-                            : format == FORMAT_JUNIT
-                                ? check_format_junit(report)
-                                : check_format_text(report, !arguments->output && cli_wants_colour());
-    return (plot == NULL || cli_write(arguments->plot, plot, error)) &&
-           cli_write(arguments->output, text, error);
-}
-
-// Said before a long run, not after it.
-static gboolean require_folder_of(const char *path, GError **error) {
-    g_autofree char *folder = g_path_get_dirname(path ? path : ".");
-    return g_file_test(folder, G_FILE_TEST_IS_DIR) || fail(error, "cannot write %s: no such folder", path);
+static void render(GString *out, int format, const Style *style, const void *report) {
+    if (format == FORMAT_TEXT)
+        check_format_text(out, report, style->colour);
+    else if (format == FORMAT_MARKDOWN)
+        check_format_markdown(out, report);
+    else if (format == FORMAT_JSON)
+        check_format_json(out, report);
+    else if (format == FORMAT_JUNIT)
+        check_format_junit(out, report);
+    else
+        check_format_plot(out, report);
 }
 
 static ExitStatus run(const Command *command, int argc, char **argv, GError **error) {
     g_auto(Arguments) arguments = {0};
     const GOptionEntry entries[] = {
-        {"format", 0, 0, G_OPTION_ARG_FILENAME, &arguments.format,
-         "text (the default), json, markdown or junit", "FORMAT"},
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &arguments.output, "Write the report to FILE", "FILE"},
-        {"plot", 0, 0, G_OPTION_ARG_FILENAME, &arguments.plot, "Also draw error against input", "FILE.svg"},
+        OUTPUT_OPTIONS(&arguments.outputs, "text (the default), markdown, json, junit, or svg for a plot"),
         {"allow-todo", 0, 0, G_OPTION_ARG_NONE, &arguments.allow_todo, "Exit 0 though skeletons remain",
          NULL},
         {"exhaustive", 0, 0, G_OPTION_ARG_NONE, &arguments.exhaustive,
@@ -135,13 +129,12 @@ static ExitStatus run(const Command *command, int argc, char **argv, GError **er
         G_OPTION_ENTRY_NULL,
     };
     g_auto(KernelInput) input;
-    if (!kernel_input_parse(&input, command, entries, argc, argv, error) ||
-        !require_folder_of(arguments.output, error) || !require_folder_of(arguments.plot, error))
+    if (!kernel_input_parse(&input, command, entries, argc, argv, error))
         return EXIT_CANNOT_RUN;
-    int format = cli_choose("format", arguments.format ? arguments.format : "text", FORMATS, error);
-    g_autoptr(cJSON) report = format >= 0 ? make_report(&input, &arguments, error) : NULL;
+    g_autoptr(GArray) outputs = kernel_input_plan_outputs(FORMATS, &arguments.outputs, error);
+    g_autoptr(cJSON) report = outputs ? make_report(&input, &arguments, error) : NULL;
     kernel_input_end_progress(&input);
-    if (report == NULL || !write_report(report, format, &arguments, error))
+    if (report == NULL || !outputs_write(outputs, (Style){0}, render, report, error))
         return EXIT_CANNOT_RUN;
     int todo = arguments.allow_todo ? 0 : check_count(report, "todo");
     return check_count(report, "fail") + todo > 0 ? EXIT_FAILED : EXIT_FINE;

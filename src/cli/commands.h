@@ -7,7 +7,8 @@
 #define OPCOV_COMMANDS(X) \
     X(ops) \
     X(scaffold) \
-    X(check)
+    X(check) \
+    X(bench)
 // clang-format on
 
 #define DECLARE_COMMAND(name) extern const Command name##_command;

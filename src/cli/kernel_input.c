@@ -65,14 +65,17 @@ void kernel_input_repeat(KernelInput *input, const char *flag, const char *value
     repeat_word(input, word);
 }
 
-void kernel_input_split(char ***values) {
-    if (*values == NULL)
-        return;
-    g_autofree char *joined = g_strjoinv(",", *values);
-    g_strfreev(*values);
-    *values = g_strsplit(joined, ",", -1);
-    for (char **value = *values; *value != NULL; value++)
-        g_strstrip(*value);
+GArray *kernel_input_plan_outputs(FormatList known, const OutputFlags *flags, GError **error) {
+    g_autoptr(GArray) outputs = outputs_plan(known, flags, error);
+    for (guint i = 0; outputs != NULL && i < outputs->len; i++) {
+        const char *path = g_array_index(outputs, Output, i).path;
+        g_autofree char *folder = g_path_get_dirname(path ? path : ".");
+        if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
+            fail(error, "cannot write %s: no such folder", path);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&outputs);
 }
 
 static gboolean read_range(const char *text, CheckRequest *request, GError **error) {
@@ -89,8 +92,8 @@ static gboolean read_range(const char *text, CheckRequest *request, GError **err
 }
 
 static gboolean read_values(KernelInput *input, GError **error) {
-    kernel_input_split(&input->ops);
-    kernel_input_split(&input->dtypes);
+    cli_split_at_commas(&input->ops);
+    cli_split_at_commas(&input->dtypes);
     for (char **dtype = input->dtypes; dtype != NULL && *dtype != NULL; dtype++) {
         int index = cli_choose("dtype", *dtype, DTYPE_NAMES, error);
         if (index < 0)

@@ -3,6 +3,7 @@
 
 #include "check/request.h"
 #include "cli/cli.h"
+#include "cli/outputs.h"
 
 typedef struct {
     char **ops, **dtypes, **sources, **flags, **operands;
@@ -25,8 +26,8 @@ gboolean kernel_input_require_kernels(KernelInput *input, GError **error);
 // Adds a flag to the command that repeats a failure. Does nothing for a null value.
 void kernel_input_repeat(KernelInput *input, const char *flag, const char *value);
 
-// Splits the values of a repeated flag at commas, in place.
-void kernel_input_split(char ***values);
+// As outputs_plan, but a missing folder is named now, and not after a long run.
+GArray *kernel_input_plan_outputs(FormatList known, const OutputFlags *flags, GError **error);
 
 // Takes the progress bar off the terminal.
 void kernel_input_end_progress(KernelInput *input);

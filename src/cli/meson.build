@@ -5,6 +5,7 @@ cli_sources = files(
   'update.c',
   'workspace.c',
 
+  'bench.c',
   'check.c',
   'ops.c',
   'scaffold.c',

@@ -84,9 +84,12 @@ double random_between(Random *random, double low, double high) {
     return low + (high - low) * (random_bits(random) * 0x1p-32);
 }
 
-double random_ordinary(Random *random, double reach) {
+uint32_t random_element(Type type, Random *random) {
+    if (type_size(type) == 1)
+        return type == TYPE_BOOL && random_below(random, 2) ? 0 : random_bits(random) >> 24;
+    double reach = type == TYPE_I32 ? 100 : 5;
     double low = fmax(subject.low, fmin(-reach, subject.high - 2 * reach));
-    return random_between(random, low, fmin(subject.high, low + 2 * reach));
+    return encode(type, random_between(random, low, fmin(subject.high, low + 2 * reach)));
 }
 
 bool has_range(void) {

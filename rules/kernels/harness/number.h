@@ -63,8 +63,8 @@ uint32_t random_bits(Random *random);
 size_t random_below(Random *random, size_t limit);
 double random_between(Random *random, double low, double high);
 
-// From -reach to reach, or as near to that as the user's --range allows.
-double random_ordinary(Random *random, double reach);
+// An ordinary element: any byte, or a number near 0, or as near to 0 as the user's --range allows.
+uint32_t random_element(Type type, Random *random);
 
 bool has_range(void);
 bool in_range(double x);

@@ -98,11 +98,11 @@ static double draw(const Pattern *pattern, Type type, size_t index, size_t count
 // A value outside the user's --range gives way to one inside it.
 static uint32_t element_of(Type type, double value, Random *random) {
     if (type_is_quantized(type))
-        return random_bits(random) >> 24;
+        return random_element(type, random);
     if (type == TYPE_BOOL)
         return encode(type, ceil(value));
     uint32_t bits = encode(type, value);
-    return !has_range() || in_range(decode(type, bits)) ? bits : encode(type, random_ordinary(random, 5));
+    return !has_range() || in_range(decode(type, bits)) ? bits : random_element(type, random);
 }
 
 void pattern_fill(int index, size_t place, Type type, void *array, size_t count, Random *random) {

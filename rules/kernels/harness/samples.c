@@ -40,17 +40,11 @@ size_t special_values(Type type, uint32_t values[MOST_SPECIALS]) {
 }
 
 static uint32_t any_bits(Type type, Random *random) {
+    if (type_size(type) == 1)
+        return random_element(type, random);
     uint32_t bits = random_bits(random) >> (32 - 8 * type_size(type));
-    if (type == TYPE_BOOL && random_bits(random) >> 31)
-        return 0;
     // A signalling NaN turns quiet on its way to the reference, which matters to pow(NaN, 0).
     return subject.input_count > 1 && isnan(decode(type, bits)) ? encode(type, NAN) : bits;
-}
-
-static uint32_t ordinary_bits(Type type, Random *random) {
-    if (type_size(type) == 1)
-        return any_bits(type, random);
-    return encode(type, random_ordinary(random, type == TYPE_I32 ? 100 : 5));
 }
 
 // `a` and `b` are the last two inputs; a unary op takes `b`, and a condition is drawn at random.
@@ -68,7 +62,7 @@ static void add_pair(Filler *filler, uint32_t a, uint32_t b) {
 
 // For an op of several inputs the value goes into either, beside an ordinary one.
 static void add_bits(Filler *filler, uint32_t bits) {
-    uint32_t other = subject.input_count > 1 ? ordinary_bits(filler->type, filler->random) : bits;
+    uint32_t other = subject.input_count > 1 ? random_element(filler->type, filler->random) : bits;
     if (filler->samples->count % 2)
         add_pair(filler, bits, other);
     else
@@ -183,13 +177,13 @@ static void add_related_pairs(Filler *filler) {
     Random *random = filler->random;
     for (int i = 0; i < 16384 / filler->sparse; i++) {
         add_pair(filler, any_bits(filler->type, random), any_bits(filler->type, random));
-        double a = decode(filler->type, (i % 2 ? any_bits : ordinary_bits)(filler->type, random));
+        double a = decode(filler->type, (i % 2 ? any_bits : random_element)(filler->type, random));
         double nudge = unit_at(filler->type, a) * ((double)random_below(random, 5) - 2);
         add_pair(filler, encode(filler->type, a), encode(filler->type, i % 4 < 2 ? a + nudge : nudge - a));
         // Powers: whole exponents of either sign of base, and large ones of a base near 1.
         double whole = (double)random_below(random, 129) - 64, offset = random_between(random, -1, 1);
         if (i % 2)
-            add_pair(filler, ordinary_bits(filler->type, random), encode(filler->type, whole));
+            add_pair(filler, random_element(filler->type, random), encode(filler->type, whole));
         else
             add_pair(filler, encode(filler->type, 1 + ldexp(offset, -i % 23)),
                      encode(filler->type, ldexp(whole + offset, i % 23)));
@@ -230,7 +224,7 @@ void samples_fill(Samples *samples, const Setting *setting, bool thorough, Rando
     for (int tries = 0; samples->count < ORDINARY_SAMPLES; tries++) {
         if (tries == 100 * ORDINARY_SAMPLES)
             give_up("no value of the kernel's type lies in the range");
-        add_bits(&filler, ordinary_bits(filler.type, random));
+        add_bits(&filler, random_element(filler.type, random));
     }
     add_specials(&filler);
     samples->special_end = samples->count;
