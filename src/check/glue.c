@@ -155,8 +155,10 @@ static void describe_bounds(Glue *glue, const CheckRequest *request) {
     set_flag(glue, "promised", subject->promised);
     set_flag(glue, "edited", subject->kernel_edited);
     set_flag(glue, "smooth", !subject->reference_edited && subject->kernel->formula == NULL);
+    gboolean is_float = g_str_has_prefix(subject->operands.output.dtype->name, "f");
     set_flag(glue, "signed_zero",
-             g_strv_contains(SIGNED_ZERO_OPS, subject->kernel->op) && !g_strv_contains(allowed, "zero-sign"));
+             is_float && g_strv_contains(SIGNED_ZERO_OPS, subject->kernel->op) &&
+                 !g_strv_contains(allowed, "zero-sign"));
     set_flag(glue, "never_in_place", g_strv_contains(allowed, "in-place"));
     set_flag(glue, "may_read_ahead", g_strv_contains(allowed, "over-read"));
     set_flag(glue, "may_keep_state", g_strv_contains(allowed, "state"));
