@@ -10,9 +10,9 @@ typedef struct {
     const char *computed_as;  // the type of the section that does the work: f32, i32 or bool
     const char *vector;       // one register of that
     const char *group;        // four of them
-    int lanes;                // elements in one vector
     const char *block;        // the header with its loads and stores
     const char *declarations; // the template that opcov_kernels.h needs for it, or NULL
+    int lanes;                // elements in one vector
     gboolean quantized;
 } Dtype;
 

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "scaffold/manifest.h"
+#include "scaffold/listing.h"
 #include "scaffold/template.h"
 
 #include <errno.h>
@@ -11,27 +11,12 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-// Stands in a comment of each file that lists every kernel.
-static const char LIST_END[] = "opcov scaffold adds to this list above this line.";
-
 typedef struct {
     Plan *plan;
     const FolderOptions *options;
     Manifest *manifest;
     GHashTable *blocks_done; // file names
 } Folder;
-
-// A file with an entry for each kernel. Edits to it are kept, and new entries still go in.
-typedef struct {
-    const char *file;
-    const char *entry; // takes the op and the dtype; NULL for the kernel's declarations
-} Listing;
-
-static const Listing LISTINGS[] = {
-    {"opcov_kernels.h", NULL},
-    {"meson.build", "  '%s_%s',\n"},
-    {"CMakeLists.txt", "  %s_%s\n"},
-};
 
 static gboolean is_kept(const Folder *folder, const char *file) {
     return !folder->options->force && manifest_file_edited(folder->manifest, folder->options->path, file);
@@ -73,68 +58,54 @@ static gboolean put_source(Folder *folder, const char *file, const char *text, G
     return put_file(folder, file, text, error);
 }
 
-// The entries of the manifest's kernels that `seen` lacks; they are added to it.
-static GPtrArray *unseen_entries(const Folder *folder, const Listing *listing, GHashTable *seen) {
-    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < folder->manifest->kernels->len; i++) {
-        const Kernel *kernel = folder->manifest->kernels->pdata[i];
-        if (listing->entry != NULL)
-            g_ptr_array_add(all, g_strdup_printf(listing->entry, kernel->op, kernel->dtype));
-        else
-            plan_declare(folder->plan, kernel, all);
-    }
-    GPtrArray *unseen = g_ptr_array_new_null_terminated(1, g_free, TRUE);
-    for (guint i = 0; i < all->len; i++)
-        if (g_hash_table_add(seen, g_strdup(all->pdata[i])))
-            g_ptr_array_add(unseen, g_strconcat(all->pdata[i], listing->entry ? "" : "\n", NULL));
-    return unseen;
-}
-
-static char *join_unseen_entries(const Folder *folder, const Listing *listing, GHashTable *seen) {
-    g_autoptr(GPtrArray) unseen = unseen_entries(folder, listing, seen);
-    return g_strjoinv("", (char **)unseen->pdata);
-}
-
-static GHashTable *string_set_new(void) {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-}
-
-static gboolean extend_edited_listing(Folder *folder, const Listing *listing, GHashTable *listed,
-                                      GError **error) {
-    g_autofree char *template = join_unseen_entries(folder, listing, listed);
-    g_autofree char *entries = template_rename(template, folder->manifest->prefix);
+// Edits to a listing are kept, and its entries still follow the folder's kernels.
+static gboolean put_listing(Folder *folder, const Listing *listing, const GPtrArray *before, GError **error) {
+    g_autoptr(GPtrArray) after = listing_entries(listing, folder->plan, folder->manifest);
+    g_autofree char *template = listing_text(listing, after);
+    g_autofree char *fresh = template_rename(template, folder->manifest->prefix);
     g_autofree char *path = g_build_filename(folder->options->path, listing->file, NULL);
     g_autofree char *present = file_read_text(path, NULL);
-    if (*entries == '\0' || (present != NULL && strstr(present, entries) != NULL))
-        return TRUE;
-    const char *line = present ? strstr(present, LIST_END) : NULL;
-    if (line == NULL) {
-        g_ptr_array_add(
-            folder->plan->notes,
-            g_strdup_printf("kept %s, which was edited: add the new kernels to it yourself", path));
-        return TRUE;
-    }
-    while (line > present && line[-1] != '\n')
-        line--;
-    g_autoptr(GString) added = g_string_new(entries);
-    if (strstr(present, "\r\n") != NULL)
-        g_string_replace(added, "\n", "\r\n", 0);
-    g_autofree char *text = g_strdup_printf("%.*s%s%s", (int)(line - present), present, added->str, line);
-    return file_write(path, text, error);
+    if (!is_kept(folder, listing->file) || g_strcmp0(present, fresh) == 0)
+        return put_file(folder, listing->file, template, error);
+    g_autofree char *text = present ? listing_update(present, before, after, folder->manifest->prefix) : NULL;
+    if (text != NULL)
+        return g_str_equal(text, present) || file_write(path, text, error);
+    g_ptr_array_add(folder->plan->notes,
+                    g_strdup_printf("kept %s, which was edited: add the new kernels to it yourself", path));
+    return TRUE;
 }
 
-// `listed` holds the entries of the kernels that the folder had before.
-static gboolean put_listing(Folder *folder, const Listing *listing, GHashTable *listed, GError **error) {
-    g_autoptr(GHashTable) seen = string_set_new();
-    g_autoptr(GHashTable) values = template_values_new();
-    g_autofree char *entries = join_unseen_entries(folder, listing, seen);
-    template_set(values, "entries", "%s", entries);
-    template_set(values, "list_end", "%s", LIST_END);
-    g_autofree char *name = g_strconcat(listing->file, ".in", NULL);
-    g_autoptr(GString) text = g_string_new(NULL);
-    template_append(text, "templates", name, values);
-    return is_kept(folder, listing->file) ? extend_edited_listing(folder, listing, listed, error)
-                                          : put_file(folder, listing->file, text->str, error);
+static gboolean has_file(const Folder *folder, const Kernel *kernel, const char *side) {
+    g_autofree char *file = kernel_file(kernel, side);
+    g_autofree char *path = g_build_filename(folder->options->path, file, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static void forget_deleted_kernels(Folder *folder) {
+    GPtrArray *kernels = folder->manifest->kernels;
+    for (guint i = kernels->len; i-- > 0;)
+        if (!has_file(folder, kernels->pdata[i], "ref") && !has_file(folder, kernels->pdata[i], "neon"))
+            g_ptr_array_remove_index(kernels, i);
+}
+
+// The types of an op share one struct of parameters and its defaults, so they must change together.
+static gboolean check_other_types(const Folder *folder, GError **error) {
+    g_autoptr(GHashTable) planned = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < folder->plan->kernels->len; i++) {
+        Kernel *kernel = ((PlannedKernel *)folder->plan->kernels->pdata[i])->kernel;
+        g_hash_table_insert(planned, kernel->op, kernel);
+        g_hash_table_add(files, kernel_file(kernel, "ref"));
+    }
+    for (guint i = 0; i < folder->manifest->kernels->len; i++) {
+        const Kernel *old = folder->manifest->kernels->pdata[i];
+        const Kernel *fresh = g_hash_table_lookup(planned, old->op);
+        g_autofree char *file = kernel_file(old, "ref");
+        if (fresh != NULL && !g_hash_table_contains(files, file) && !kernel_same_parameters(old, fresh))
+            return fail(error, "%s has %s in %s too, with other parameters; add %s to --dtype",
+                        folder->options->path, old->op, old->dtype, old->dtype);
+    }
+    return TRUE;
 }
 
 static gboolean put_kernel(Folder *folder, PlannedKernel *planned, GPtrArray *todo, GError **error) {
@@ -150,14 +121,17 @@ static gboolean put_kernel(Folder *folder, PlannedKernel *planned, GPtrArray *to
 }
 
 static gboolean put_everything(Folder *folder, GPtrArray *todo, GError **error) {
-    g_autoptr(GHashTable) listed = string_set_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(LISTINGS); i++)
-        g_ptr_array_unref(unseen_entries(folder, &LISTINGS[i], listed));
+    g_autoptr(GPtrArray) before = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (int i = 0; i < LISTING_COUNT; i++)
+        g_ptr_array_add(before, listing_entries(&LISTINGS[i], folder->plan, folder->manifest));
+    forget_deleted_kernels(folder);
+    if (!check_other_types(folder, error))
+        return FALSE;
     for (guint i = 0; i < folder->plan->kernels->len; i++)
         if (!put_kernel(folder, folder->plan->kernels->pdata[i], todo, error))
             return FALSE;
-    for (size_t i = 0; i < G_N_ELEMENTS(LISTINGS); i++)
-        if (!put_listing(folder, &LISTINGS[i], listed, error))
+    for (int i = 0; i < LISTING_COUNT; i++)
+        if (!put_listing(folder, &LISTINGS[i], before->pdata[i], error))
             return FALSE;
     return manifest_write(folder->manifest, folder->options->path, error);
 }
@@ -182,7 +156,7 @@ gboolean folder_write(Plan *plan, const FolderOptions *options, GPtrArray *todo,
         return fail(error, "cannot write to the folder %s: %s", options->path, g_strerror(errno));
     flock(lock, LOCK_EX); // Two runs take turns, so that neither loses the other's kernels.
     g_autoptr(Manifest) manifest = open_manifest(options, error);
-    g_autoptr(GHashTable) blocks_done = string_set_new();
+    g_autoptr(GHashTable) blocks_done = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     gboolean written =
         manifest && put_everything(&(Folder){plan, options, manifest, blocks_done}, todo, error);
     close(lock);

@@ -50,12 +50,12 @@ static const Spelling FUNCTIONS[] = {{"max", "maximum"}, {"min", "minimum"}, {"l
 // A parameter becomes a struct field and an argument, in C and C++.
 static const char RESERVED_NAMES[] =
     "^(alignas|alignof|and|and_eq|asm|auto|bitand|bitor|bool|break|case|catch|char|class|compl|concept|const|"
-    "const(eval|expr|init)|continue|co_(await|return|yield)|decltype|default|delete|do|double|else|enum|"
+    "const(eval|expr|init)|continue|co_(await|return|yield)|decltype|default|delete|do|double|else|enum|errno|"
     "explicit|export|extern|false|float|for|friend|goto|if|inline|int|linux|long|math_errhandling|mutable|"
     "namespace|new|noexcept|not|not_eq|nullptr|operator|or|or_eq|private|protected|public|register|"
     "requires|restrict|return|short|signed|sizeof|static|static_assert|struct|switch|template|this|"
     "thread_local|throw|true|try|type(def|id|name|of)|union|unix|unsigned|using|virtual|void|volatile|while|"
-    "xor|xor_eq|step[0-9]+|opcov_.*|.*_(cast|f32|u32|lanes|t|exact)|I|[A-Z].+)$";
+    "xor|xor_eq|std(in|out|err)|complex|noreturn|step[0-9]+|opcov_.*|.*_(cast|f32|u32|lanes|t|exact)|I|[A-Z].+)$";
 
 static char *describe_place(const Parser *parser, const char *place) {
     const Formula *formula = parser->formula;

@@ -46,6 +46,18 @@ void kernel_parameters_add_defaults(GArray *parameters, const Op *op) {
     }
 }
 
+gboolean kernel_same_parameters(const Kernel *a, const Kernel *b) {
+    if (a->parameters->len != b->parameters->len)
+        return FALSE;
+    for (guint i = 0; i < a->parameters->len; i++) {
+        const KernelParameter *ours = &g_array_index(a->parameters, KernelParameter, i);
+        const KernelParameter *theirs = &g_array_index(b->parameters, KernelParameter, i);
+        if (!g_str_equal(ours->name, theirs->name) || ours->value != theirs->value)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 char *kernel_file(const Kernel *kernel, const char *side) {
     return g_strdup_printf("%s_%s_%s.c", kernel->op, kernel->dtype, side);
 }
@@ -64,4 +76,8 @@ gboolean kernel_is_todo(const Kernel *kernel, const char *folder) {
 gboolean kernel_name_is_valid(const char *name) {
     size_t length = strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
     return g_ascii_isalpha(name[0]) && name[length] == '\0' && length < NAME_SIZE;
+}
+
+gboolean kernel_name_is_reserved(const char *name) {
+    return g_ascii_strncasecmp(name, "opcov", strlen("opcov")) == 0;
 }

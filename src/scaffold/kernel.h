@@ -34,6 +34,8 @@ void kernel_parameters_add(GArray *parameters, const char *name, double value);
 // Adds the catalogue's parameters of `op`; one without a default gets 0.
 void kernel_parameters_add_defaults(GArray *parameters, const Op *op);
 
+gboolean kernel_same_parameters(const Kernel *a, const Kernel *b);
+
 // `side` is "ref" or "neon". Free with g_free.
 char *kernel_file(const Kernel *kernel, const char *side);
 
@@ -42,3 +44,6 @@ gboolean kernel_is_todo(const Kernel *kernel, const char *folder);
 
 // Whether `name` is a C identifier that starts with a letter and is short enough for a file name.
 gboolean kernel_name_is_valid(const char *name);
+
+// Whether an op of this name could be mistaken for one of our own symbols, which --prefix renames.
+gboolean kernel_name_is_reserved(const char *name);

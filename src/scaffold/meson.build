@@ -6,6 +6,7 @@ core_sources += files(
   'formula_code.c',
   'kernel.c',
   'library.c',
+  'listing.c',
   'manifest.c',
   'plan.c',
   'request.c',

@@ -48,8 +48,8 @@ Formula *plan_define(Plan *plan, const char *name, const char *text, GError **er
         fail(error, "\"%s\" cannot name a formula: start with a letter, and use letters, digits and _", name);
         return NULL;
     }
-    if (plan_has_kernel(plan, name)) {
-        fail(error, "\"%s\" is a built-in kernel; give the formula another name", name);
+    if (plan_has_kernel(plan, name) || kernel_name_is_reserved(name)) {
+        fail(error, "\"%s\" is built in; give the formula another name", name);
         return NULL;
     }
     Formula *formula = formula_parse(plan->catalog, plan->library, name, text, error);

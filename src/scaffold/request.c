@@ -35,7 +35,8 @@ static gboolean is_gap(const cJSON *row, char **backends) {
 // A row's name comes from scanned source, and ends up in file names and in C.
 static void add_gap(Plan *plan, const char *row_name, GPtrArray *ops) {
     g_autofree char *words = name_snake_case(row_name);
-    g_autofree char *name = g_strconcat(g_ascii_isdigit(words[0]) ? "op_" : "", words, NULL);
+    g_autofree char *name =
+        g_strconcat(g_ascii_isdigit(words[0]) || kernel_name_is_reserved(words) ? "op_" : "", words, NULL);
     if (!kernel_name_is_valid(name)) {
         g_ptr_array_add(plan->notes,
                         g_strdup_printf("left out \"%.60s\", which gives no name for C", row_name));
