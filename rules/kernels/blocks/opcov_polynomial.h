@@ -23,7 +23,9 @@ typedef struct {
 
 // One step down from the top, where `left` terms start at this pair.
 OPCOV_INLINE float32x4_t opcov_add_pair(int left, float32x4_t pair, float32x4_t square, float32x4_t sum) {
-    return left > 2 ? vfmaq_f32(pair, square, sum) : left == 2 ? pair : sum;
+    if (left > 2)
+        return vfmaq_f32(pair, square, sum);
+    return left == 2 ? pair : sum;
 }
 
 OPCOV_INLINE float32x4_t opcov_polynomial(const opcov_terms *terms, float32x4_t x, float32x4_t square) {
