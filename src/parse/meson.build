@@ -1,2 +1,16 @@
 core_sources += files(
+  'code.c',
+  'comparison.c',
+  'compiler.c',
+  'condition.c',
+  'lexer.c',
+  'macro.c',
+  'outline.c',
+  'preprocess.c',
+  'sources.c',
+  'statement.c',
+  'table.c',
+  'token.c',
+  'unit.c',
+  'words.c',
 )
