@@ -16,6 +16,16 @@ cjson = dependency('libcjson', include_type: 'system')
 threads = dependency('threads')
 libm = cc.find_library('m')
 
+# libclang is loaded only when a scan needs it, so nothing links to it.
+clang = find_program('clang')
+clang_resources = run_command(clang, '-print-resource-dir', check: true).stdout().strip()
+clang_prefix = import('fs').parent(import('fs').parent(import('fs').parent(clang_resources)))
+clang_major = import('fs').name(clang_resources).split('.')[0]
+libclang_headers = declare_dependency(compile_args: [
+  '-isystem', clang_prefix / 'include',
+  '-DLIBCLANG_FILE="libclang-@0@.so.1"'.format(clang_major),
+  '-DLIBCLANG_RESOURCES="@0@"'.format(clang_resources)])
+
 subdir('grammars')
 subdir('tools')
 subdir('src')

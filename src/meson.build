@@ -12,7 +12,7 @@ subdir('check')
 subdir('cli')
 
 core_includes = include_directories('.')
-core_dependencies = [glib, cjson, threads, libm, tree_sitter]
+core_dependencies = [glib, cjson, threads, libm, tree_sitter, libclang_headers]
 opcov_core = declare_dependency(
   include_directories: core_includes,
   dependencies: core_dependencies,

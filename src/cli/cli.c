@@ -24,6 +24,28 @@ static gboolean fail_unknown_flag(const char *argument, const GOptionEntry *cons
     return suggestion_fail(&suggestion, error, "unknown flag \"%s\"", flag);
 }
 
+static gboolean takes_value(const GOptionEntry *const *tables, char letter) {
+    for (; *tables != NULL; tables++)
+        for (const GOptionEntry *entry = *tables; entry->long_name != NULL; entry++)
+            if (entry->short_name == letter)
+                return entry->arg != G_OPTION_ARG_NONE;
+    return FALSE;
+}
+
+// GLib reads -D NAME and -j 4, but not -DNAME and -j4.
+static char **detach_values(const GOptionEntry *const *tables, char **argv) {
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (gboolean flags_ended = FALSE; *argv != NULL; argv++) {
+        const char *word = *argv;
+        flags_ended |= g_str_equal(word, "--");
+        if (!flags_ended && word[0] == '-' && strlen(word) > 2 && takes_value(tables, word[1]))
+            g_strv_builder_add_many(words, (char[]){'-', word[1], '\0'}, word + 2, NULL);
+        else
+            g_strv_builder_add(words, word);
+    }
+    return g_strv_builder_end(words);
+}
+
 char **cli_parse(const Command *command, const GOptionEntry *const *tables, int argc, char **argv,
                  guint most_operands, GError **error) {
     g_autofree char *program = g_strconcat("opcov ", command->name, NULL);
@@ -35,6 +57,10 @@ char **cli_parse(const Command *command, const GOptionEntry *const *tables, int 
     g_option_context_set_ignore_unknown_options(context, TRUE); // They get a suggestion below.
     for (const GOptionEntry *const *table = tables; *table != NULL; table++)
         g_option_context_add_main_entries(context, *table, NULL);
+    g_auto(GStrv) words = detach_values(tables, argv);
+    argc = (int)g_strv_length(words);
+    g_autofree char **unread = g_memdup2(words, (argc + 1) * sizeof *words);
+    argv = unread;
     if (!g_option_context_parse(context, &argc, &argv, error))
         return NULL;
 

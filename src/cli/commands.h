@@ -5,6 +5,10 @@
 
 // clang-format off
 #define OPCOV_COMMANDS(X) \
+    X(scan) \
+    X(init) \
+    X(explain) \
+    X(diff) \
     X(ops) \
     X(scaffold) \
     X(check) \

@@ -32,7 +32,8 @@ static Flow walk_if(Walker *walker, TokenRange rest, Paths in) {
     Flow flow = {0};
     g_autoptr(GString) choices = g_string_new(NULL);
     gboolean typed = FALSE;
-    while (paths_types(in) && rest.begin < rest.end && rest.begin->kind == TOKEN_IF && if_condition(rest.begin)) {
+    while (paths_types(in) && rest.begin < rest.end && rest.begin->kind == TOKEN_IF &&
+           if_condition(rest.begin)) {
         TokenRange condition = token_inside(if_condition(rest.begin));
         TokenRange branch = {MIN(condition.end + 1, rest.end), rest.end};
         branch.end = statement_end(branch);
@@ -51,8 +52,10 @@ static Flow walk_if(Walker *walker, TokenRange rest, Paths in) {
             typed |= truth_is_typed(truth);
             if (only_refuses(taken) && limits(walker, truth_is_typed(truth), branch))
                 note(walker, "!(", judge_quote(walker->judge, condition), ")");
-            else if (!only_refuses(taken) && changes(taken, paths_only(in, truth.yes)) && choices->len < QUOTED_CHOICE_LIMIT)
-                g_string_append_printf(choices, "%s%s", choices->len ? " || " : "", judge_quote(walker->judge, condition));
+            else if (!only_refuses(taken) && changes(taken, paths_only(in, truth.yes)) &&
+                     choices->len < QUOTED_CHOICE_LIMIT)
+                g_string_append_printf(choices, "%s%s", choices->len ? " || " : "",
+                                       judge_quote(walker->judge, condition));
         }
         flow = flow_join(flow, taken);
         in = paths_only(in, truth.no);
@@ -102,7 +105,8 @@ static Flow walk_arms(Walker *walker, TokenRange holder, TokenRange body, Paths 
         has_default |= keyword->kind == TOKEN_DEFAULT;
         flow.live = paths_join(flow.live, keyword->kind == TOKEN_DEFAULT ? unlisted : paths_only(in, type));
         if (working->len < QUOTED_CHOICE_LIMIT)
-            g_string_append_printf(working, " %s", judge_quote(walker->judge, (TokenRange){keyword, body.begin}));
+            g_string_append_printf(working, " %s",
+                                   judge_quote(walker->judge, (TokenRange){keyword, body.begin}));
         guint outer_guard = walker->guard;
         walker->guard = keyword->guard;
         TokenRange arm = body;
@@ -118,7 +122,8 @@ static Flow walk_arms(Walker *walker, TokenRange holder, TokenRange body, Paths 
         flow.live = (Paths){0};
         flow = flow_join(flow, next);
     }
-    const char *test = judge_printf(walker->judge, "switch (%s) {%s }", judge_quote(walker->judge, holder), working->str);
+    const char *test =
+        judge_printf(walker->judge, "switch (%s) {%s }", judge_quote(walker->judge, holder), working->str);
     if (working->len > 0 && (limited || walker->answers))
         note(walker, "", test, "");
     else if (listed != 0 && walker->type_test == NULL)
@@ -177,7 +182,8 @@ static gboolean is_in(const Walker *walker, guint branch, gboolean any_branch) {
 // The outermost #if branch that holds `token` and that the walk is not in, or 0.
 static guint branch_of(const Walker *walker, const Token *token) {
     guint branch = 0;
-    for (guint guard = token->guard; guard && !is_in(walker, guard, FALSE); guard = unit_guard(walker->unit, guard)->outer)
+    for (guint guard = token->guard; guard && !is_in(walker, guard, FALSE);
+         guard = unit_guard(walker->unit, guard)->outer)
         branch = guard;
     return branch;
 }

@@ -8,8 +8,9 @@ static const char SENTINELS[] = "done default count end last first invalid unkno
 
 const GPtrArray *vocabulary_find(Vocabulary vocabulary, const char *spelling, gsize length) {
     char folded[NAME_SIZE];
-    return name_fold(spelling, length, folded) ? catalog_meanings(vocabulary.catalog, vocabulary.dialect, folded)
-                                               : NULL;
+    return name_fold(spelling, length, folded)
+               ? catalog_meanings(vocabulary.catalog, vocabulary.dialect, folded)
+               : NULL;
 }
 
 const SourceFile *fact_file(const Fact *fact) {
@@ -30,13 +31,15 @@ static const char *why_discarded(const Clue *clue, Vocabulary vocabulary) {
     char folded[NAME_SIZE];
     if (!name_fold(clue->spelling, strlen(clue->spelling), folded) || !g_ascii_isalpha(folded[0]))
         return "it is no name";
-    if (clue->rule->except && clue->rule->except[0] && patterns_match(clue->rule->except, clue->spelling, ':'))
+    if (clue->rule->except && clue->rule->except[0] &&
+        patterns_match(clue->rule->except, clue->spelling, ':'))
         return "the rule excepts it";
     if (catalog_meanings(vocabulary.catalog, vocabulary.dialect, folded) != NULL)
         return NULL;
     if (clue->rule->known_only)
         return "the rule takes only ops of the catalogue";
-    return token_among(&(Token){.text = folded, .length = strlen(folded)}, SENTINELS) ? "it marks no op" : NULL;
+    return token_among(&(Token){.text = folded, .length = strlen(folded)}, SENTINELS) ? "it marks no op"
+                                                                                      : NULL;
 }
 
 gboolean clues_add(const Rule *rule, const Fact *fact, Vocabulary vocabulary, GArray *clues) {

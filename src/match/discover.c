@@ -51,8 +51,10 @@ void discover_compare_backends(GPtrArray *const *groups, guint count) {
             Group *group = groups[i]->pdata[j];
             gboolean leads_elsewhere = FALSE;
             for (guint k = 0; k < count; k++) {
-                const Group *other = k != i && leaders[k] && leaders[k]->known >= LEADS_OTHERS ? leaders[k] : NULL;
-                leads_elsewhere |= other && other->rule->fact == group->rule->fact && same_template(other, group) &&
+                const Group *other =
+                    k != i && leaders[k] && leaders[k]->known >= LEADS_OTHERS ? leaders[k] : NULL;
+                leads_elsewhere |= other && other->rule->fact == group->rule->fact &&
+                                   same_template(other, group) &&
                                    (!is_bare(group) || g_str_equal(context_of(other), context_of(group))) &&
                                    other->weight >= 1;
             }
@@ -89,14 +91,16 @@ static gboolean names_are_kin(const char *a, const char *b) {
     guint shared = 0, fewest = MIN(g_strv_length(words_a), g_strv_length(words_b));
     for (char **word = words_a; *word != NULL; word++)
         shared += g_strv_contains((const char *const *)words_b, *word);
-    return shared >= MIN(2, fewest) && 5 * shared >= 3 * fewest && fewest > 0 && g_str_equal(words_a[0], words_b[0]);
+    return shared >= MIN(2, fewest) && 5 * shared >= 3 * fewest && fewest > 0 &&
+           g_str_equal(words_a[0], words_b[0]);
 }
 
 // Another argument of the same macro, or another column of the same table, is the op's class or kernel.
 static gboolean place_is_taken(const Choice *choice, const Group *group) {
     for (guint i = 0; group->rule->argument != 0 && i < choice->groups->len; i++) {
         const Group *other = choice->groups->pdata[i];
-        if (other->adopted && other->rule->fact == group->rule->fact && g_str_equal(context_of(other), context_of(group)))
+        if (other->adopted && other->rule->fact == group->rule->fact &&
+            g_str_equal(context_of(other), context_of(group)))
             return TRUE;
     }
     return FALSE;
@@ -109,8 +113,9 @@ static gboolean is_sibling(const Choice *choice, const Group *group) {
     if (group->rule->fact == FACT_FUNCTION) {
         const char *own = group->rule->names[0], *leading = leader->rule->names[0];
         gsize length = name_unqualified(leading) - leading;
-        return length > 0 && strstr(leading, "{op}") < leading + length && strncmp(own, leading, length) == 0 &&
-               function_runs(group_fact(group, 0)->function) && group->known > 2 * group_overlap(group, choice->covered, TRUE);
+        return length > 0 && strstr(leading, "{op}") < leading + length &&
+               strncmp(own, leading, length) == 0 && function_runs(group_fact(group, 0)->function) &&
+               group->known > 2 * group_overlap(group, choice->covered, TRUE);
     }
     return group->rule->in != NULL && same_template(group, leader) &&
            group_fact(group, 0)->quoted == group_fact(leader, 0)->quoted &&
@@ -161,17 +166,20 @@ static gboolean is_defined_by(const Choice *choice, const Group *group) {
     g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < group->clues->len; i++)
         g_hash_table_add(functions, (gpointer)group_fact(group, i)->function);
-    return group_purity(group) >= PURE_ENOUGH && group_share_linked(choice->leader, choice->index, functions) > 0.6;
+    return group_purity(group) >= PURE_ENOUGH &&
+           group_share_linked(choice->leader, choice->index, functions) > 0.6;
 }
 
 static void consider(Choice *choice, Group *group) {
     Group *leader = choice->leader;
     gboolean is_kin = shares_a_template(group, leader) && group->rule->fact == leader->rule->fact;
     guint overlap = group_overlap(group, choice->covered, TRUE);
-    const char *container = group->rule->fact == FACT_CASE && !is_kin ? calling_container(leader, group) : NULL;
+    const char *container =
+        group->rule->fact == FACT_CASE && !is_kin ? calling_container(leader, group) : NULL;
     if (container != NULL && can_lead(group)) {
         group_except(leader, container);
-        adopt(choice, group, leader->rule->role, "it tells apart the ops of one of the leading group's cases");
+        adopt(choice, group, leader->rule->role,
+              "it tells apart the ops of one of the leading group's cases");
     } else if (group->nature == NATURE_REFUSALS && group->rule->fact != FACT_CASE &&
                (is_kin || share_listed(choice, group) >= 0.8)) {
         adopt(choice, group, ROLE_REFUSES, group->why);
@@ -183,7 +191,8 @@ static void consider(Choice *choice, Group *group) {
     } else if (group->nature == NATURE_KERNELS && complements(choice, group)) {
         adopt(choice, group, ROLE_IMPLEMENTS, "it handles ops that the leading group leaves out");
     } else if (group->nature == NATURE_KERNELS && group->rule->fact == FACT_FUNCTION &&
-               leader->rule->fact != FACT_FUNCTION && group->known >= CONVINCING && is_defined_by(choice, group)) {
+               leader->rule->fact != FACT_FUNCTION && group->known >= CONVINCING &&
+               is_defined_by(choice, group)) {
         adopt(choice, group, ROLE_DEFINES, "the leading group points to these functions");
     } else if (overlap >= 5 && 10 * overlap >= 8 * leader->known && group->rule->fact != FACT_ENUMERATOR &&
                group->rule->in != NULL && shares_a_template(group, leader) && !is_bare(group)) {
@@ -197,7 +206,8 @@ static void consider(Choice *choice, Group *group) {
 static Group *partner(const GPtrArray *groups, const Group *like, Nature nature) {
     for (guint i = 0; i < groups->len; i++) {
         Group *group = groups->pdata[i];
-        if (group->nature == nature && shares_a_template(group, like) && (!is_bare(like) || group->known >= CONVINCING))
+        if (group->nature == nature && shares_a_template(group, like) &&
+            (!is_bare(like) || group->known >= CONVINCING))
             return group;
     }
     return NULL;
@@ -233,7 +243,8 @@ void discover_adopt(GPtrArray *groups, Judge *judge, GHashTable *listed) {
     if (gate != NULL)
         adopt(&choice, gate, ROLE_ACCEPTS, gate->why);
     if (kernels != NULL)
-        adopt(&choice, kernels, ROLE_IMPLEMENTS, "of the groups that can mark kernels, it names the most ops");
+        adopt(&choice, kernels, ROLE_IMPLEMENTS,
+              "of the groups that can mark kernels, it names the most ops");
     choice.leader = kernels ? kernels : gate;
     for (guint i = 0; i < groups->len; i++) {
         Group *group = groups->pdata[i];

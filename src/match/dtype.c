@@ -4,10 +4,10 @@
 #include "parse/token.h"
 #include "parse/words.h"
 
-const char *const DTYPE_NAMES[] = {"f16", "bf16", "f32", "f64", "i8",   "u8", "i16", "u16",
-                                   "i32", "u32",  "i64", "u64", "bool", "q8", "qs8", NULL};
+const char *const TYPE_NAMES[] = {"f16", "bf16", "f32", "f64", "i8",   "u8", "i16", "u16",
+                                  "i32", "u32",  "i64", "u64", "bool", "q8", "qs8", NULL};
 
-// Folded, in the order of DTYPE_NAMES.
+// Folded, in the order of TYPE_NAMES.
 static const char *const SPELLINGS[DTYPE_COUNT] = {
     "f16 fp16 float16 float16t half mlfloat16",
     "bf16 bfp16 bfloat16 bfloat16t",
@@ -47,7 +47,8 @@ int dtype_of_constant(const char *text, gsize length) {
             continue;
         // ROUND_HALF and TO_INT end in a type's name too.
         gboolean is_sized = g_ascii_isdigit(text[length - 1]);
-        return at == 0 || is_sized || words_in(text, at, "type dtype datatype dt k tensor* precision") ? dtype : -1;
+        return at == 0 || is_sized || words_in(text, at, "type dtype datatype dt k tensor* precision") ? dtype
+                                                                                                       : -1;
     }
     return -1;
 }

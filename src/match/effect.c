@@ -11,7 +11,8 @@ static const char UNSUPPORTED[] =
 static const char ENDING[] = "abort throw fatal fail unreachable panic die raise exit terminate";
 static const char CONDITIONAL[] = "if unless on or when";
 static const char CHECKING[] = "assert* check dcheck enforce ensure expect require verify";
-static const char LOGGING[] = "log* alog* vlog print* fprintf puts cout cerr warn* trace* nntrace debug verbose error";
+static const char LOGGING[] =
+    "log* alog* vlog print* fprintf puts cout cerr warn* trace* nntrace debug verbose error";
 static const char FAILURE[] = "error err fail* invalid* einval unknown bad nullopt";
 static const char SUCCESS[] = "ok success* succeed* noerror noerr";
 static const char STATUS[] = "ok success status ret res result rc err error";
@@ -53,8 +54,8 @@ static gboolean is_false(TokenRange range) {
     const Token *token = tokens_unwrap(range).begin;
     if (token->kind == '!')
         return token[1].kind == TOKEN_STRING;
-    return token_among(token, "false 0 FALSE") && token[1].kind != TOKEN_EQUAL && token[1].kind != TOKEN_UNEQUAL &&
-           token[1].kind != '<' && token[1].kind != TOKEN_AT_MOST;
+    return token_among(token, "false 0 FALSE") && token[1].kind != TOKEN_EQUAL &&
+           token[1].kind != TOKEN_UNEQUAL && token[1].kind != '<' && token[1].kind != TOKEN_AT_MOST;
 }
 
 static gboolean is_declaration(TokenRange statement) {
@@ -65,7 +66,8 @@ static gboolean is_declaration(TokenRange statement) {
         return FALSE;
     token = tokens_name_last(token);
     const Token *close = token[1].kind == '<' ? tokens_angle_close(token + 1, statement.end) : NULL;
-    for (token = (close ? close : token) + 1; token->kind == '*' || token->kind == '&' || token->kind == TOKEN_AND;)
+    for (token = (close ? close : token) + 1;
+         token->kind == '*' || token->kind == '&' || token->kind == TOKEN_AND;)
         token++;
     return token < statement.end && (token->kind == TOKEN_NAME || token->kind == TOKEN_CLASS);
 }
@@ -85,14 +87,16 @@ gboolean statement_sets_status(TokenRange statement) {
 Effect effect_of_statement(TokenRange statement) {
     statement.end -= statement.end[-1].kind == ';';
     const Token *first = statement.begin + (statement.begin->kind == TOKEN_SCOPE);
-    if (first >= statement.end || (first->kind == '(' && token_is(first + 1, "void") && statement.end[-1].kind != ')'))
+    if (first >= statement.end ||
+        (first->kind == '(' && token_is(first + 1, "void") && statement.end[-1].kind != ')'))
         return EFFECT_NONE;
     if (first->kind == '[' || token_among(first, "using typedef static_assert _Pragma"))
         return EFFECT_NONE;
     if (is_declaration(statement))
         return tokens_pass_several(statement) ? EFFECT_PREPARES : EFFECT_NONE;
     if (statement_sets_status(statement))
-        return effect_of_return((TokenRange){first + 2, statement.end}) == EFFECT_REFUSES ? EFFECT_FAILS : EFFECT_WORKS;
+        return effect_of_return((TokenRange){first + 2, statement.end}) == EFFECT_REFUSES ? EFFECT_FAILS
+                                                                                          : EFFECT_WORKS;
     if (first->kind != TOKEN_NAME)
         return EFFECT_WORKS;
 
@@ -111,7 +115,8 @@ Effect effect_of_statement(TokenRange statement) {
     if (is_call && has_word(head, CHECKING))
         return is_false(token_inside(head + 1)) ? EFFECT_REFUSES : EFFECT_ASSERTS;
     gboolean logs = has_word(head, LOGGING) && (speaks || has_word(head, "trace* nntrace* verbose"));
-    if (tokens_say_unsupported(statement) && (logs || has_word(head, UNSUPPORTED) || has_word(head, "report*")))
+    if (tokens_say_unsupported(statement) &&
+        (logs || has_word(head, UNSUPPORTED) || has_word(head, "report*")))
         return EFFECT_REFUSES;
     return logs ? EFFECT_NONE : EFFECT_WORKS;
 }

@@ -74,12 +74,14 @@ static void append_suffix(GString *template, const Fact *fact, Span span) {
 
 static void count_templates(GHashTable *sites, const Fact *fact, Vocabulary vocabulary, GString *template) {
     Span spans[SPAN_LIMIT];
-    guint count = strpbrk(fact->name, "{*") ? 0 : name_find_ops(fact->name, vocabulary_has, &vocabulary, spans);
+    guint count =
+        strpbrk(fact->name, "{*") ? 0 : name_find_ops(fact->name, vocabulary_has, &vocabulary, spans);
     Site key = site_key(fact), *site = count ? g_hash_table_lookup(sites, &key) : NULL;
     if (count > 0 && site == NULL) {
         site = g_memdup2(&key, sizeof key);
         site->facts = g_ptr_array_new();
-        site->templates = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
+        site->templates =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
         g_hash_table_add(sites, site);
     }
     for (guint i = 0; i < count; i++) {
@@ -88,7 +90,8 @@ static void count_templates(GHashTable *sites, const Fact *fact, Vocabulary voca
         GHashTable *ops = g_hash_table_lookup(site->templates, template->str);
         if (ops == NULL)
             g_hash_table_insert(site->templates, g_strdup(template->str), ops = g_hash_table_new(NULL, NULL));
-        g_hash_table_add(ops, (gpointer)vocabulary_find(vocabulary, fact->name + spans[i].start, spans[i].end - spans[i].start));
+        g_hash_table_add(ops, (gpointer)vocabulary_find(vocabulary, fact->name + spans[i].start,
+                                                        spans[i].end - spans[i].start));
     }
 }
 
@@ -122,7 +125,8 @@ static void take_clues(Group *group, const Site *site, Vocabulary vocabulary) {
         if (clue->discarded != NULL || !name_fold(clue->spelling, strlen(clue->spelling), folded))
             continue;
         gboolean known = vocabulary_has(folded, &vocabulary);
-        group->known += g_hash_table_insert(group->spellings, g_strdup(folded), GINT_TO_POINTER(known)) && known;
+        group->known +=
+            g_hash_table_insert(group->spellings, g_strdup(folded), GINT_TO_POINTER(known)) && known;
         g_array_append_val(group->clues, *clue);
         clue->spelling = NULL;
     }
@@ -178,7 +182,8 @@ static GPtrArray *ranked_templates(const Site *site, guint least) {
     GPtrArray *ranked = g_ptr_array_new();
     GHashTableIter iterator;
     gpointer template, ops;
-    for (g_hash_table_iter_init(&iterator, site->templates); g_hash_table_iter_next(&iterator, &template, &ops);) {
+    for (g_hash_table_iter_init(&iterator, site->templates);
+         g_hash_table_iter_next(&iterator, &template, &ops);) {
         if (g_hash_table_size(ops) >= least)
             g_ptr_array_add(ranked, template);
     }
@@ -202,7 +207,8 @@ static gboolean is_covered(const GPtrArray *groups, guint first, const char *tem
 }
 
 // Joins the cases that stand under a container, such as UNARY, to the group that holds the container.
-static gboolean join_nested(GPtrArray *groups, guint first, const Site *site, const char *template, Vocabulary vocabulary) {
+static gboolean join_nested(GPtrArray *groups, guint first, const Site *site, const char *template,
+                            Vocabulary vocabulary) {
     for (guint i = first; site->kind == FACT_CASE && i < groups->len; i++) {
         Group *group = groups->pdata[i];
         g_autofree char *container = container_of(group, site, template);
@@ -239,8 +245,8 @@ static void add_groups(GPtrArray *groups, const Site *site, Vocabulary vocabular
             g_ptr_array_add(groups, group_new(site, ranked->pdata[i], vocabulary));
     }
     for (guint i = 0; i < nested->len; i++) {
-        if (!is_covered(groups, first, nested->pdata[i]) && !join_nested(groups, first, site, nested->pdata[i], vocabulary) &&
-            groups->len - first < limit)
+        if (!is_covered(groups, first, nested->pdata[i]) &&
+            !join_nested(groups, first, site, nested->pdata[i], vocabulary) && groups->len - first < limit)
             g_ptr_array_add(groups, group_new(site, nested->pdata[i], vocabulary));
     }
 }
@@ -287,7 +293,8 @@ guint group_overlap(const Group *group, GHashTable *spellings, gboolean known) {
     guint overlap = 0;
     GHashTableIter iterator;
     gpointer spelling, is_known;
-    for (g_hash_table_iter_init(&iterator, group->spellings); g_hash_table_iter_next(&iterator, &spelling, &is_known);)
+    for (g_hash_table_iter_init(&iterator, group->spellings);
+         g_hash_table_iter_next(&iterator, &spelling, &is_known);)
         overlap += (is_known || !known) && g_hash_table_contains(spellings, spelling);
     return overlap;
 }
@@ -295,7 +302,8 @@ guint group_overlap(const Group *group, GHashTable *spellings, gboolean known) {
 void group_add_spellings(const Group *group, GHashTable *spellings) {
     GHashTableIter iterator;
     gpointer spelling;
-    for (g_hash_table_iter_init(&iterator, group->spellings); g_hash_table_iter_next(&iterator, &spelling, NULL);)
+    for (g_hash_table_iter_init(&iterator, group->spellings);
+         g_hash_table_iter_next(&iterator, &spelling, NULL);)
         g_hash_table_add(spellings, g_strdup(spelling));
 }
 

@@ -17,8 +17,8 @@ typedef struct {
     GHashTable *spellings; // folded -> whether the catalogue knows it
     guint known;           // how many of them it knows
     Nature nature;
-    double weight;   // how likely it is that such a group marks kernels
-    const char *why; // the reason for its nature, and then for its role
+    double weight;     // how likely it is that such a group marks kernels
+    const char *why;   // the reason for its nature, and then for its role
     gboolean favoured; // its like leads in another backend
     gboolean adopted;
 } Group;

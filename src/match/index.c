@@ -28,8 +28,10 @@ static gsize owner_length(const Function *function) {
 
 Index *index_new(const GPtrArray *files) {
     Index *index = g_new0(Index, 1);
-    index->by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-    index->by_owner = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    index->by_name =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    index->by_owner =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < files->len; i++) {
         const Unit *unit = ((const SourceFile *)files->pdata[i])->unit;
         for (guint j = 0; unit != NULL && j < unit->functions->len; j++) {
@@ -52,7 +54,8 @@ void index_free(Index *index) {
 
 // The `Type` of a nearby `Type object`, or NULL.
 static const Token *declared_type(const Token *object) {
-    for (const Token *token = object - 1; token > object - DECLARATION_REACH && token->kind != TOKEN_END; token--) {
+    for (const Token *token = object - 1; token > object - DECLARATION_REACH && token->kind != TOKEN_END;
+         token--) {
         if (token[-1].kind == TOKEN_NAME && token_same(token, object))
             return token - 1;
     }
@@ -90,7 +93,8 @@ GPtrArray *index_resolve(const Index *index, const Unit *unit, const Token *name
 }
 
 gboolean function_runs(const Function *function) {
-    return words_in_string(function->last, "exec* eval* run forward compute invoke launch process operator") &&
+    return words_in_string(function->last,
+                           "exec* eval* run forward compute invoke launch process operator") &&
            !words_in_string(function->last, "shape* size* prepare* init* get is");
 }
 

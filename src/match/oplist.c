@@ -56,8 +56,8 @@ static Group *best_list(const GPtrArray *groups, GHashTable *wanted, const Sourc
     for (guint i = 0; i < groups->len; i++) {
         Group *group = groups->pdata[i];
         guint overlap = group_overlap(group, wanted, FALSE), size = g_hash_table_size(group->spellings);
-        gboolean fits = only_in ? group->rule->fact == FACT_ENUMERATOR && group_fact(group, 0)->unit->file == only_in &&
-                                      overlap >= MOST * size
+        gboolean fits = only_in ? group->rule->fact == FACT_ENUMERATOR &&
+                                      group_fact(group, 0)->unit->file == only_in && overlap >= MOST * size
                                 : overlap >= MOST * g_hash_table_size(wanted);
         double score = list_weight(group) * (overlap + size / 1000.0);
         if (fits && !group->adopted && overlap >= LEAST_OPS && score > best_score) {
@@ -74,7 +74,8 @@ static void narrow_to_bases(Group *group, GHashTable *wanted) {
     for (guint i = 0; i < group->clues->len; i++) {
         const Clue *clue = &g_array_index(group->clues, Clue, i);
         char folded[NAME_SIZE];
-        if (name_fold(clue->spelling, strlen(clue->spelling), folded) && g_hash_table_contains(wanted, folded))
+        if (name_fold(clue->spelling, strlen(clue->spelling), folded) &&
+            g_hash_table_contains(wanted, folded))
             strings_add_once(bases, clue->fact->context);
     }
     for (guint i = 0; i < group->clues->len; i++) {
@@ -88,7 +89,8 @@ static void narrow_to_bases(Group *group, GHashTable *wanted) {
 
 GPtrArray *oplist_discover(const Sources *sources, const GPtrArray *headers, const GPtrArray *spellings,
                            Vocabulary vocabulary) {
-    g_autoptr(GPtrArray) candidates = spellings->len >= LEAST_OPS ? find_candidates(headers, spellings) : g_ptr_array_new();
+    g_autoptr(GPtrArray) candidates =
+        spellings->len >= LEAST_OPS ? find_candidates(headers, spellings) : g_ptr_array_new();
     sources_parse(sources, candidates);
     g_autoptr(GPtrArray) one = g_ptr_array_new();
     GPtrArray *groups = groups_find(one, vocabulary, LEAST_OPS);
@@ -116,7 +118,8 @@ GPtrArray *oplist_discover(const Sources *sources, const GPtrArray *headers, con
             narrow_to_bases(list, wanted);
         GHashTableIter iterator;
         gpointer spelling;
-        for (g_hash_table_iter_init(&iterator, list->spellings); g_hash_table_iter_next(&iterator, &spelling, NULL);)
+        for (g_hash_table_iter_init(&iterator, list->spellings);
+             g_hash_table_iter_next(&iterator, &spelling, NULL);)
             g_hash_table_remove(wanted, spelling);
     }
     return groups;

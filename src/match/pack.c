@@ -18,6 +18,7 @@ static const JsonField FIELDS[] = {
 
 void pack_free(Pack *pack) {
     g_free(pack->name);
+    g_free(pack->file);
     g_strfreev(pack->detect);
     g_strfreev(pack->reads);
     g_ptr_array_unref(pack->rules);

@@ -12,6 +12,7 @@ typedef struct {
     char **detect;          // it applies to a backend that has one of these texts in a file
     char **reads;           // unless empty, only files that have one of these texts are parsed
     GPtrArray *rules;       // Rule
+    char *file;             // as the user named it; NULL for a built-in pack
 } Pack;
 
 void pack_free(Pack *pack);

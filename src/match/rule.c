@@ -9,9 +9,9 @@ const char *const ROLE_NAMES[] = {"implements", "defines", "accepts", "stage",  
 enum { ARGUMENT_LIMIT = 16 };
 
 static const JsonField FIELDS[] = {
-    {"id", JSON_STRING},       {"note", JSON_STRING},     {"role", JSON_STRING},    {"fact", JSON_STRING},
-    {"name", JSON_STRINGS},    {"in", JSON_STRINGS},      {"within", JSON_STRINGS}, {"files", JSON_STRINGS},
-    {"except", JSON_STRINGS},  {"argument", JSON_NUMBER}, {"known_only", JSON_BOOL}, {NULL, 0},
+    {"id", JSON_STRING},      {"note", JSON_STRING},     {"role", JSON_STRING},     {"fact", JSON_STRING},
+    {"name", JSON_STRINGS},   {"in", JSON_STRINGS},      {"within", JSON_STRINGS},  {"files", JSON_STRINGS},
+    {"except", JSON_STRINGS}, {"argument", JSON_NUMBER}, {"known_only", JSON_BOOL}, {NULL, 0},
 };
 
 void rule_free(Rule *rule) {
@@ -25,7 +25,8 @@ void rule_free(Rule *rule) {
 }
 
 static gboolean read_matcher(Rule *rule, const cJSON *json, GError **error) {
-    int role = choose("role", json_string(json, "role") ? json_string(json, "role") : "implements", ROLE_NAMES, error);
+    int role = choose("role", json_string(json, "role") ? json_string(json, "role") : "implements",
+                      ROLE_NAMES, error);
     if (role < 0)
         return FALSE;
     rule->role = role;
@@ -40,7 +41,8 @@ static gboolean read_matcher(Rule *rule, const cJSON *json, GError **error) {
     const cJSON *argument = json_get(json, "argument");
     double position = argument ? argument->valuedouble : 1;
     if (position == 0 || ABS(position) > ARGUMENT_LIMIT || position != (int)position)
-        return fail(error, "\"argument\" must be from 1 to %d, or from -1 to -%d", ARGUMENT_LIMIT, ARGUMENT_LIMIT);
+        return fail(error, "\"argument\" must be from 1 to %d, or from -1 to -%d", ARGUMENT_LIMIT,
+                    ARGUMENT_LIMIT);
     rule->argument = argument ? (int)position : 0;
     for (char **name = rule->names; *name != NULL; name++) {
         if (!template_check(*name, error))
@@ -126,7 +128,8 @@ char *rule_describe(const Rule *rule) {
 gboolean rule_match(const Rule *rule, const Fact *fact, Capture *capture) {
     if (fact->kind != rule->fact)
         return FALSE;
-    if (rule->argument != 0 && fact->position != (rule->argument > 0 ? 0 : fact->positions + 1) + rule->argument)
+    if (rule->argument != 0 &&
+        fact->position != (rule->argument > 0 ? 0 : fact->positions + 1) + rule->argument)
         return FALSE;
     if (!patterns_match(rule->in, fact->context, ':') ||
         !patterns_match(rule->within, fact->function ? fact->function->name : "", ':'))

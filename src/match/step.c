@@ -11,7 +11,8 @@ static TokenRange without_semicolon(const Token *begin, const Token *end) {
 
 static Paths refuse(Walker *walker, TokenRange statement, Paths in) {
     if (walker->summary->refusal == NULL)
-        walker->summary->refusal = judge_quote(walker->judge, without_semicolon(statement.begin, statement.end));
+        walker->summary->refusal =
+            judge_quote(walker->judge, without_semicolon(statement.begin, statement.end));
     return (Paths){.refused = paths_types(in)};
 }
 
@@ -19,7 +20,8 @@ static Paths refuse(Walker *walker, TokenRange statement, Paths in) {
 static Paths work(Walker *walker, TokenRange expression, Paths in, gboolean decides) {
     Types types = paths_types(in);
     const Token *callee = walker->calls < CALL_DEPTH_LIMIT ? tokens_last_callee(expression) : NULL;
-    g_autoptr(GPtrArray) functions = callee ? index_resolve(walker->judge->index, walker->unit, callee) : NULL;
+    g_autoptr(GPtrArray) functions =
+        callee ? index_resolve(walker->judge->index, walker->unit, callee) : NULL;
     Paths exits = {0};
     const Summary *called = NULL;
     for (guint i = 0; functions != NULL && i < functions->len; i++) {
@@ -55,7 +57,8 @@ static Paths answer(Walker *walker, TokenRange statement, TokenRange value, Path
 
 static Paths update_flag(Walker *walker, TokenRange statement, Paths in) {
     const Token *sign = statement.begin + 1;
-    Paths kept = {.refused = token_is(sign, "&=") ? in.refused : 0, .worked = token_is(sign, "|=") ? in.worked : 0};
+    Paths kept = {.refused = token_is(sign, "&=") ? in.refused : 0,
+                  .worked = token_is(sign, "|=") ? in.worked : 0};
     in.refused &= ~kept.refused;
     in.worked &= ~kept.worked;
     return paths_join(kept, answer(walker, statement, without_semicolon(sign + 1, statement.end), in));
@@ -87,7 +90,8 @@ static Flow assertion(Walker *walker, TokenRange statement, Paths in) {
 
 static Flow plain_statement(Walker *walker, TokenRange statement, Paths in) {
     const Token *first = statement.begin;
-    if (walker->flag && token_same(first, walker->flag) && (first[1].kind == '=' || first[1].kind == TOKEN_UPDATE))
+    if (walker->flag && token_same(first, walker->flag) &&
+        (first[1].kind == '=' || first[1].kind == TOKEN_UPDATE))
         return (Flow){.live = update_flag(walker, statement, in)};
     Effect effect = effect_of_statement(statement);
     if (effect == EFFECT_REFUSES)

@@ -14,7 +14,7 @@ static gboolean is_boundary(const char *name, const char *at) {
 }
 
 static gboolean match_from(const char *template, const char *name, const char *at, Capture *capture) {
-    for (; *template != '{' && *template != '*'; template++, at++) {
+    for (; *template != '{' && *template != '*'; template ++, at++) {
         if (*template != *at)
             return FALSE;
         if (*at == '\0')

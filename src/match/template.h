@@ -6,7 +6,7 @@
 typedef struct {
     const char *op; // within the name
     gsize op_length;
-    int dtype; // an index in DTYPE_NAMES, or -1
+    int dtype; // an index in TYPE_NAMES, or -1
 } Capture;
 
 // Whether the template matches the name, or its part after a `::`.

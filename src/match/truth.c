@@ -15,7 +15,7 @@ static const char OTHER_TENSORS[] = "bias filter weight* kernel out output dst i
 GPtrArray *type_names_new(void) {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (int i = 0; i < DTYPE_COUNT; i++)
-        g_ptr_array_add(names, g_strdup(DTYPE_NAMES[i]));
+        g_ptr_array_add(names, g_strdup(TYPE_NAMES[i]));
     return names;
 }
 
@@ -97,7 +97,9 @@ static Truth negate(Truth truth) {
 
 static Truth truth_of_term(Knowledge *knowledge, TokenRange term) {
     if (term.begin + 1 == term.end)
-        return token_among(term.begin, "true TRUE 1") ? YES : token_among(term.begin, "false FALSE 0") ? NO : EITHER;
+        return token_among(term.begin, "true TRUE 1")     ? YES
+               : token_among(term.begin, "false FALSE 0") ? NO
+                                                          : EITHER;
     gboolean equal;
     const Token *constant = comparison_constant(term, &equal);
     if (constant == NULL)

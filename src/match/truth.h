@@ -11,13 +11,13 @@ typedef struct {
 } Truth;
 
 typedef struct {
-    const Token *op;       // the constant that stands for the op, or NULL
-    TokenRange op_holder;  // the expression that holds it; may be empty
+    const Token *op;        // the constant that stands for the op, or NULL
+    TokenRange op_holder;   // the expression that holds it; may be empty
     TokenRange type_holder; // the first expression that was compared with a type; starts empty
-    GPtrArray *type_names; // owned strings, one for each bit of Types that is in use
+    GPtrArray *type_names;  // owned strings, one for each bit of Types that is in use
 } Knowledge;
 
-// DTYPE_NAMES, to which a project's own are added as they are met.
+// TYPE_NAMES, to which a project's own are added as they are met.
 GPtrArray *type_names_new(void);
 
 Truth truth_of(Knowledge *knowledge, TokenRange condition);

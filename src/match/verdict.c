@@ -74,7 +74,8 @@ static gboolean is_own_name(const Fact *fact, const Token *token) {
 
 GPtrArray *fact_links(const Index *index, const Fact *fact) {
     GPtrArray *functions = g_ptr_array_new();
-    for (const Token *token = fact->row.begin; token && token < MIN(fact->row.end, fact->row.begin + ROW_LIMIT); token++) {
+    for (const Token *token = fact->row.begin;
+         token && token < MIN(fact->row.end, fact->row.begin + ROW_LIMIT); token++) {
         gboolean is_member = token[-1].kind == '.' || token[-1].kind == TOKEN_ARROW;
         if (token->kind != TOKEN_NAME || is_member || token[1].kind == TOKEN_SCOPE || token[1].kind == '(')
             continue;
@@ -105,7 +106,8 @@ static gboolean leads_nowhere(const Fact *fact) {
     while (tokens_split(&rest, ',', &item))
         items++;
     return items >= 1 && items <= 2 && token_among(fact->row.end - 1, "NULL nullptr") &&
-           (fact->row.end - 1 == fact->row.begin || fact->row.end[-2].kind == ',' || fact->row.end[-2].kind == '=');
+           (fact->row.end - 1 == fact->row.begin || fact->row.end[-2].kind == ',' ||
+            fact->row.end[-2].kind == '=');
 }
 
 static gboolean any_runs(const GPtrArray *functions) {
@@ -120,7 +122,8 @@ static Verdict verdict_of_registration(Judge *judge, const Fact *fact) {
     if (fact->function != NULL && fact->body.begin == fact->function->body.begin)
         return verdict_of_summary(flow_of_kernel(judge, fact->unit, fact->body, NULL));
     gboolean declares = FALSE;
-    g_autoptr(GPtrArray) defined = fact->body.begin ? functions_in(fact->unit, fact->body, &declares) : g_ptr_array_new();
+    g_autoptr(GPtrArray) defined =
+        fact->body.begin ? functions_in(fact->unit, fact->body, &declares) : g_ptr_array_new();
     g_autoptr(GPtrArray) links = fact_links(judge->index, fact);
     // A body that follows the macro, as in IMPORTER(Relu) {, is the op's.
     const Function *last = defined->len ? defined->pdata[defined->len - 1] : NULL;
@@ -131,7 +134,8 @@ static Verdict verdict_of_registration(Judge *judge, const Fact *fact) {
     if (links->len > 0)
         return verdict_of_functions(judge, links, fact);
     if (leads_nowhere(fact))
-        return verdict_of_summary(summary_of_state((Paths){.refused = TYPES_ALL}, judge_quote(judge, fact->row)));
+        return verdict_of_summary(
+            summary_of_state((Paths){.refused = TYPES_ALL}, judge_quote(judge, fact->row)));
     if (defined->len > 0) {
         Verdict verdict = verdict_of_functions(judge, defined, fact);
         if (verdict.outcome != OUTCOME_IDLE)
@@ -154,7 +158,8 @@ static Verdict verdict_of_holder(Judge *judge, const Fact *fact) {
         functions = fact_links(judge->index, fact);
         index_add_run_methods(judge->index, fact->name, strlen(fact->name), functions);
     }
-    return functions->len ? verdict_of_functions(judge, functions, fact) : verdict_of_summary(summary_working());
+    return functions->len ? verdict_of_functions(judge, functions, fact)
+                          : verdict_of_summary(summary_working());
 }
 
 static Verdict verdict_of_choice(Judge *judge, const Clue *clue) {
@@ -169,7 +174,8 @@ static Verdict verdict_of_choice(Judge *judge, const Clue *clue) {
 
 // The first item that is a type, as in KERNEL(Relu, float) and {{RELU, TYPE_F32}, relu}.
 static int dtype_in_row(const Fact *fact) {
-    for (const Token *token = fact->row.begin; token && token < MIN(fact->row.end, fact->row.begin + ROW_LIMIT); token++) {
+    for (const Token *token = fact->row.begin;
+         token && token < MIN(fact->row.end, fact->row.begin + ROW_LIMIT); token++) {
         if (token->kind == '(' || token->kind == '<')
             break;
         gboolean is_item = token + 1 == fact->row.end || token[1].kind == ',' || token[1].kind == '}';
@@ -213,7 +219,8 @@ static Verdict verdict_of_code(Judge *judge, const Clue *clue) {
 Verdict verdict_of(Judge *judge, const Clue *clue) {
     Verdict verdict = verdict_of_code(judge, clue);
     const Fact *fact = clue->fact;
-    gboolean has_items = fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY || fact->kind == FACT_TEMPLATE;
+    gboolean has_items =
+        fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY || fact->kind == FACT_TEMPLATE;
     int dtype = clue->dtype >= 0 ? clue->dtype : has_items ? dtype_in_row(fact) : -1;
     if (dtype >= 0 && verdict.outcome == OUTCOME_WORKS)
         verdict.types = (Types)1 << dtype;

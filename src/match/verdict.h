@@ -9,9 +9,9 @@ typedef enum { OUTCOME_WORKS, OUTCOME_REFUSES, OUTCOME_IDLE, OUTCOME_DECLARED } 
 
 typedef struct {
     Outcome outcome;
-    Types types;           // 0 where they are not known
-    Summary *summary;      // its conditions and its refusal; the #if around the clue is not among them
-    const Function *body;  // the function that a registration leads to, or NULL
+    Types types;          // 0 where they are not known
+    Summary *summary;     // its conditions and its refusal; the #if around the clue is not among them
+    const Function *body; // the function that a registration leads to, or NULL
 } Verdict;
 
 Verdict verdict_of(Judge *judge, const Clue *clue);

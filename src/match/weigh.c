@@ -9,15 +9,17 @@
 enum { READ_GROUPS = 24, SAMPLE = 48 };
 
 static const char CHECKING[] = "check* valid* verif* assert*";
-static const char REFUSING[] = "notimpl* unimpl* unsupport* notsupport* stub* blacklist* denylist* disable* no";
+static const char REFUSING[] =
+    "notimpl* unimpl* unsupport* notsupport* stub* blacklist* denylist* disable* no";
 static const char ANSWERING[] = "support* accept* canhandle canrun canexecute capab* whitelist* allowlist*";
 static const char LOOKING_ALIKE[] =
     "declar* decl use using unreg* dereg* layout* tostring tostr str string* name names print* dump* describe* "
     "debug* profil* shape* infer* test* cost* flops size sizes fus* inplace param params attr* schema* version* "
     "serial* deserial* parse* save* load* optimi* tasks plan memory alloc* stat stats log grad* backward jvp vjp "
     "vmap equiv* clone hash precision destroy* free release";
-static const char RUNNING[] = "regist* reg kernel* comput* exec* forward run dispatch* import* creat* resolv* "
-                              "lower* visit* eval* impl* builder* factory handler* invoke encode emit* mapper";
+static const char RUNNING[] =
+    "regist* reg kernel* comput* exec* forward run dispatch* import* creat* resolv* "
+    "lower* visit* eval* impl* builder* factory handler* invoke encode emit* mapper";
 
 static const double KIND_WEIGHTS[FACT_KIND_COUNT] = {
     [FACT_FUNCTION] = 0.6, [FACT_PARAMETER] = 0.9, [FACT_CLASS] = 0.5,    [FACT_CASE] = 1,
@@ -44,7 +46,8 @@ void groups_sort(GPtrArray *groups) {
 }
 
 static gboolean says(const Group *group, const char *words) {
-    return words_in_string(group->rule->names[0], words) || (group->rule->in && words_in_string(group->rule->in[0], words));
+    return words_in_string(group->rule->names[0], words) ||
+           (group->rule->in && words_in_string(group->rule->in[0], words));
 }
 
 static void demote(Group *group, Nature nature, double factor, const char *why) {
@@ -69,7 +72,8 @@ static double share(const Group *group, FactTest test) {
 }
 
 static gboolean is_in_lookalike_file(const Fact *fact) {
-    return words_in_string(source_name(fact->unit->file), "valid* check* dump* print* debug* infer* optimi* test*");
+    return words_in_string(source_name(fact->unit->file),
+                           "valid* check* dump* print* debug* infer* optimi* test*");
 }
 
 static gboolean is_inside_function(const Fact *fact) {
@@ -85,7 +89,10 @@ static void weigh_by_names(Group *group) {
         group->weight *= function_runs(fact->function) ? 1.4 : 0.6;
     // Beside a class's name, a string or an enumerator is the op's own.
     if (fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY)
-        group->weight *= fact->quoted ? 1.2 : template[0] != '{' ? 1.15 : g_str_equal(template, "{op}") ? 1 : 0.8;
+        group->weight *= fact->quoted                    ? 1.2
+                         : template[0] != '{'            ? 1.15
+                         : g_str_equal(template, "{op}") ? 1
+                                                         : 0.8;
     if (fact->kind == FACT_ARGUMENT && !runs)
         group->weight *= fact->in_macro && share(group, is_inside_function) < 0.5 ? 1 : 0.6;
     if (share(group, is_in_lookalike_file) > 0.5)
@@ -131,12 +138,14 @@ static gboolean gives_string(const Fact *fact) {
 }
 
 static gboolean gives_truth(const Fact *fact) {
-    return fact->body.begin == NULL || (lone_value(fact) != NULL && token_among(lone_value(fact), "true false"));
+    return fact->body.begin == NULL ||
+           (lone_value(fact) != NULL && token_among(lone_value(fact), "true false"));
 }
 
 static gboolean gives_constant(const Fact *fact) {
     const Token *value = lone_value(fact);
-    return value != NULL && (value->kind == TOKEN_NUMBER || (value->kind == TOKEN_NAME && code_is_constant(value)));
+    return value != NULL &&
+           (value->kind == TOKEN_NUMBER || (value->kind == TOKEN_NAME && code_is_constant(value)));
 }
 
 static gboolean shares_its_arm(const Fact *fact) {
@@ -158,7 +167,8 @@ static void weigh_cases(Group *group) {
 static gboolean pairs_with_its_name(const Fact *fact) {
     const Token *comma = tokens_find(fact->row, ',');
     const Token *first = tokens_single((TokenRange){fact->row.begin, comma});
-    const Token *second = comma < fact->row.end ? tokens_single((TokenRange){comma + 1, fact->row.end}) : NULL;
+    const Token *second =
+        comma < fact->row.end ? tokens_single((TokenRange){comma + 1, fact->row.end}) : NULL;
     if (fact->row.begin < fact->row.end && fact->row.begin->kind == '[')
         return fact->row.end[-1].kind == TOKEN_STRING;
     return first && second && (first->kind == TOKEN_STRING) != (second->kind == TOKEN_STRING) &&
@@ -187,7 +197,8 @@ double group_share_linked(const Group *group, const Index *index, GHashTable *fu
     for (guint i = 0; i < group->clues->len; i += stride(group), tried++) {
         g_autoptr(GPtrArray) links = fact_links(index, group_fact(group, i));
         guint link = 0;
-        while (link < links->len && functions != NULL && !g_hash_table_contains(functions, links->pdata[link]))
+        while (link < links->len && functions != NULL &&
+               !g_hash_table_contains(functions, links->pdata[link]))
             link++;
         linked += link < links->len;
     }

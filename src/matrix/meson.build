@@ -1,9 +1,18 @@
 core_sources += files(
-  'report.c',
-
+  'advice.c',
+  'attribute.c',
+  'build.c',
+  'builder.c',
+  'cell.c',
   'diff.c',
+  'doubts.c',
+  'evidence.c',
   'filter.c',
   'gate.c',
+  'ledger.c',
+  'mistakes.c',
   'query.c',
+  'report.c',
+  'skips.c',
   'tally.c',
 )

@@ -22,7 +22,8 @@ static gboolean is_op_constant(const Token *name) {
         if (takes_op_name(part->text, part->length))
             return TRUE;
     }
-    return name[1].kind != '(' && memchr(name->text, '_', name->length) && takes_op_name(name->text, name->length);
+    return name[1].kind != '(' && memchr(name->text, '_', name->length) &&
+           takes_op_name(name->text, name->length);
 }
 
 static void read_body(TestFile *tests, TestCase *test, TokenRange body) {
@@ -32,11 +33,13 @@ static void read_body(TestFile *tests, TestCase *test, TokenRange body) {
         } else if (token->kind != TOKEN_NAME || token[1].kind == TOKEN_SCOPE) {
             continue;
         } else if (token_among(token, "GTEST_SKIP SKIP")) {
-            test->running = MAX(test->running, token == body.begin && !token->guard ? RUNS_NEVER : RUNS_SOMETIMES);
+            test->running =
+                MAX(test->running, token == body.begin && !token->guard ? RUNS_NEVER : RUNS_SOMETIMES);
         } else if (g_ascii_isupper(token->text[0]) && is_op_constant(token)) {
             mention(tests, test, token, MENTION_TYPE);
         } else if (token[1].kind == '(' && token[-1].kind != TOKEN_NAME && !code_is_macro_name(token)) {
-            gboolean is_plumbing = token[-1].kind == '.' || token[-1].kind == TOKEN_ARROW || token_is(token - 2, "std");
+            gboolean is_plumbing =
+                token[-1].kind == '.' || token[-1].kind == TOKEN_ARROW || token_is(token - 2, "std");
             mention(tests, test, token, is_plumbing ? MENTION_HINT : MENTION_CALL);
         } else if (g_ascii_isupper(token->text[0]) || token[-1].kind == TOKEN_SCOPE) {
             mention(tests, test, token, MENTION_HINT);
@@ -52,11 +55,14 @@ static char *item_text(TokenRange item) {
 static void read_macro_test(TestFile *tests, const Function *function) {
     TokenRange rest = function->parameters, first = {0}, second = {0};
     tokens_split(&rest, ',', &first);
-    gboolean has_suite = first.begin && first.begin->kind != TOKEN_STRING && tokens_split(&rest, ',', &second);
-    g_autofree char *suite = has_suite ? item_text(first) : g_strdup(""), *name = item_text(has_suite ? second : first);
+    gboolean has_suite =
+        first.begin && first.begin->kind != TOKEN_STRING && tokens_split(&rest, ',', &second);
+    g_autofree char *suite = has_suite ? item_text(first) : g_strdup(""),
+                    *name = item_text(has_suite ? second : first);
     g_autofree char *symbol = g_strconcat(suite, *suite ? "." : "", name, NULL);
     gboolean disabled = g_str_has_prefix(name, "DISABLED_");
-    TestCase *test = test_file_add(tests, (int)function->at->line, symbol, name + (disabled ? strlen("DISABLED_") : 0), suite);
+    TestCase *test = test_file_add(tests, (int)function->at->line, symbol,
+                                   name + (disabled ? strlen("DISABLED_") : 0), suite);
     test->running = disabled || g_str_has_prefix(suite, "DISABLED_") ? RUNS_NEVER
                     : function->at->guard                            ? RUNS_SOMETIMES
                                                                      : RUNS_ALWAYS;
@@ -88,7 +94,8 @@ void c_read_tests(TestFile *tests) {
     for (guint i = 0; !has_macros && i < unit->facts->len; i++) {
         const Fact *fact = &g_array_index(unit->facts, Fact, i);
         const char *name = name_unqualified(fact->name);
-        gboolean can_be = fact->kind == FACT_FUNCTION || (fact->kind == FACT_CLASS && fact->context[0] != '\0');
+        gboolean can_be =
+            fact->kind == FACT_FUNCTION || (fact->kind == FACT_CLASS && fact->context[0] != '\0');
         if (!can_be || fact->body.begin == NULL || fact->at < covered || !is_named_as_test(name))
             continue;
         read_body(tests, test_file_add(tests, (int)fact->at->line, name, name, ""), fact->body);

@@ -1,10 +1,165 @@
 #include "parse/compiler.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "parse/lexer.h"
+#include "parse/libclang.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define SECONDS_LIMIT 5
+#define MEMORY_LIMIT ((rlim_t)1 << 30)
+
+typedef struct {
+    SourceFile *file;
+    pid_t child;
+    int answer; // a file in memory
+} Question;
+
+// The address sanitizer reserves more than any limit.
+static void limit_self(void) {
+#ifndef __SANITIZE_ADDRESS__
+#ifndef __SANITIZE_THREAD__
+    setrlimit(RLIMIT_DATA, &(struct rlimit){MEMORY_LIMIT, MEMORY_LIMIT});
+#endif
+#endif
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    signal(SIGALRM, SIG_DFL);
+    alarm(SECONDS_LIMIT);
+    int nowhere = open("/dev/null", O_RDWR);
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        dup2(nowhere, stream);
+}
+
+static gboolean ask(Question *question, const Sources *sources, char *const *flags, GError **error) {
+    g_autofree char *location = sources_locate(sources, question->file->path);
+    g_autofree char *path = g_canonicalize_filename(location, NULL);
+    question->answer = memfd_create("opcov", MFD_CLOEXEC);
+    question->child = question->answer < 0 ? -1 : fork();
+    if (question->child != 0)
+        return question->child > 0 || fail(error, "cannot start libclang: %s", g_strerror(errno));
+    limit_self();
+    FILE *out = fdopen(question->answer, "w");
+    libclang_answer(path, question->file->text, flags, out);
+    _exit(fclose(out) != 0);
+}
+
+// A list or a macro may come from outside the scanned files: from an SDK, or from the build's own output.
+static void add_included(Sources *sources, const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *way = path_relative(sources->root, folder);
+    g_autofree char *shown = g_build_filename(way, name, NULL);
+    SourceFile *file = sources_add(sources, shown);
+    file->language = file->language == LANGUAGE_OTHER ? LANGUAGE_C_HEADER : file->language;
+    file->wanted = TRUE;
+}
+
+static void index_macros(Preprocessed *self, const SourceFile *file) {
+    Lexer lexer = lexer_for_text(self->text->str, self->text->len, 0);
+    lexer_drain(&lexer, self->directives);
+    for (guint i = 0; i < self->directives->len; i++) {
+        Token *directive = &g_array_index(self->directives, Token, i);
+        if (directive->kind != TOKEN_DIRECTIVE)
+            continue;
+        directive->line = 1;
+        Lexer words = lexer_for_directive(directive);
+        lexer_next(&words);
+        Token name = lexer_next(&words);
+        g_hash_table_insert(self->macros, g_strndup(name.text, name.length),
+                            g_memdup2(&(MacroSite){file, directive}, sizeof(MacroSite)));
+    }
+}
+
+static gboolean read_line(Preprocessed *self, Sources *sources, char *line, GError **error) {
+    if (line[0] == ANSWERED_NO_LIBRARY)
+        return fail(error, "-D, -I and --compile-commands need libclang (Debian: libclang1): %s", line + 1);
+    if (line[0] == ANSWERED_SKIPPED) {
+        char *rest;
+        guint lines[2] = {strtoul(line + 1, &rest, 10), strtoul(rest, NULL, 10)};
+        g_array_append_vals(self->skipped, lines, 2);
+    } else if (line[0] == ANSWERED_MACRO) {
+        g_string_append_printf(self->text, "%s\n", line);
+    } else if (line[0] == ANSWERED_INCLUDE) {
+        add_included(sources, line + 1);
+    } else if (line[0] == ANSWERED_PROBLEM && self->problem == NULL) {
+        // The message may hold this machine's paths, which no report does.
+        g_autoptr(GRegex) folders = g_regex_new("'/[^']*/", G_REGEX_RAW, 0, NULL);
+        self->problem = g_regex_replace_literal(folders, line + 1, -1, 0, "'", 0, NULL);
+    }
+    self->complete |= line[0] == ANSWERED_END && self->problem == NULL;
+    return TRUE;
+}
+
+static gboolean collect(const Question *question, Sources *sources, GError **error) {
+    int status = 0;
+    waitpid(question->child, &status, 0);
+    Preprocessed *self = question->file->preprocessed = g_new(Preprocessed, 1);
+    *self = (Preprocessed){.skipped = g_array_new(FALSE, FALSE, sizeof(guint)),
+                           .macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                           .directives = g_array_new(FALSE, FALSE, sizeof(Token)),
+                           .text = g_string_new(NULL)};
+    FILE *answer = fdopen(question->answer, "r");
+    rewind(answer);
+    g_autofree char *line = NULL;
+    gboolean sound = TRUE;
+    for (size_t size = 0; status == 0 && sound && getline(&line, &size, answer) > 0;)
+        sound = read_line(self, sources, g_strchomp(line), error);
+    fclose(answer);
+    index_macros(self, question->file);
+    if (status != 0)
+        self->problem = g_strdup(WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM
+                                     ? "libclang passed its limit of " G_STRINGIFY(SECONDS_LIMIT) " seconds"
+                                     : "libclang crashed, or ran out of memory");
+    return sound;
+}
+
+gboolean compiler_preprocess(Sources *sources, const GPtrArray *files, FlagsFor flags_for,
+                             const void *context, GError **error) {
+    g_autoptr(GArray) questions = g_array_new(FALSE, FALSE, sizeof(Question));
+    guint jobs = sources->jobs ? sources->jobs : g_get_num_processors(), collected = 0;
+    gboolean sound = TRUE;
+    for (guint i = 0; i < files->len && sound; i++) {
+        Question question = {.file = files->pdata[i]};
+        g_auto(GStrv) flags = question.file->preprocessed ? NULL : flags_for(question.file, context);
+        if (flags != NULL && (sound = ask(&question, sources, flags, error)))
+            g_array_append_val(questions, question);
+        if (sound && questions->len - collected == jobs)
+            sound = collect(&g_array_index(questions, Question, collected++), sources, error);
+    }
+    while (collected < questions->len)
+        sound &= collect(&g_array_index(questions, Question, collected++), sources, sound ? error : NULL);
+    return sound;
+}
+
 void preprocessed_free(Preprocessed *preprocessed) {
-    (void)preprocessed;
+    if (preprocessed == NULL)
+        return;
+    g_free(preprocessed->problem);
+    g_array_unref(preprocessed->skipped);
+    g_hash_table_unref(preprocessed->macros);
+    g_array_unref(preprocessed->directives);
+    g_string_free(preprocessed->text, TRUE);
+    g_free(preprocessed);
 }
+
 gboolean preprocessed_skips(const Preprocessed *preprocessed, guint line) {
-    return preprocessed && line;
+    const guint *lines = (const guint *)preprocessed->skipped->data;
+    for (guint i = 0; i < preprocessed->skipped->len; i += 2) {
+        if (lines[i] <= line && line < lines[i + 1])
+            return TRUE;
+    }
+    return FALSE;
 }
+
 const MacroSite *preprocessed_macro(const Preprocessed *preprocessed, const char *name) {
     return preprocessed ? g_hash_table_lookup(preprocessed->macros, name) : NULL;
 }

@@ -5,14 +5,23 @@
 
 struct Preprocessed {
     gboolean complete;  // every include was found, so `skipped` is the truth
-    char *missing;      // the first include that was not, or NULL
-    GArray *skipped;    // pairs of guint: the first and last line of each skipped branch's text
+    char *problem;      // why it is not complete, or NULL
+    GArray *skipped;    // pairs of guint: the lines of the directives before and after skipped text
     GHashTable *macros; // name -> MacroSite: definitions from the flags and from included files
     GArray *directives; // Token: what the sites point to
-    char *text;         // what those point to
+    GString *text;      // what those point to
 };
 
+// The preprocessor's flags (null-terminated) for a file, or NULL where the user gave none.
+typedef char **(*FlagsFor)(const SourceFile *file, const void *context);
+
+// Sets `preprocessed` for those of `files` (SourceFile) that have flags. Adds the files that they include to
+// the sources, unread. Fails only without libclang.
+gboolean compiler_preprocess(Sources *sources, const GPtrArray *files, FlagsFor flags_for,
+                             const void *context, GError **error);
+
 void preprocessed_free(Preprocessed *preprocessed);
+// Whether the branch that the directive on that line opens is skipped.
 gboolean preprocessed_skips(const Preprocessed *preprocessed, guint line);
 
 // Takes NULL, and gives it where the macro is not defined.

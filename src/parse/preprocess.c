@@ -53,7 +53,7 @@ static Answer decide(Preprocessor *self, const Token *keyword, TokenRange condit
     if (token_is(keyword, "else"))
         return ANSWER_YES;
     if (preprocessed != NULL && preprocessed->complete)
-        return preprocessed_skips(preprocessed, lexer->line + 1) ? ANSWER_NO : ANSWER_YES;
+        return preprocessed_skips(preprocessed, keyword->line) ? ANSWER_NO : ANSWER_YES;
     if (condition.begin == condition.end)
         return ANSWER_UNKNOWN;
     gboolean negated = token_among(keyword, "ifndef elifndef");

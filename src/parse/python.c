@@ -10,10 +10,11 @@ const TSLanguage *tree_sitter_python(void);
 enum { DEPTH_LIMIT = 200, NAME_LIMIT = 200, LIST_DEPTH_LIMIT = 2 };
 
 static const char *const OPERATORS[][2] = {
-    {"+", "add"},     {"-", "sub"},          {"*", "mul"},   {"/", "div"},         {"@", "matmul"},
-    {"**", "pow"},    {"%", "mod"},          {"//", "floor_div"}, {"<", "less"},   {"<=", "less_equal"},
-    {">", "greater"}, {">=", "greater_equal"}, {"==", "equal"}, {"!=", "not_equal"}, {"&", "and"},
-    {"|", "or"},      {"^", "xor"},          {"<<", "lshift"}, {">>", "rshift"},   {"~", "bitwise_not"},
+    {"+", "add"},    {"-", "sub"},         {"*", "mul"},     {"/", "div"},
+    {"@", "matmul"}, {"**", "pow"},        {"%", "mod"},     {"//", "floor_div"},
+    {"<", "less"},   {"<=", "less_equal"}, {">", "greater"}, {">=", "greater_equal"},
+    {"==", "equal"}, {"!=", "not_equal"},  {"&", "and"},     {"|", "or"},
+    {"^", "xor"},    {"<<", "lshift"},     {">>", "rshift"}, {"~", "bitwise_not"},
 };
 
 typedef struct {
@@ -64,7 +65,8 @@ static GArray *children_of(TSNode node) {
     if (ts_node_is_null(node) || ts_node_child_count(node) == 0)
         return children;
     TSTreeCursor cursor = ts_tree_cursor_new(node);
-    for (bool more = ts_tree_cursor_goto_first_child(&cursor); more; more = ts_tree_cursor_goto_next_sibling(&cursor)) {
+    for (bool more = ts_tree_cursor_goto_first_child(&cursor); more;
+         more = ts_tree_cursor_goto_next_sibling(&cursor)) {
         TSNode child = ts_tree_cursor_current_node(&cursor);
         if (ts_node_is_named(child) && !ts_node_is_extra(child))
             g_array_append_val(children, child);
@@ -78,11 +80,13 @@ static Running running_under(const Reader *reader, TSNode mark) {
     Token name = last_name(reader, mark);
     if (token_is(&name, "skip"))
         return RUNS_NEVER;
-    return words_in(name.text, name.length, "skip* xfail* expectedfailure requires") ? RUNS_SOMETIMES : RUNS_ALWAYS;
+    return words_in(name.text, name.length, "skip* xfail* expectedfailure requires") ? RUNS_SOMETIMES
+                                                                                     : RUNS_ALWAYS;
 }
 
 static void mention(Reader *reader, Token text, MentionKind kind, Running running) {
-    test_mention(reader->tests, reader->test, (Mention){text.text, (int)text.line, kind, running}, text.length);
+    test_mention(reader->tests, reader->test, (Mention){text.text, (int)text.line, kind, running},
+                 text.length);
 }
 
 static void read_node(Reader *reader, TSNode node, Setting setting);
@@ -96,7 +100,8 @@ static void read_call(Reader *reader, TSNode call, Setting setting) {
     if (!is(function, "identifier"))
         read_node(reader, is(function, "attribute") ? field(function, "object") : function, setting);
     g_autoptr(GArray) arguments = children_of(field(call, "arguments"));
-    gboolean is_parameter = token_is(&callee, "param"), lists = token_among(&callee, "parametrize expand parameters");
+    gboolean is_parameter = token_is(&callee, "param"),
+             lists = token_among(&callee, "parametrize expand parameters");
     for (guint i = 0; is_parameter && i < arguments->len; i++) {
         TSNode argument = g_array_index(arguments, TSNode, i);
         if (is(argument, "keyword_argument"))
@@ -105,11 +110,13 @@ static void read_call(Reader *reader, TSNode call, Setting setting) {
     for (guint i = token_is(&callee, "parametrize"); i < arguments->len; i++) {
         TSNode argument = g_array_index(arguments, TSNode, i);
         Setting inner = setting;
-        Token keyword = text_of(reader, is(argument, "keyword_argument") ? field(argument, "name") : (TSNode){0});
+        Token keyword =
+            text_of(reader, is(argument, "keyword_argument") ? field(argument, "name") : (TSNode){0});
         if (token_among(&keyword, "marks id ids reason"))
             continue;
-        gboolean names_op = keyword.length ? takes_op_name(keyword.text, keyword.length)
-                                           : i == 0 && is(argument, "string") && takes_op_name(callee.text, callee.length);
+        gboolean names_op =
+            keyword.length ? takes_op_name(keyword.text, keyword.length)
+                           : i == 0 && is(argument, "string") && takes_op_name(callee.text, callee.length);
         inner.strings = names_op || lists ? MENTION_NAMED : is_parameter ? setting.strings : MENTION_HINT;
         read_node(reader, keyword.length ? field(argument, "value") : argument, inner);
     }
@@ -120,7 +127,8 @@ static void read_operator(Reader *reader, TSNode node) {
     for (gsize i = 0; i < G_N_ELEMENTS(OPERATORS); i++) {
         const char *name = is(node, "unary_operator") && token_is(&sign, "-") ? "neg" : OPERATORS[i][1];
         if (token_is(&sign, OPERATORS[i][0]))
-            mention(reader, (Token){.text = name, .length = strlen(name), .line = sign.line}, MENTION_HINT, RUNS_ALWAYS);
+            mention(reader, (Token){.text = name, .length = strlen(name), .line = sign.line}, MENTION_HINT,
+                    RUNS_ALWAYS);
     }
 }
 
@@ -135,7 +143,8 @@ static void read_node(Reader *reader, TSNode node, Setting setting) {
     } else if (g_str_equal(type, "attribute")) {
         mention(reader, last_name(reader, node), setting.strings, setting.running);
         read_node(reader, field(node, "object"), (Setting){MENTION_HINT, setting.running, setting.depth, 0});
-    } else if (g_str_equal(type, "identifier") && setting.strings == MENTION_NAMED && setting.lists++ < LIST_DEPTH_LIMIT) {
+    } else if (g_str_equal(type, "identifier") && setting.strings == MENTION_NAMED &&
+               setting.lists++ < LIST_DEPTH_LIMIT) {
         g_autofree char *name = copy_of(reader, node);
         const TSNode *list = g_hash_table_lookup(reader->lists, name);
         if (list != NULL)
@@ -155,7 +164,8 @@ static TSNode expression_of(TSNode statement) {
     return has_one ? ts_node_named_child(statement, 0) : (TSNode){0};
 }
 
-static void read_test(Reader *reader, TSNode function, const GArray *decorators, const char *suite, Running running) {
+static void read_test(Reader *reader, TSNode function, const GArray *decorators, const char *suite,
+                      Running running) {
     g_autofree char *name = copy_of(reader, field(function, "name"));
     if (!g_str_has_prefix(name, "test"))
         return;
@@ -179,7 +189,8 @@ static void read_test(Reader *reader, TSNode function, const GArray *decorators,
 // backend_test.include(r".*test_abs.*")
 static void read_pattern(Reader *reader, TSNode call) {
     Token callee = last_name(reader, call);
-    if (!token_among(&callee, "include exclude xfail") || !is(ts_node_named_child(field(call, "arguments"), 0), "string"))
+    if (!token_among(&callee, "include exclude xfail") ||
+        !is(ts_node_named_child(field(call, "arguments"), 0), "string"))
         return;
     TSNode string = ts_node_named_child(field(call, "arguments"), 0);
     g_autofree char *pattern = copy_of(reader, ts_node_named_child(string, 1));
@@ -215,7 +226,8 @@ static void read_block(Reader *reader, TSNode block, const char *suite, Running 
         g_autoptr(GArray) decorators = is(node, "decorated_definition") ? children_of(node) : NULL;
         Running own = running;
         for (guint j = 0; decorators != NULL && j + 1 < decorators->len; j++)
-            own = MAX(own, running_under(reader, ts_node_named_child(g_array_index(decorators, TSNode, j), 0)));
+            own =
+                MAX(own, running_under(reader, ts_node_named_child(g_array_index(decorators, TSNode, j), 0)));
         node = decorators ? field(node, "definition") : node;
         if (is(node, "function_definition")) {
             read_test(reader, node, decorators, suite, own);

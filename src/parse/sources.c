@@ -56,6 +56,10 @@ static const char *last_part(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+gboolean source_is_c(const SourceFile *file) {
+    return file->language == LANGUAGE_C || file->language == LANGUAGE_C_HEADER;
+}
+
 const char *source_name(const SourceFile *file) {
     return last_part(file->path);
 }
@@ -115,17 +119,37 @@ static void find_defines(SourceFile *file) {
 }
 
 typedef struct {
-    const Sources *sources;
     const GPtrArray *files;
-    const char *const *markers;
+    FileWork work;
+    const void *context;
+    Progress *progress;
 } Batch;
 
-static void read_one(guint index, void *context) {
+static void work_on_one(guint index, void *context) {
     const Batch *batch = context;
-    SourceFile *file = batch->files->pdata[index];
-    g_autofree char *path = g_path_is_absolute(file->path)
-                                ? g_strdup(file->path)
-                                : g_build_filename(batch->sources->root, file->path, NULL);
+    batch->work(batch->files->pdata[index], index, batch->context);
+    if (batch->progress != NULL)
+        g_atomic_int_inc(&batch->progress->done);
+}
+
+void sources_each(const Sources *sources, const GPtrArray *files, FileWork work, const void *context) {
+    if (sources->progress != NULL)
+        g_atomic_int_add(&sources->progress->due, files->len);
+    parallel_for(files->len, sources->jobs, work_on_one, &(Batch){files, work, context, sources->progress});
+}
+
+char *sources_locate(const Sources *sources, const char *path) {
+    return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(sources->root, path, NULL);
+}
+
+typedef struct {
+    const Sources *sources;
+    const char *const *markers;
+} Reading;
+
+static void read_one(SourceFile *file, G_GNUC_UNUSED guint index, const void *context) {
+    const Reading *batch = context;
+    g_autofree char *path = sources_locate(batch->sources, file->path);
     g_autoptr(GError) error = NULL;
     file->text = file_read_source(path, FILE_SIZE_LIMIT, &file->length, &error);
     if (file->text == NULL) {
@@ -161,15 +185,13 @@ void sources_read(Sources *sources, const char *const *markers) {
         if (file->wanted && file->text == NULL && file->problem == NULL)
             g_ptr_array_add(unread, file);
     }
-    parallel_for(unread->len, sources->jobs, read_one, &(Batch){sources, unread, markers});
+    sources_each(sources, unread, read_one, &(Reading){sources, markers});
     for (guint i = 0; i < unread->len; i++)
         index_macros(sources, unread->pdata[i]);
 }
 
-static void parse_one(guint index, void *context) {
-    const Batch *batch = context;
-    SourceFile *file = batch->files->pdata[index];
-    file->unit = unit_parse(batch->sources, file);
+static void parse_one(SourceFile *file, G_GNUC_UNUSED guint index, const void *sources) {
+    file->unit = unit_parse(sources, file);
 }
 
 static int longer_first(gconstpointer a, gconstpointer b) {
@@ -183,12 +205,11 @@ void sources_parse(const Sources *sources, const GPtrArray *files) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < files->len; i++) {
         SourceFile *file = files->pdata[i];
-        gboolean is_c = file->language == LANGUAGE_C || file->language == LANGUAGE_C_HEADER;
-        if (is_c && file->text != NULL && file->unit == NULL && g_hash_table_add(seen, file))
+        if (source_is_c(file) && file->text != NULL && file->unit == NULL && g_hash_table_add(seen, file))
             g_ptr_array_add(waiting, file);
     }
     g_ptr_array_sort(waiting, longer_first); // so that no core is left with a long file at the end
-    parallel_for(waiting->len, sources->jobs, parse_one, &(Batch){sources, waiting, NULL});
+    sources_each(sources, waiting, parse_one, sources);
 }
 
 gsize paths_shared(const char *a, const char *b) {
@@ -229,4 +250,11 @@ const MacroSite *sources_find_macro(const Sources *sources, const SourceFile *fr
         }
     }
     return best;
+}
+
+gboolean path_is_within(const char *path, const char *folder) {
+    gsize length = strlen(folder);
+    if (g_str_equal(folder, "."))
+        return !g_str_has_prefix(path, "../");
+    return strncmp(path, folder, length) == 0 && (path[length] == '\0' || path[length] == '/');
 }

@@ -26,6 +26,12 @@ typedef struct {
     const Token *directive;
 } MacroSite;
 
+// Files to read or parse. Another thread may watch the counts, through g_atomic_int_get().
+typedef struct {
+    gint done;
+    gint due;
+} Progress;
+
 typedef struct {
     char *root;
     GPtrArray *files;    // SourceFile, in the order added
@@ -33,6 +39,7 @@ typedef struct {
     GHashTable *by_name; // last part of a path -> GPtrArray of SourceFile
     GHashTable *macros;  // name -> GArray of MacroSite, from headers
     guint jobs;
+    Progress *progress; // or NULL
 } Sources;
 
 Sources *sources_new(const char *root, guint jobs);
@@ -47,6 +54,13 @@ SourceFile *sources_add(Sources *sources, const char *path);
 // Reads the wanted files and indexes their macros. `markers` ends with NULL; the first 64 are looked for.
 void sources_read(Sources *sources, const char *const *markers);
 
+// Calls `work` for each of `files` (SourceFile), on all the threads, and counts the progress.
+typedef void (*FileWork)(SourceFile *file, guint index, const void *context);
+void sources_each(const Sources *sources, const GPtrArray *files, FileWork work, const void *context);
+
+// The path by which the file can be opened. Free with g_free.
+char *sources_locate(const Sources *sources, const char *path);
+
 // Parses those of `files` (SourceFile) that are of the C family, readable and not yet parsed.
 void sources_parse(const Sources *sources, const GPtrArray *files);
 
@@ -56,9 +70,14 @@ const SourceFile *sources_find_include(const Sources *sources, const SourceFile 
 // The definition of a macro in the header nearest to `from`, or NULL.
 const MacroSite *sources_find_macro(const Sources *sources, const SourceFile *from, const char *name);
 
+gboolean source_is_c(const SourceFile *file);
+
 // The last part of the path, and that up to its first dot. Free the second with g_free.
 const char *source_name(const SourceFile *file);
 char *source_stem(const SourceFile *file);
 
 // The length of the folders that two paths share.
 gsize paths_shared(const char *a, const char *b);
+
+// Whether `path` is `folder` or lies under it. Every relative path is within ".".
+gboolean path_is_within(const char *path, const char *folder);

@@ -1,4 +1,16 @@
 core_sources += files(
+  'config.c',
+  'draft.c',
+  'exclusion.c',
+  'flags.c',
   'git.c',
+  'ignored.c',
+  'layout.c',
+  'listing.c',
+  'membership.c',
+  'places.c',
+  'project.c',
   'revision.c',
+  'settings.c',
+  'waivers.c',
 )

@@ -1,0 +1,86 @@
+#include "cli/scan_input.h"
+
+#include "base/error.h"
+#include "cli/progress.h"
+#include "matrix/build.h"
+#include "project/waivers.h"
+
+enum { JOB_LIMIT = 1024 };
+
+struct ScanInput {
+    ScanOptions options;
+    GOptionEntry *entries;
+};
+
+ScanInput *scan_input_new(void) {
+    ScanInput *input = g_new0(ScanInput, 1);
+    ScanOptions *to = &input->options;
+    const GOptionArg LIST = G_OPTION_ARG_FILENAME_ARRAY, TEXT = G_OPTION_ARG_FILENAME;
+    const GOptionEntry entries[] = {
+        {"backend", 0, 0, LIST, &to->backends, "A backend and its sources (default: those found)",
+         "NAME=PATH,..."},
+        {"tests", 0, 0, LIST, &to->tests, "A file or folder of tests (default: those found)", "PATH"},
+        {"ops", 0, 0, LIST, &to->ops,
+         "Required ops: a file with one on each line, or a standard such as onnx", "FILE|NAME"},
+        {"rules", 0, 0, LIST, &to->rules, "auto (the default), discover, a built-in pack, or a pack's file",
+         "RULES"},
+        {"exact-names", 0, 0, G_OPTION_ARG_NONE, &to->exact_names, "Do not join synonyms", NULL},
+        {"exclude", 0, 0, LIST, &to->excludes, "Leave out paths that match, as in .gitignore", "PATTERN"},
+        {"define", 'D', 0, LIST, &to->defines, "Decide #if with this macro defined", "NAME[=VALUE]"},
+        {"include", 'I', 0, LIST, &to->includes, "Decide #if with this folder of headers", "DIR"},
+        {"compile-commands", 0, 0, TEXT, &to->compile_commands, "Decide #if with a build's flags", "FILE"},
+        {"config", 0, 0, TEXT, &to->config, "Read FILE in place of DIR/opcov.json", "FILE"},
+        {"jobs", 'j', 0, G_OPTION_ARG_INT, &to->jobs, "Threads to use (default: one for each core)", "N"},
+        G_OPTION_ENTRY_NULL,
+    };
+    input->entries = g_memdup2(entries, sizeof entries);
+    return input;
+}
+
+void scan_input_free(ScanInput *input) {
+    const ScanOptions *options = &input->options;
+    char **lists[] = {options->backends, options->tests,    options->rules, options->excludes,
+                      options->defines,  options->includes, options->ops};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_strfreev(lists[i]);
+    g_free(options->compile_commands);
+    g_free(options->config);
+    g_free(input->entries);
+    g_free(input);
+}
+
+const GOptionEntry *scan_input_options(ScanInput *input) {
+    return input->entries;
+}
+
+const ScanOptions *scan_input_values(const ScanInput *input) {
+    return &input->options;
+}
+
+Survey *scan_input_survey(const ScanInput *input, const char *folder, gboolean ignore_config,
+                          Project **project, GError **error) {
+    if (input->options.jobs < 0 || input->options.jobs > JOB_LIMIT) {
+        fail(error, "--jobs must be from 1 to %d, or 0 for every core", JOB_LIMIT);
+        return NULL;
+    }
+    Progress progress = {0};
+    g_autoptr(ProgressLine) line = progress_line_start(&progress);
+    *project = project_open(folder, &input->options, ignore_config, error);
+    if (*project == NULL)
+        return NULL;
+    (*project)->plan->sources->progress = &progress;
+    Survey *survey = project_survey(*project, error);
+    (*project)->plan->sources->progress = NULL;
+    return survey;
+}
+
+Report *scan_input_run(const ScanInput *input, const char *folder, const char *explained, GError **error) {
+    g_autoptr(Project) project = NULL;
+    g_autoptr(Survey) survey = scan_input_survey(input, folder, FALSE, &project, error);
+    Report *report = survey ? matrix_build(survey, explained, error) : NULL;
+    if (report != NULL)
+        waivers_apply(json_get(project->config, "waivers"), survey_backend(survey, 0)->vocabulary, report);
+    if (report != NULL && explained != NULL)
+        g_array_set_size(report->waivers, 0);
+    return report;
+}

@@ -1,0 +1,21 @@
+// The flags that say what to scan, which scan, init, explain and diff share.
+#pragma once
+
+#include "matrix/report.h"
+#include "project/project.h"
+
+typedef struct ScanInput ScanInput;
+
+ScanInput *scan_input_new(void);
+void scan_input_free(ScanInput *input);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScanInput, scan_input_free)
+
+const GOptionEntry *scan_input_options(ScanInput *input);
+const ScanOptions *scan_input_values(const ScanInput *input);
+
+// Opens and surveys `folder`, showing progress. The caller frees the survey, and then `*project`.
+Survey *scan_input_survey(const ScanInput *input, const char *folder, gboolean ignore_config,
+                          Project **project, GError **error);
+
+// With `explained`, the report has only that op.
+Report *scan_input_run(const ScanInput *input, const char *folder, const char *explained, GError **error);

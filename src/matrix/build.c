@@ -1,0 +1,163 @@
+#include "matrix/build.h"
+
+#include "base/error.h"
+#include "base/strings.h"
+#include "base/suggest.h"
+#include "matrix/advice.h"
+#include "matrix/attribute.h"
+#include "matrix/cell.h"
+#include "matrix/doubts.h"
+#include "matrix/evidence.h"
+#include "matrix/mistakes.h"
+#include "matrix/skips.h"
+
+static void enter_list(Builder *builder, const Dialect *dialect, const GPtrArray *spellings) {
+    ledger_keep_apart(&builder->ledger, dialect, spellings);
+    for (guint i = 0; i < spellings->len; i++)
+        ledger_enter(&builder->ledger, dialect, spellings->pdata[i]);
+}
+
+static void enter_listed(Builder *builder) {
+    const Survey *survey = builder->survey;
+    g_autoptr(GPtrArray) spellings = g_ptr_array_new();
+    for (guint i = 0; i < survey->listed->len; i++) {
+        const Clue *clue = &g_array_index(survey->listed, Clue, i);
+        if (clue->discarded == NULL && !clue->fact->declared)
+            g_ptr_array_add(spellings, clue->spelling);
+    }
+    enter_list(builder, survey_backend(survey, 0)->vocabulary.dialect, spellings);
+}
+
+// A checker's or a bystander's name makes no row: it may be any name that fits the template.
+static gboolean makes_rows(Role role) {
+    return role != ROLE_TOUCHES && role != ROLE_DEFINES && role != ROLE_CHECKS;
+}
+
+static void file_clues(Builder *builder, guint index, gboolean making_rows) {
+    const Inquiry *backend = survey_backend(builder->survey, index);
+    Speaker speaker = {&builder->ledger, backend->vocabulary.dialect};
+    for (guint i = 0; i < backend->clues->len; i++) {
+        const Clue *clue = &g_array_index(backend->clues, Clue, i);
+        if (clue->discarded != NULL || makes_rows(clue->rule->role) != making_rows)
+            continue;
+        Meanings meanings =
+            making_rows ? (Meanings){0} : speaker_means(speaker, clue->spelling, strlen(clue->spelling));
+        if (making_rows || (meanings.count > 0 && clue->rule->role != ROLE_TOUCHES))
+            meanings = ledger_enter(&builder->ledger, speaker.dialect, clue->spelling);
+        for (guint j = 0; j < meanings.count; j++) {
+            const Row *row = ledger_row(&builder->ledger, meanings.names[j]);
+            if (row != NULL)
+                builder_file_item(builder, row_cell(row, index),
+                                  (Item){clue, &g_array_index(backend->verdicts, Verdict, i)});
+        }
+    }
+}
+
+static int compare_findings(gconstpointer left, gconstpointer right) {
+    const Finding *a = left, *b = right;
+    int order = strcmp(a->file, b->file);
+    order = order ? order : a->line - b->line;
+    order = order ? order : strcmp(a->id, b->id);
+    order = order ? order : strcmp(a->op, b->op);
+    return order ? order : g_strcmp0(a->backend, b->backend);
+}
+
+static void add_backends(const Survey *survey, Report *report) {
+    for (guint i = 0; i < survey->backends->len; i++) {
+        const Inquiry *inquiry = survey_backend(survey, i);
+        Backend *backend = report_add_backend(report, inquiry->plan->name);
+        for (guint j = 0; j < inquiry->packs->len; j++)
+            g_ptr_array_add(backend->packs,
+                            (gpointer)report_keep(report, ((const Pack *)inquiry->packs->pdata[j])->name));
+    }
+}
+
+static gboolean keep_only(Builder *builder, const char *spelling, GError **error) {
+    Report *report = builder->report;
+    Speaker speaker = {&builder->ledger, survey_backend(builder->survey, 0)->vocabulary.dialect};
+    Meanings meanings = speaker_means(speaker, spelling, strlen(spelling));
+    const Row *exact = ledger_row(&builder->ledger, spelling);
+    if (exact != NULL && !meanings_have(&meanings, exact->name) && meanings.count < MEANING_LIMIT)
+        meanings.names[meanings.count++] = exact->name;
+    if (meanings.count == 0) {
+        Suggestion suggestion = suggestion_for(spelling);
+        for (guint i = 0; i < report->rows->len; i++)
+            suggestion_consider(&suggestion, ((const Row *)report->rows->pdata[i])->name);
+        return suggestion_fail(&suggestion, error, "neither the sources nor the catalogue have an op \"%s\"",
+                               spelling);
+    }
+    for (guint i = report->rows->len; i-- > 0;) {
+        const Row *row = report->rows->pdata[i];
+        if (meanings_have(&meanings, row->name))
+            evidence_list_discarded(builder, row);
+    }
+    for (guint i = report->findings->len; i-- > 0;) {
+        if (!meanings_have(&meanings, g_array_index(report->findings, Finding, i).op))
+            g_array_remove_index(report->findings, i);
+    }
+    for (guint i = report->rows->len; i-- > 0;) {
+        if (!meanings_have(&meanings, ((const Row *)report->rows->pdata[i])->name))
+            g_ptr_array_remove_index(report->rows, i);
+    }
+    return TRUE;
+}
+
+static gboolean fail_for_no_op(Builder *builder, GError **error) {
+    doubts_about_files(builder);
+    const Diagnostic *first = builder->report->diagnostics->len
+                                  ? &g_array_index(builder->report->diagnostics, Diagnostic, 0)
+                                  : NULL;
+    if (first != NULL && first->file[0] != '\0')
+        return fail(error, "no op found; %s was %s", first->file, first->message);
+    return fail(error,
+                "no op found; name the backend with --backend NAME=PATH, or write a rule in opcov.json");
+}
+
+static void enter_names(Builder *builder, const char *explained) {
+    const Survey *survey = builder->survey;
+    const ScanPlan *plan = survey->plan;
+    const Dialect *dialect = survey_backend(survey, 0)->vocabulary.dialect;
+    enter_listed(builder);
+    if (plan->required_dialect != NULL)
+        enter_list(builder, plan->required_dialect, plan->required);
+    for (guint i = 0; plan->required_dialect == NULL && i < plan->required->len; i++)
+        ledger_enter(&builder->ledger, dialect, plan->required->pdata[i]);
+    for (guint i = 0; i < survey->backends->len; i++)
+        file_clues(builder, i, TRUE);
+    tests_attribute(builder);
+    // An op of the catalogue that nothing names is still a gap that can be explained.
+    if (explained != NULL &&
+        speaker_means((Speaker){&builder->ledger, dialect}, explained, strlen(explained)).count > 0)
+        ledger_enter(&builder->ledger, dialect, explained);
+    for (guint i = 0; i < survey->backends->len; i++)
+        file_clues(builder, i, FALSE);
+    for (guint i = 0; i < builder->report->rows->len; i++)
+        g_ptr_array_sort(((Row *)builder->report->rows->pdata[i])->spellings, strings_compare);
+    report_sort_rows(builder->report);
+}
+
+static gboolean build(Builder *builder, const char *explained, GError **error) {
+    guint count = builder->survey->backends->len;
+    enter_names(builder, explained);
+    if (g_hash_table_size(builder->items) == 0)
+        return fail_for_no_op(builder, error);
+    for (guint i = 0; i < count; i++) {
+        cells_decide(builder, i);
+        mistakes_find(builder, i);
+    }
+    doubts_about_files(builder);
+    doubts_about_rules(builder);
+    skips_apply(builder);
+    advice_on_tests(builder);
+    for (guint i = 0; i < count; i++)
+        advice_for_gaps(builder, i);
+    g_array_sort(builder->report->findings, compare_findings);
+    return explained == NULL || keep_only(builder, explained, error);
+}
+
+Report *matrix_build(const Survey *survey, const char *explained, GError **error) {
+    g_autoptr(Report) report = report_new();
+    add_backends(survey, report);
+    g_auto(Builder) builder = builder_for(survey, report);
+    return build(&builder, explained, error) ? g_steal_pointer(&report) : NULL;
+}

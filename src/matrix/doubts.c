@@ -1,0 +1,114 @@
+#include "matrix/doubts.h"
+
+#include "base/strings.h"
+
+enum { UNUSED_GROUPS_SHOWN = 5, LEAST_OPS_SHOWN = 3 };
+
+static gboolean text_names(const SourceFile *file, const Builder *builder, const Row *row) {
+    const Op *op = catalog_op(builder->catalog, row->name);
+    for (guint i = 0; i < row->spellings->len; i++) {
+        if (strcasestr(file->text, row->spellings->pdata[i]) != NULL)
+            return TRUE;
+    }
+    for (char **synonym = op ? op->synonyms : NULL; synonym != NULL && *synonym != NULL; synonym++) {
+        if (strcasestr(file->text, *synonym) != NULL)
+            return TRUE;
+    }
+    return strcasestr(file->text, row->name) != NULL;
+}
+
+static void doubt_cells(Builder *builder, const SourceFile *file, guint backend) {
+    for (guint i = 0; i < builder->report->rows->len; i++) {
+        const Row *row = builder->report->rows->pdata[i];
+        Cell *cell = row_cell(row, backend);
+        if (cell->status == STATUS_MISSING && (file->text == NULL || text_names(file, builder, row))) {
+            cell->status = STATUS_UNKNOWN;
+            cell->reason = report_printf(builder->report, "%s was %s", file->path,
+                                         file->text ? "read only in part" : "not read");
+        }
+    }
+}
+
+// Returns whether any of the file was lost.
+static gboolean diagnose(Builder *builder, const SourceFile *file, GHashTable *seen) {
+    const Unit *unit = file->unit;
+    gboolean is_new = g_hash_table_add(seen, (gpointer)file);
+    if (is_new && file->problem != NULL)
+        builder_diagnostic(builder, file->path, 0, "not read: %s", file->problem);
+    if (is_new && unit != NULL && unit->problem != NULL)
+        builder_diagnostic(builder, file->path, unit->problem_line, "read in part: %s", unit->problem);
+    if (is_new && file->preprocessed != NULL && file->preprocessed->problem != NULL)
+        builder_diagnostic(builder, file->path, 0, "some #if is left undecided: %s",
+                           file->preprocessed->problem);
+    return file->problem != NULL || (unit != NULL && unit->problem != NULL);
+}
+
+void doubts_about_files(Builder *builder) {
+    const Survey *survey = builder->survey;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < survey->backends->len; i++) {
+        const Inquiry *backend = survey_backend(survey, i);
+        for (guint j = 0; j < backend->plan->files->len; j++) {
+            if (diagnose(builder, backend->plan->files->pdata[j], seen))
+                doubt_cells(builder, backend->plan->files->pdata[j], i);
+        }
+        if (inquiry_op_count(backend) == 0)
+            builder_diagnostic(builder, "", 0, "no op was found in the backend %s", backend->plan->name);
+    }
+    for (guint i = 0; i < survey->plan->sources->files->len; i++) {
+        const SourceFile *file = survey->plan->sources->files->pdata[i];
+        if (!file->wanted && file->problem != NULL)
+            diagnose(builder, file, seen);
+    }
+    for (guint i = 0; i < survey->tests->len; i++) {
+        const TestFile *tests = survey->tests->pdata[i];
+        diagnose(builder, tests->file, seen);
+        if (tests->error_line > 0)
+            builder_diagnostic(builder, tests->file->path, tests->error_line, "read in part: a syntax error");
+    }
+}
+
+static void add_group(Report *report, const Inquiry *backend, const Group *group) {
+    const Fact *example = group_fact(group, 0);
+    InferredRule rule = {
+        .backend = report_keep(report, backend->plan->name),
+        .rule = report_keep(report, group->rule->id),
+        .role = group->adopted ? ROLE_NAMES[group->rule->role] : "unused",
+        .why = report_keep(report, group->why ? group->why : "it names too few ops to be trusted"),
+        .ops = (int)group->known,
+        .file = report_keep(report, fact_file(example)->path),
+        .line = (int)example->at->line,
+        .unrecognised = g_ptr_array_new(),
+    };
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; group->adopted && i < group->clues->len; i++) {
+        const char *spelling = g_array_index(group->clues, Clue, i).spelling;
+        if (!vocabulary_find(backend->vocabulary, spelling, strlen(spelling)) &&
+            g_hash_table_add(seen, (gpointer)spelling))
+            g_ptr_array_add(rule.unrecognised, (gpointer)report_keep(report, spelling));
+    }
+    g_ptr_array_sort(rule.unrecognised, strings_compare);
+    g_array_append_val(report->inferred, rule);
+}
+
+static void add_groups(Report *report, const Inquiry *backend, const GPtrArray *groups, guint unused) {
+    for (guint i = 0; groups != NULL && i < groups->len; i++) {
+        if (((const Group *)groups->pdata[i])->adopted)
+            add_group(report, backend, groups->pdata[i]);
+    }
+    for (guint i = 0; groups != NULL && i < groups->len && unused > 0; i++) {
+        const Group *group = groups->pdata[i];
+        if (!group->adopted && group->known >= LEAST_OPS_SHOWN) {
+            add_group(report, backend, group);
+            unused--;
+        }
+    }
+}
+
+void doubts_about_rules(Builder *builder) {
+    const Survey *survey = builder->survey;
+    for (guint i = 0; i < survey->backends->len; i++)
+        add_groups(builder->report, survey_backend(survey, i), survey_backend(survey, i)->groups,
+                   UNUSED_GROUPS_SHOWN);
+    add_groups(builder->report, survey_backend(survey, 0), survey->list_groups, 0);
+}

@@ -1,0 +1,11 @@
+// What a scan could not read, and what it had to infer.
+#pragma once
+
+#include "matrix/builder.h"
+
+// Adds a diagnostic for each file that was not read in full, and turns `missing` into `unknown` where such a
+// file could have held the op.
+void doubts_about_files(Builder *builder);
+
+// Lists the rules that discovery adopted, and the best of those that it did not.
+void doubts_about_rules(Builder *builder);

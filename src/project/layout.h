@@ -1,0 +1,16 @@
+// Guesses from the folders' names where the backends and the tests are.
+#pragma once
+
+#include "match/plan.h"
+
+// Fills the plan's test paths.
+void layout_find_tests(ScanPlan *plan);
+
+// Adds a backend, with its paths, for each folder that may hold one.
+void layout_find_candidates(ScanPlan *plan);
+
+// Adds the whole tree as one backend, without its examples and other people's code.
+BackendPlan *layout_add_whole(ScanPlan *plan);
+
+// A name for the backend that has most of its evidence in the folder `path`. Free with g_free.
+char *layout_name(const Sources *sources, const char *path);

@@ -1,0 +1,9 @@
+// Marks the gaps and findings that opcov.json accepts.
+#pragma once
+
+#include "base/json.h"
+#include "match/clue.h"
+#include "matrix/report.h"
+
+// `waivers` has been checked by config_read(), and may be NULL.
+void waivers_apply(const cJSON *waivers, Vocabulary vocabulary, Report *report);
