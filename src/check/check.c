@@ -22,6 +22,8 @@ static cJSON *check_kernel(const Batch *batch, const Subject *subject, GError **
             return NULL;
         double inputs = result_add_events(result, events);
         result_set(result, "inputs", cJSON_CreateNumber(inputs));
+        if (subject->kernel->formula != NULL)
+            result_note_small_inputs(result);
         if (inputs == 0 && result_has_status(result, "pass"))
             result_fail(result, "crash", "the test program judged no input");
     }

@@ -88,9 +88,13 @@ static gboolean findings_agree(const Sweep *sweep, const char *simde_program, co
 // FALSE, with a note or an error, where the result would not stand for real NEON.
 static gboolean sweep_on_simde(Sweep *sweep, GError **error) {
     g_autoptr(GString) output = g_string_new(NULL);
-    g_autofree char *program = builder_make(sweep->simde, sweep->subject, MODE_SWEEP, output, error);
+    gboolean is_portable = sweep->subject->is_portable;
+    g_autofree char *program =
+        is_portable ? builder_make(sweep->simde, sweep->subject, MODE_SWEEP, output, error) : NULL;
     const char *obstacle = "gives other bits than qemu";
-    if (program == NULL) {
+    if (!is_portable) {
+        obstacle = "would run this machine's version of the function";
+    } else if (program == NULL) {
         obstacle = strstr(output->str, "simde/arm/neon.h") && strstr(output->str, "fatal error")
                        ? "is not installed (Debian package: libsimde-dev)"
                        : "cannot build the kernel";

@@ -81,6 +81,22 @@ static void add_scalar_forms(Glue *glue) {
     add_entry(glue, "scalar_forms[1]", "scalar_neon", second);
 }
 
+// The formula's function takes its parameters one by one.
+static void add_stepwise(Glue *glue) {
+    const Subject *subject = glue->subject;
+    const GArray *parameters = subject->kernel->parameters;
+    g_string_append_printf(glue->functions,
+                           "%s%s\nstatic double opcov_call_stepwise(const double *x, const void *params) {\n"
+                           "    return %s_exact(x[0]%s",
+                           subject->stepwise->includes, subject->stepwise->code, subject->kernel->op,
+                           subject->operands.input_count == 2 ? ", x[1]" : "");
+    for (guint i = 0; i < parameters->len; i++)
+        g_string_append_printf(glue->functions,
+                               ", params ? ((const float *)params)[%u] : subject.parameters[%u].value", i, i);
+    g_string_append(glue->functions, ");\n}\n");
+    g_string_append(glue->fields, "    .stepwise = opcov_call_stepwise,\n");
+}
+
 static void describe_elementwise(Glue *glue) {
     const Subject *subject = glue->subject;
     const Operands *operands = &subject->operands;
@@ -90,6 +106,8 @@ static void describe_elementwise(Glue *glue) {
     add_entry(glue, "reference", "ref", arguments);
     if (operands->input_count == 2 && operands->inputs[0].dtype->scalar != NULL)
         add_scalar_forms(glue);
+    if (subject->stepwise != NULL)
+        add_stepwise(glue);
 
     g_string_append_printf(glue->functions,
                            "static double opcov_call_exact(const double *x, const void *params) {\n"

@@ -16,6 +16,7 @@ static const struct {
     {"infinity", "an infinity appeared or was lost"},
     {"limit", "an infinite input does not give the limit"},
     {"zero-sign", "a zero has the wrong sign"},
+    {"formula", "the error is more than rounding the formula's steps explains"},
     {"unwritten", "an output element was never written"},
     {"reference", "the _ref function disagrees with the _exact one"},
 };
@@ -72,7 +73,8 @@ cJSON *result_new(const Subject *subject) {
         result_note(result, "the reference was edited: the kernel is judged against your %s_ref.c",
                     subject->name);
     if (subject->ulp < 0 && subject->shaped == NULL)
-        result_note(result, "a formula has no bound: its error is measured, not judged (--ulp sets one)");
+        result_note(result, "a formula has no bound, so its error is %s (--ulp and --range set one)",
+                    subject->stepwise ? "held only to what rounding its steps explains" : "not judged");
     if (subject->fixed_parameters)
         result_note(result,
                     "the function does not take the op's parameters, so only their defaults were tried");
@@ -195,6 +197,19 @@ double result_add_events(cJSON *result, const cJSON *events) {
         }
     }
     return inputs;
+}
+
+void result_note_small_inputs(cJSON *result) {
+    enum { EXPONENT_OF_8 = 130 };
+    double worst = -1;
+    int index = 0;
+    const cJSON *binade;
+    cJSON_ArrayForEach(binade, json_get(result, "binades")) {
+        if (index++ % (RESULT_BINADES / 2) < EXPONENT_OF_8)
+            worst = fmax(worst, binade->valuedouble);
+    }
+    if (worst >= 0 && worst < result_number(result, "max_ulp") / 2)
+        result_note(result, "for x between -8 and 8, the worst sample is %.3g ULP off", worst);
 }
 
 void result_absorb(cJSON *result, const cJSON *other) {

@@ -26,5 +26,8 @@ void result_fail(cJSON *result, const char *kind, const char *detail);
 // Adds what a test program reported, and returns how many inputs it judged.
 double result_add_events(cJSON *result, const cJSON *events);
 
+// A formula's worst error often lies at an input that nobody has, so this adds the worst at small ones.
+void result_note_small_inputs(cJSON *result);
+
 // Adds another result for the same kernel: its worst error, its failure and its notes.
 void result_absorb(cJSON *result, const cJSON *other);

@@ -64,6 +64,12 @@ GArray *source_landmarks(const GPtrArray *paths) {
     return landmarks;
 }
 
+gboolean source_tests_processor(const char *path) {
+    g_autofree char *text = read_or_empty(path);
+    return g_regex_match_simple("\\b__(aarch64|arm|ARM_|AARCH64|x86_64|amd64|SSE|AVX|FMA)", text, G_REGEX_RAW,
+                                0);
+}
+
 char *source_hash(const GPtrArray *paths) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     for (guint i = 0; i < paths->len; i++) {

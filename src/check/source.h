@@ -10,5 +10,8 @@ void source_collect(const char *path, GPtrArray *paths);
 // counts both by its value and by its bits. A kernel's branches lie at such numbers.
 GArray *source_landmarks(const GPtrArray *paths);
 
+// Whether the file names a macro such as __ARM_NEON, by which it may pick other code on another processor.
+gboolean source_tests_processor(const char *path);
+
 // A SHA-256 of the files' texts that ignores line ends. Free with g_free.
 char *source_hash(const GPtrArray *paths);

@@ -5,6 +5,7 @@
 #include "check/adapter.h"
 #include "check/source.h"
 #include "scaffold/folder.h"
+#include "scaffold/formula.h"
 #include "scaffold/shaped.h"
 
 // Of the reference for a user's function, which may itself be a scaffolded one.
@@ -16,6 +17,7 @@ static void subject_free(Subject *subject) {
     g_free(subject->included);
     g_free(subject->signature);
     g_ptr_array_unref(subject->texts);
+    g_clear_pointer(&subject->stepwise, section_free);
     g_free(subject->hash);
     g_free(subject);
 }
@@ -24,6 +26,7 @@ void subjects_free(Subjects *subjects) {
     g_ptr_array_unref(subjects->items);
     g_clear_pointer(&subjects->manifest, manifest_free);
     g_clear_pointer(&subjects->library, library_free);
+    g_clear_pointer(&subjects->catalog, catalog_free);
     g_free(subjects->folder);
     g_free(subjects);
 }
@@ -53,14 +56,10 @@ static gboolean find_operands(const Subjects *subjects, Subject *subject, GError
 }
 
 // Every user may add to opcov_kernels.h, and it defines nothing.
-static gboolean any_is_edited(const Subjects *subjects, const GPtrArray *paths) {
-    for (guint i = 0; i < paths->len; i++) {
-        g_autofree char *file = g_path_get_basename(paths->pdata[i]);
-        if (!g_str_equal(file, "opcov_kernels.h") &&
-            manifest_file_edited(subjects->manifest, subjects->folder, file))
-            return TRUE;
-    }
-    return FALSE;
+static gboolean is_edited(const Subjects *subjects, const char *path) {
+    g_autofree char *file = g_path_get_basename(path);
+    return !g_str_equal(file, "opcov_kernels.h") &&
+           manifest_file_edited(subjects->manifest, subjects->folder, file);
 }
 
 static char *side_path(const Subject *subject, const char *side) {
@@ -73,14 +72,28 @@ static void read_texts(const Subjects *subjects, Subject *subject) {
         source_collect(subject->included, subject->texts);
     for (guint i = 0; i < subject->sources->len; i++)
         source_collect(subject->sources->pdata[i], subject->texts);
-    subject->kernel_edited = any_is_edited(subjects, subject->texts);
+    for (char **path = (char **)subject->texts->pdata; *path != NULL; path++)
+        if (is_edited(subjects, *path)) {
+            subject->kernel_edited = TRUE;
+            subject->is_portable &= !source_tests_processor(*path);
+        }
 
     g_autofree char *reference = side_path(subject, "ref");
     g_autoptr(GPtrArray) texts = words_new();
     source_collect(reference, texts);
-    subject->reference_edited = any_is_edited(subjects, texts);
+    for (char **path = (char **)texts->pdata; *path != NULL; path++)
+        subject->reference_edited |= is_edited(subjects, *path);
     words_extend(texts, (char **)subject->texts->pdata);
     subject->hash = source_hash(texts);
+}
+
+static gboolean read_formula(const Subjects *subjects, Subject *subject, GError **error) {
+    const Kernel *kernel = subject->kernel;
+    g_autoptr(Formula) formula =
+        formula_parse(subjects->catalog, subjects->library, kernel->op, kernel->formula, error);
+    if (formula != NULL)
+        subject->stepwise = formula_stepwise(formula, subjects->catalog, subjects->library);
+    return formula != NULL;
 }
 
 static gboolean add_subject(Subjects *subjects, const Kernel *kernel, const CheckRequest *request,
@@ -96,6 +109,7 @@ static gboolean add_subject(Subjects *subjects, const Kernel *kernel, const Chec
         .ulp = request->ulp >= 0 ? request->ulp : kernel->bound_ulp,
         .promised = request->symbol == NULL && kernel->formula == NULL && request->ulp < 0 &&
                     request->atol < 0 && request->rtol < 0,
+        .is_portable = request->symbol == NULL || request->sources != NULL, // Else it is a library's.
         .is_todo = kernel_is_todo(kernel, subjects->folder),
     };
     g_ptr_array_add(subjects->items, subject);
@@ -108,13 +122,14 @@ static gboolean add_subject(Subjects *subjects, const Kernel *kernel, const Chec
     else if (!adapter_write(subject, request, toolchain, error))
         return FALSE;
     read_texts(subjects, subject);
-    return TRUE;
+    // An edited reference may no longer be the formula.
+    return kernel->formula == NULL || subject->ulp >= 0 || subject->reference_edited ||
+           read_formula(subjects, subject, error);
 }
 
 // The folder's own names come first: they may be formulas, or ops that the catalogue lacks.
-static const char *resolve_op(const Subjects *subjects, const Catalog *catalog, const char *spelling,
-                              GError **error) {
-    const Op *op = catalog_require(catalog, spelling, NULL);
+static const char *resolve_op(const Subjects *subjects, const char *spelling, GError **error) {
+    const Op *op = catalog_require(subjects->catalog, spelling, NULL);
     const char *found = NULL;
     Suggestion suggestion = suggestion_for(spelling);
     for (guint i = 0; i < subjects->manifest->kernels->len; i++) {
@@ -137,11 +152,8 @@ static gboolean is_chosen(char **choices, const char *name) {
 static gboolean add_chosen(Subjects *subjects, const CheckRequest *request, const Toolchain *toolchain,
                            GError **error) {
     g_autoptr(GPtrArray) ops = words_new();
-    g_autoptr(Catalog) catalog = NULL;
-    if (request->ops != NULL && (catalog = catalog_load(error)) == NULL)
-        return FALSE;
     for (char **spelling = request->ops; spelling != NULL && *spelling != NULL; spelling++) {
-        const char *op = resolve_op(subjects, catalog, *spelling, error);
+        const char *op = resolve_op(subjects, *spelling, error);
         if (op == NULL)
             return FALSE;
         words_add(ops, op, NULL);
@@ -180,6 +192,7 @@ Subjects *subjects_load(const CheckRequest *request, const Toolchain *toolchain,
     gboolean loaded = (request->symbol == NULL || scaffold_reference(request, subjects->folder, error)) &&
                       (subjects->manifest = manifest_read(subjects->folder, error)) != NULL &&
                       (subjects->library = library_load(error)) != NULL &&
+                      (subjects->catalog = catalog_load(error)) != NULL &&
                       add_chosen(subjects, request, toolchain, error);
     return loaded ? g_steal_pointer(&subjects) : NULL;
 }

@@ -19,10 +19,12 @@ typedef struct {
     char *included;            // the user's file that the first of them needs before its own text, or NULL
     char *signature;           // how the adapter calls the user's function, or NULL
     GPtrArray *texts;          // the kernel's files with their headers
+    Section *stepwise;         // what a formula with no bound is judged by, or NULL
     char *hash;                // of those and the reference's
     double ulp;                // negative: no bound, or for a shaped op its reference's
     gboolean promised;         // held to the whole promise, not only to an error bound
     gboolean fixed_parameters; // the kernel takes none, so only the defaults apply
+    gboolean is_portable;      // a build for another processor would run the same source
     gboolean is_todo, reference_edited, kernel_edited;
 } Subject;
 
@@ -30,6 +32,7 @@ typedef struct {
     char *folder;
     Manifest *manifest;
     Library *library;
+    Catalog *catalog;
     GPtrArray *items; // Subject
 } Subjects;
 

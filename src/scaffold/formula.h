@@ -40,3 +40,7 @@ gboolean formula_set_default(Formula *formula, const char *parameter, double val
 // Its two sections, built from those of the ops that it calls. The caller owns them.
 Section *formula_reference(const Formula *formula, const Catalog *catalog, const Library *library);
 Section *formula_neon(const Formula *formula, const Catalog *catalog, const Library *library);
+
+// The reference again, with each step passed through opcov_round_step: `check` learns from it how much
+// error rounding explains.
+Section *formula_stepwise(const Formula *formula, const Catalog *catalog, const Library *library);

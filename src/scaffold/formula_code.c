@@ -12,6 +12,7 @@ typedef struct {
     const Catalog *catalog;
     const Library *library;
     gboolean neon;
+    gboolean rounds;   // on doubles, but as floats would go
     GString *callees;  // the sections of the ops that it calls
     GPtrArray *called; // their names
 } Coder;
@@ -37,7 +38,8 @@ static void append_value(GString *out, const Coder *coder, int index, gboolean a
         g_string_append_printf(out, first_lane ? "vgetq_lane_f32(step%d, 0)" : "step%d", index);
         return;
     }
-    g_autofree char *text = step->name ? g_strdup(step->name) : template_number(step->number, coder->neon);
+    g_autofree char *text =
+        step->name ? g_strdup(step->name) : template_number(step->number, coder->neon || coder->rounds);
     g_string_append_printf(out, as_vector && !step->varies ? "opcov_splat(%s)" : "%s", text);
 }
 
@@ -101,10 +103,11 @@ static void append_function(GString *out, Coder *coder) {
     for (int i = 0; i < (int)formula->steps->len; i++) {
         if (step_at(coder, i)->kind != STEP_CALL)
             continue;
-        g_string_append_printf(out, "    const %s step%d = ", type, i);
+        g_string_append_printf(out, "    const %s step%d = %s", type, i,
+                               coder->rounds ? "opcov_round_step(" : "");
         if (!append_arithmetic(out, coder, step_at(coder, i)))
             append_call(out, coder, step_at(coder, i));
-        g_string_append(out, ";\n");
+        g_string_append(out, coder->rounds ? ");\n" : ";\n");
     }
     g_string_append(out, "    return ");
     append_value(out, coder, formula->result, coder->neon);
@@ -123,6 +126,10 @@ static Section *write_section(Coder coder, const char *comment) {
 
 Section *formula_reference(const Formula *formula, const Catalog *catalog, const Library *library) {
     return write_section((Coder){formula, catalog, library, .neon = FALSE}, "\n");
+}
+
+Section *formula_stepwise(const Formula *formula, const Catalog *catalog, const Library *library) {
+    return write_section((Coder){formula, catalog, library, .rounds = TRUE}, "\n");
 }
 
 Section *formula_neon(const Formula *formula, const Catalog *catalog, const Library *library) {

@@ -172,7 +172,7 @@ static void *place_operand(const Call *call, int index) {
     const Operand *operand = &call->operands[index];
     Place *place = &guard.places[index];
     place->bytes = operand->count * operand->size;
-    size_t stagger = (call->operands[OUTPUT].count / 4 * (2 * (size_t)index + 1) + 1 + (size_t)index) % 16;
+    size_t stagger = call->stagger >> 4 * index & 15;
     size_t offset = call->layout == AT_END      ? ARENA_SIZE - place->bytes
                     : call->layout == AT_START  ? 0
                     : call->layout == STAGGERED ? CANARY_SIZE + stagger * operand->size

@@ -8,7 +8,7 @@ enum { LONGEST_ARRAY = 1 << 19 }; // in elements
 typedef enum {
     AT_END,    // each array ends at a guard page, and inputs are read-only
     AT_START,  // each starts at one, likewise
-    STAGGERED, // each has another alignment
+    STAGGERED, // each has the alignment that the call's `stagger` gives it
     PLAIN,     // aligned, and quickest to set up
     IN_PLACE,  // IN_PLACE + k: the output is input k
 } Layout;
@@ -26,6 +26,7 @@ typedef struct {
     Arguments arguments; // its pointers are set by call_run
     Operand operands[OPERANDS];
     int layout;
+    uint32_t stagger; // four bits for each operand: how many elements past a cache line it starts
 } Call;
 
 // Maps the buffers and installs the signal handlers. A call that takes `timeout` seconds is a hang.

@@ -15,6 +15,7 @@ typedef struct {
     size_t n;
     int layout;
     int form; // the operand that is passed as a scalar, or one of the two above
+    uint32_t stagger;
 } Trial;
 
 typedef struct {
@@ -47,8 +48,8 @@ static bool judge_result(Run *run, const Trial *trial, const Call *call, size_t 
         point.bound = 1;
         return judge(&point, point.want) == NULL || fault_at(fault, "reference", &point, index);
     }
-    const char *kind = judge(&point, point.want);
-    if (call_is_poison(call, result) && (kind != NULL || point.error == ERROR_CEILING))
+    const char *kind = setting_judge(&run->setting, &point);
+    if (call_is_poison(call, result) && kind != NULL)
         return fault_at(fault, "unwritten", &point, index);
     if (run->counting) {
         tally_add(&run->tally, &point, run->setting.text);
@@ -82,6 +83,7 @@ static Call prepare_call(Run *run, const Trial *trial) {
                   : trial->form == REFERENCE_FORM ? subject.reference
                                                   : subject.scalar_forms[trial->form];
     Call call = setting_call(&run->setting, entry, trial->n, run->inputs, trial->layout);
+    call.stagger = trial->stagger;
     if (trial->form >= 0) {
         call.arguments.scalar =
             decode(subject.in[trial->form], run->samples.items[trial->picks[0]].in[trial->form]);
@@ -90,19 +92,22 @@ static Call prepare_call(Run *run, const Trial *trial) {
     return call;
 }
 
-// Judges every element, and keeps the fault with the largest error.
+// Judges the elements, and keeps the fault with the largest error.
 static bool passes(Run *run, Trial trial) {
     Call call = prepare_call(run, &trial);
     Fault worst;
     worst.kind = NULL;
     size_t size = type_size(subject.out), judged = call_run(&call, &worst) ? trial.n : 0;
-    for (size_t i = 0; i < judged; i++) {
+    size_t most_faults = subject.stepwise ? 16 : trial.n; // It takes long to be sure of a formula's.
+    for (size_t i = 0, faults = 0; i < judged && faults < most_faults; i++) {
         const Sample *sample = &run->samples.items[trial.picks[i]];
         Fault fault;
         if (sample->seen && sample->first_result == element_load(size, call.arguments.out, i))
             continue;
-        if (!judge_result(run, &trial, &call, i, &fault) &&
-            (worst.kind == NULL || fault.point.error > worst.point.error))
+        if (judge_result(run, &trial, &call, i, &fault))
+            continue;
+        faults++;
+        if (worst.kind == NULL || fault.point.error > worst.point.error)
             worst = fault;
     }
     if (worst.kind == NULL)
@@ -113,7 +118,7 @@ static bool passes(Run *run, Trial trial) {
 }
 
 static bool passes_array(Run *run, const uint32_t *picks, size_t n, int layout) {
-    return passes(run, (Trial){picks, n, layout, ARRAY_FORM});
+    return passes(run, (Trial){picks, n, layout, ARRAY_FORM, random_bits(&run->random)});
 }
 
 static bool can_share_output(int input) {
@@ -121,6 +126,7 @@ static bool can_share_output(int input) {
 }
 
 static bool passes_every_layout(Run *run, Trial trial) {
+    trial.stagger = random_bits(&run->random);
     for (trial.layout = 0; trial.layout < IN_PLACE + subject.input_count; trial.layout++) {
         int shared = trial.layout - IN_PLACE;
         bool possible = shared < 0 || (can_share_output(shared) && shared != trial.form);
@@ -132,8 +138,21 @@ static bool passes_every_layout(Run *run, Trial trial) {
 
 static bool passes_lengths(Run *run, size_t longest) {
     for (size_t n = 0; n <= longest; n++)
-        if (!passes_every_layout(run, (Trial){run->in_order + n * 7 % 200, n, 0, ARRAY_FORM}))
+        if (!passes_every_layout(run,
+                                 (Trial){.picks = run->in_order + n * 7 % 200, .n = n, .form = ARRAY_FORM}))
             return false;
+    return true;
+}
+
+// Every pair of offsets within a vector of floats, for the first input and the output.
+static bool passes_alignments(Run *run) {
+    const uint32_t chosen = 3 | 3 << 4 * OUTPUT;
+    for (size_t n = 1; n <= LONGEST_SHORT; n += n < 20 ? 1 : 31)
+        for (uint32_t pair = 0; pair < 16; pair++) {
+            uint32_t stagger = (random_bits(&run->random) & ~chosen) | pair % 4 | pair / 4 << 4 * OUTPUT;
+            if (!passes(run, (Trial){run->in_order, n, STAGGERED, ARRAY_FORM, stagger}))
+                return false;
+        }
     return true;
 }
 
@@ -196,6 +215,21 @@ static bool passes_lanes(Run *run) {
     return true;
 }
 
+// A shortcut may wait for a whole vector of one special value, or for two of them side by side.
+static bool passes_special_crowds(Run *run) {
+    enum { CROWD = 67, MIXTURE = 4099 };
+    size_t specials = run->samples.special_end - ORDINARY_SAMPLES;
+    for (size_t special = 0; special < specials && special < 2 * (size_t)MOST_SPECIALS; special++) {
+        for (size_t i = 0; i < CROWD; i++)
+            run->picks[i] = (uint32_t)(ORDINARY_SAMPLES + special);
+        if (!passes_array(run, run->picks, CROWD, PLAIN))
+            return false;
+    }
+    for (size_t i = 0; i < MIXTURE; i++)
+        run->picks[i] = (uint32_t)(ORDINARY_SAMPLES + random_below(&run->random, specials));
+    return passes_array(run, run->picks, MIXTURE, PLAIN);
+}
+
 // Copies ordinary and special samples to the spare end of the list, with one operand set to `scalar`.
 static const uint32_t *pick_with_scalar(Run *run, int operand, uint32_t scalar, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -219,10 +253,12 @@ static bool passes_scalar_form(Run *run, int operand) {
         const uint32_t *picks = pick_with_scalar(run, operand, values[i], COUNT);
         if (!passes_array(run, picks, COUNT, PLAIN))
             return false;
+        // The form is a function of its own, which may round otherwise than the one for arrays.
+        pick_with_scalar(run, operand, values[i], COUNT);
         for (size_t n = 0; n <= 68 && i == 0; n++)
-            if (!passes_every_layout(run, (Trial){picks, n, 0, operand}))
+            if (!passes_every_layout(run, (Trial){.picks = picks, .n = n, .form = operand}))
                 return false;
-        if (!passes(run, (Trial){picks, COUNT - i % 8, AT_END, operand}))
+        if (!passes(run, (Trial){picks, COUNT - i % 8, AT_END, operand, 0}))
             return false;
     }
     return true;
@@ -236,13 +272,16 @@ static bool passes_setting(Run *run, bool thorough) {
             passes_array(run, run->in_order, run->samples.count, AT_END);
         return false;
     }
-    if (!passes_all_samples(run) || (thorough && !(passes_lanes(run) && passes_long_lengths(run))))
+    if (!passes_all_samples(run))
+        return false;
+    if (thorough && !(passes_alignments(run) && passes_lanes(run) && passes_special_crowds(run) &&
+                      passes_long_lengths(run)))
         return false;
     for (int operand = 0; operand < 2 && subject.has_scalar_form != NULL; operand++)
         if (!passes_scalar_form(run, operand))
             return false;
     return subject.reference == NULL ||
-           passes(run, (Trial){run->in_order, run->samples.special_end, AT_END, REFERENCE_FORM});
+           passes(run, (Trial){run->in_order, run->samples.special_end, AT_END, REFERENCE_FORM, 0});
 }
 
 static bool passes_part(Run *run, Trial whole, size_t start, size_t n) {

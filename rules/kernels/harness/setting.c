@@ -63,17 +63,54 @@ Setting setting_make(int index, Random *random) {
     return setting;
 }
 
-double setting_exact(const Setting *setting, const double *x) {
+static double evaluate(const Setting *setting, double (*function)(const double *, const void *),
+                       const double *x) {
     const void *params = setting->defaults ? NULL : setting->parameters;
     if (!is_quantized())
-        return subject.exact(x, params);
+        return function(x, params);
     double real[MOST_INPUTS];
     const Quantization *quantization = setting->quantization;
     for (int i = 0; i < subject.input_count; i++, quantization++)
         real[i] = quantization->scale * (float)(x[i] - quantization->zero_point);
-    double steps = subject.exact(real, params) / quantization->scale;
+    double steps = function(real, params) / quantization->scale;
     double lowest = subject.out == TYPE_QS8 ? -128 : 0;
     return fmin(fmax((isnan(steps) ? 0 : steps) + quantization->zero_point, lowest), lowest + 255);
+}
+
+double setting_exact(const Setting *setting, const double *x) {
+    return evaluate(setting, subject.exact, x);
+}
+
+// A formula's steps have no argument for this.
+static struct {
+    Random random;
+    bool correctly;
+} rounding;
+
+double opcov_round_step(double value) {
+    if (rounding.correctly || !isfinite(value) || random_below(&rounding.random, 2))
+        return (float)value;
+    double reach = random_below(&rounding.random, 2) ? 1 : 3.5; // ULP
+    double miss = random_between(&rounding.random, -reach, reach);
+    return (float)(value + miss * unit_at(TYPE_F32, value));
+}
+
+// Looks for a way to round the steps that comes within a factor of the kernel's error.
+const char *setting_judge(const Setting *setting, Point *point) {
+    enum { WAYS = 512, FACTOR = 4 };
+    const char *kind = judge(point, point->want);
+    if (subject.stepwise == NULL || point->error <= formula_allowance())
+        return kind;
+    rounding.random.state = 1;
+    for (int way = 0; way < WAYS; way++) {
+        rounding.correctly = way == 0;
+        Point rounded = *point;
+        rounded.got = decode(subject.out, encode(subject.out, evaluate(setting, subject.stepwise, point->x)));
+        judge(&rounded, rounded.want);
+        if (point->error <= formula_allowance() + FACTOR * rounded.error)
+            return NULL;
+    }
+    return "formula";
 }
 
 Call setting_call(const Setting *setting, Entry entry, size_t n, void *const *inputs, int layout) {

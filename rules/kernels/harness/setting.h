@@ -17,5 +17,13 @@ Setting setting_make(int index, Random *random);
 // The unrounded result, in the output's own units, for inputs as `decode` gives them.
 double setting_exact(const Setting *setting, const double *x);
 
+// The error, in ULP, that a formula's kernel need not account for.
+static inline double formula_allowance(void) {
+    return subject.out == TYPE_F32 ? 3.5 : 1;
+}
+
+// As `judge`. A formula has no bound, but its error must be one that rounding its steps can cause.
+const char *setting_judge(const Setting *setting, Point *point);
+
 // A call of `entry` on `n` elements of each of `inputs`.
 Call setting_call(const Setting *setting, Entry entry, size_t n, void *const *inputs, int layout);

@@ -80,6 +80,7 @@ static bool passes(Run *run, Trial trial) {
     run->work += CALL_WORK + shape.work;
     fill_inputs(run, &trial, &shape);
     Call call = shape_call(&shape, run->entry, run->inputs, trial.layout);
+    call.stagger = (uint32_t)trial.seed;
     compute_exact(run, &call);
     bool passed = call_run(&call, &run->fault);
     for (size_t i = 0; i < shape.out_count && passed; i++)

@@ -59,6 +59,8 @@ typedef struct {
     bool (*has_scalar_form)(int operand);
     Entry scalar_forms[2]; // by the operand that is the scalar
     double (*exact)(const double *x, const void *params);
+    // A formula with no bound, with each step's value passed through `opcov_round_step`; or NULL.
+    double (*stepwise)(const double *x, const void *params);
     Entry shaped_exact; // writes a `struct opcov_bounded` for each output
 
     // An element passes within `ulp` (negative: any error), or within atol + rtol * |wanted|.
@@ -75,3 +77,6 @@ typedef struct {
 } Subject;
 
 extern const Subject subject;
+
+// Rounds to a float, and may miss by as much as a built-in kernel does.
+double opcov_round_step(double value);

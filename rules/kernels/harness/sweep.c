@@ -37,7 +37,7 @@ static double exact_at(uint32_t bits) {
 static void judge_float(Worker *worker, uint32_t bits, float got, double want) {
     Point point = {
         .x = {float_from_bits(bits)}, .input_count = 1, .got = got, .want = want, .bound = subject.ulp};
-    const char *kind = judge(&point, want);
+    const char *kind = setting_judge(&worker->setting, &point);
     tally_add(&worker->tally, &point, "");
     if (kind == NULL)
         return;
@@ -51,7 +51,7 @@ static void judge_float(Worker *worker, uint32_t bits, float got, double want) {
 // The error, in ULP, below which an element of this block is right and no record.
 static double harmless_error(const Worker *worker, uint32_t bits) {
     double record = worker->tally.binades[bits >> 23];
-    return subject.ulp < 0 ? record : fmin(record, subject.ulp);
+    return fmin(record, subject.ulp < 0 ? formula_allowance() : subject.ulp);
 }
 
 static void judge_each(Worker *worker, uint32_t first, const float *y) {

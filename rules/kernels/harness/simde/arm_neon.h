@@ -10,29 +10,29 @@
 #define SHIM static inline __attribute__((always_inline))
 
 // Where the operands are equal, the bits of both decide the sign of a zero. NaN is passed on.
-SHIM __m128 shim_max(__m128 a, __m128 b) {
+SHIM float32x4_t shim_max(__m128 a, __m128 b) {
     return _mm_or_ps(_mm_and_ps(_mm_max_ps(a, b), _mm_max_ps(b, a)), _mm_cmpunord_ps(a, b));
 }
 
-SHIM __m128 shim_min(__m128 a, __m128 b) {
+SHIM float32x4_t shim_min(__m128 a, __m128 b) {
     return _mm_or_ps(_mm_or_ps(_mm_min_ps(a, b), _mm_min_ps(b, a)), _mm_cmpunord_ps(a, b));
 }
 
 // `other` in place of a quiet NaN.
-SHIM __m128 shim_number(__m128 v, __m128 other) {
+SHIM float32x4_t shim_number(__m128 v, __m128 other) {
     const __m128 quiet = _mm_castsi128_ps(_mm_slli_epi32(_mm_castps_si128(v), 9));
     return _mm_blendv_ps(v, other, _mm_and_ps(_mm_cmpunord_ps(v, v), quiet));
 }
 
-SHIM __m128 shim_max_number(__m128 a, __m128 b) {
+SHIM float32x4_t shim_max_number(__m128 a, __m128 b) {
     return shim_max(shim_number(a, b), shim_number(b, a));
 }
 
-SHIM __m128 shim_min_number(__m128 a, __m128 b) {
+SHIM float32x4_t shim_min_number(__m128 a, __m128 b) {
     return shim_min(shim_number(a, b), shim_number(b, a));
 }
 
-SHIM __m128 shim_round_away(__m128 v) {
+SHIM float32x4_t shim_round_away(__m128 v) {
     const __m128 whole = _mm_round_ps(v, _MM_FROUND_TO_ZERO), sign = _mm_and_ps(v, _mm_set1_ps(-0.0F));
     const __m128 is_far = _mm_cmpge_ps(vabsq_f32(v - whole), _mm_set1_ps(0.5F));
     return _mm_blendv_ps(whole, whole + _mm_or_ps(sign, _mm_set1_ps(1)), is_far);
@@ -54,20 +54,20 @@ SHIM int32x4_t shim_to_integer(__m128 v) {
 #undef vminnmq_f32
 #define vminnmq_f32 shim_min_number
 #undef vdivq_f32
-#define vdivq_f32 _mm_div_ps
+#define vdivq_f32(a, b) ((float32x4_t)_mm_div_ps(a, b))
 #undef vdivq_f64
-#define vdivq_f64 _mm_div_pd
+#define vdivq_f64(a, b) ((float64x2_t)_mm_div_pd(a, b))
 #undef vsqrtq_f32
-#define vsqrtq_f32 _mm_sqrt_ps
+#define vsqrtq_f32(v) ((float32x4_t)_mm_sqrt_ps(v))
 #undef vsqrtq_f64
-#define vsqrtq_f64 _mm_sqrt_pd
+#define vsqrtq_f64(v) ((float64x2_t)_mm_sqrt_pd(v))
 
 #undef vfmsq_f32
-#define vfmsq_f32(a, b, c) _mm_fnmadd_ps(b, c, a)
+#define vfmsq_f32(a, b, c) ((float32x4_t)_mm_fnmadd_ps(b, c, a))
 #undef vfmsq_f64
-#define vfmsq_f64(a, b, c) _mm_fnmadd_pd(b, c, a)
+#define vfmsq_f64(a, b, c) ((float64x2_t)_mm_fnmadd_pd(b, c, a))
 #undef vfmaq_f32
-#define vfmaq_f32(a, b, c) _mm_fmadd_ps(b, c, a)
+#define vfmaq_f32(a, b, c) ((float32x4_t)_mm_fmadd_ps(b, c, a))
 #undef vfmaq_n_f32
 #define vfmaq_n_f32(a, b, c) vfmaq_f32(a, b, vdupq_n_f32(c))
 #undef vfmsq_n_f32
@@ -87,7 +87,7 @@ SHIM int32x4_t shim_to_integer(__m128 v) {
 #define vcaleq_f32(a, b) vcageq_f32(b, a)
 
 #undef vrndq_f32
-#define vrndq_f32(v) _mm_round_ps(v, _MM_FROUND_TO_ZERO)
+#define vrndq_f32(v) ((float32x4_t)_mm_round_ps(v, _MM_FROUND_TO_ZERO))
 #undef vrndaq_f32
 #define vrndaq_f32 shim_round_away
 #undef vcvtq_s32_f32
