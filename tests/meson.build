@@ -27,3 +27,5 @@ foreach suite : [
   test(suite, executable('test-' + suite, sources, dependencies: test_support),
     env: test_environment, depends: opcov, timeout: 900, suite: slow ? 'slow' : 'quick')
 endforeach
+
+subdir('system')

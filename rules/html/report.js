@@ -48,7 +48,7 @@ function gapHelp(op, { elsewhere, composed_of: parts, like, edit }) {
   return [
     ...part("Works in", elsewhere, (other) => [`${other} `, ...op.backends[other]?.evidence.slice(0, 1).map(place) ?? []]),
     ...part("Can be built from", parts.length > 0 ? [parts.join(", ")] : []),
-    ...part(`Edit the places that ${like} touches`, edit, (spot) => [place(spot), note(spot.role)]),
+    ...part(`What to edit, going by ${like}`, edit, (spot) => [place(spot), note(spot.role)]),
   ];
 }
 
@@ -171,10 +171,27 @@ document.addEventListener("keydown", (event) => {
   search.focus();
 });
 
-report.ops.forEach((op, row) => backends.forEach((backend, column) => {
-  if (findingsOf(op, backend).length > 0) cellAt(row, column).classList.add("flagged");
-}));
+// The address can name a cell, as in report.html#op=silu&backend=npu.
+function chooseFromAddress() {
+  const wanted = new URLSearchParams(location.hash.slice(1));
+  const row = report.ops.findIndex((op) => op.name === wanted.get("op"));
+  if (row < 0) return;
+  form.reset();
+  filter();
+  choose(row, Math.max(0, backends.indexOf(wanted.get("backend")))).focus();
+}
+
+const flag = (row, column) => cellAt(row, column).classList.add("flagged");
+report.ops.forEach((op, row) => {
+  backends.forEach((backend, column) => {
+    if (findingsByOp.get(op.name).some((found) => found.backend === backend)) flag(row, column);
+  });
+  // A finding that names no backend is about the op's tests.
+  if (findingsByOp.get(op.name).some((found) => !found.backend)) flag(row, backends.length);
+});
 table.setAttribute("role", "grid");
 document.querySelector("main").before(form);
 document.querySelector("main").append(panel);
 filter();
+chooseFromAddress();
+window.addEventListener("hashchange", chooseFromAddress);

@@ -1,8 +1,6 @@
 #include "report/sections.h"
 
-#include "base/strings.h"
-
-enum { MOST_PLACES_ELSEWHERE = 2 };
+enum { SHORT_LIST = 12 };
 
 void phrase_test(Page *page, const Test *test) {
     page_place(page, test->file, test->line);
@@ -12,24 +10,10 @@ void phrase_test(Page *page, const Test *test) {
         page_text(page, " (traits only)");
 }
 
-void phrase_conditions(Page *page, const Cell *cell) {
+static void phrase_conditions(Page *page, const Cell *cell) {
     for (guint i = 0; i < cell->conditions->len; i++) {
         page_text(page, i > 0 ? "; " : "");
         page_code(page, cell->conditions->pdata[i]);
-    }
-}
-
-void phrase_skip(Page *page, const Skip *skip) {
-    page_code(page, skip->pattern);
-    if (*skip->platform != '\0')
-        page_printf(page, " on %s", skip->platform);
-}
-
-void phrase_edit_places(Page *page, const Cell *gap) {
-    for (guint i = 0; i < gap->edit->len; i++) {
-        const EditPlace *place = &g_array_index(gap->edit, EditPlace, i);
-        page_printf(page, "%s%s ", i > 0 ? ", " : "", place->role);
-        page_place(page, place->file, place->line);
     }
 }
 
@@ -39,11 +23,8 @@ void phrase_elsewhere(Page *page, const Report *report, const Row *row, guint mo
         if (!status_works(cell->status))
             continue;
         page_text(page, named > 0 ? ", " : "");
-        page_text(page, ((Backend *)report->backends->pdata[i])->name);
-        if (named++ < most_places && cell_best(cell) != NULL) {
-            page_text(page, " ");
-            page_place(page, cell_best(cell)->file, cell_best(cell)->line);
-        }
+        page_label(page, ((Backend *)report->backends->pdata[i])->name,
+                   named++ < most_places ? cell_best(cell) : NULL);
     }
 }
 
@@ -67,25 +48,34 @@ static void test_cell(Page *page, const Row *row) {
         phrase_test(page, &g_array_index(row->tests, Test, 0));
 }
 
-// Many gaps share one comparable op, so its places stand once.
-static void edit_places(Page *page, const GArray *gaps, const char *backend) {
-    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+static int compare_likes(const void *a, const void *b) {
+    return g_strcmp0(((const CellAt *)a)->cell->like, ((const CellAt *)b)->cell->like);
+}
+
+// Many gaps share one comparable op, so its places stand once. Reorders `gaps`.
+static void edit_places(Page *page, GArray *gaps, const char *backend) {
+    g_array_sort(gaps, compare_likes);
+    const char *shown = NULL;
     for (guint i = 0; i < gaps->len; i++) {
         const Cell *cell = g_array_index(gaps, CellAt, i).cell;
-        if (cell->like == NULL || cell->edit->len == 0 || strings_contain(shown, cell->like))
+        if (cell->like == NULL || cell->edit->len == 0 || g_strcmp0(shown, cell->like) == 0)
             continue;
-        if (shown->len == 0) {
+        if (shown == NULL) {
             page_heading(page, "What to edit in %s, going by comparable ops", backend);
-            page_table(page, 1, (const char *[]){"like", "Places", NULL});
+            page_table(page, 2, (const char *[]){"Like", "Role", "Place", NULL});
         }
-        g_ptr_array_add(shown, (char *)cell->like);
-        page_cell_text(page, cell->like);
-        page_cell(page);
-        phrase_edit_places(page, cell);
+        shown = cell->like;
+        for (guint j = 0; j < cell->edit->len; j++) {
+            const EditPlace *place = &g_array_index(cell->edit, EditPlace, j);
+            page_cell_text(page, j == 0 ? cell->like : NULL);
+            page_cell_text(page, place->role);
+            page_cell(page);
+            page_place(page, place->file, place->line);
+        }
     }
 }
 
-void section_gaps(Page *page, const Selection *selection, guint column) {
+void section_gaps(Page *page, const Selection *selection, guint column, Markup markup) {
     g_autoptr(GArray) gaps = selection_column(selection, column, GAP_STATUSES);
     if (gaps->len == 0)
         return;
@@ -99,12 +89,29 @@ void section_gaps(Page *page, const Selection *selection, guint column) {
         page_cell_text(page, at.cell->waiver);
         test_cell(page, at.row);
         page_cell(page);
-        phrase_elsewhere(page, selection->report, at.row, MOST_PLACES_ELSEWHERE);
+        phrase_elsewhere(page, selection->report, at.row, markup == MARKUP_MARKDOWN ? G_MAXUINT : 1);
         page_cell(page);
         page_list(page, at.cell->composed_of);
         page_cell_text(page, at.cell->edit->len > 0 ? at.cell->like : NULL);
     }
     edit_places(page, gaps, selection_name(selection, column));
+}
+
+// A backend that has a handful of ops is quicker read by what it has.
+static void gap_names_row(Page *page, const Selection *selection, guint column, Status status) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new(), others = g_ptr_array_new();
+    for (guint i = 0; i < selection->rows->len; i++) {
+        CellAt at = selection_cell(selection, selection->rows->pdata[i], column);
+        g_ptr_array_add(at.cell->status == status ? names : others, (char *)at.row->name);
+    }
+    if (names->len == 0)
+        return;
+    page_cell_text(page, selection_name(selection, column));
+    page_cell(page);
+    page_status(page, status, STATUS_NAMES[status], NULL);
+    gboolean inverted = !selection->filtered && names->len > SHORT_LIST && names->len > 3 * others->len;
+    page_cell_text(page, !inverted ? NULL : others->len > 0 ? "every op except " : "every op");
+    page_list(page, inverted ? others : names);
 }
 
 void section_gap_names(Page *page, const Selection *selection) {
@@ -114,21 +121,9 @@ void section_gap_names(Page *page, const Selection *selection) {
     page_heading(page, "Gaps (%u)", all->len);
     page_table(page, 2, (const char *[]){"Backend", "Status", "Ops", NULL});
     for (guint column = 0; column < selection->columns->len; column++)
-        for (int status = STATUS_STUB; status < STATUS_COUNT; status++) {
-            g_autoptr(GPtrArray) names = g_ptr_array_new();
-            for (guint i = 0; (selection->statuses & 1U << status) && i < selection->rows->len; i++) {
-                CellAt at = selection_cell(selection, selection->rows->pdata[i], column);
-                if ((int)at.cell->status == status)
-                    g_ptr_array_add(names, (char *)at.row->name);
-            }
-            if (names->len == 0)
-                continue;
-            page_cell_text(page, selection_name(selection, column));
-            page_cell(page);
-            page_status(page, status, STATUS_NAMES[status], NULL);
-            page_cell(page);
-            page_list(page, names);
-        }
+        for (int status = STATUS_STUB; status < STATUS_COUNT; status++)
+            if (selection->statuses & 1U << status)
+                gap_names_row(page, selection, column, status);
 }
 
 void section_working(Page *page, const Selection *selection, guint column) {

@@ -1,8 +1,8 @@
 #include "report/changes.h"
 
+#include "base/strings.h"
 #include "matrix/tally.h"
 #include "report/json.h"
-#include "report/sections.h"
 
 static const char *status_verb(const Change *change) {
     if (status_works(change->from) == status_works(change->to))
@@ -14,17 +14,32 @@ static gboolean holds_skips(const Change *change) {
     return change->kind == CHANGE_SKIPS_ADDED || change->kind == CHANGE_SKIPS_REMOVED;
 }
 
-// Entries that differ only in their platform are neighbours, and share one mention.
-static void phrase_skips(Page *page, const GPtrArray *skips) {
-    for (guint i = 0; i < skips->len; i++) {
-        const Skip *skip = skips->pdata[i];
-        if (i > 0 && g_str_equal(skip->pattern, ((Skip *)skips->pdata[i - 1])->pattern)) {
-            page_printf(page, ", %s", *skip->platform != '\0' ? skip->platform : "every platform");
-        } else {
-            page_text(page, i > 0 ? "; " : "");
-            phrase_skip(page, skip);
-        }
+// The platforms of the entry at `*index` and of its neighbours with the same pattern, which it moves past.
+static char *take_platforms(const GPtrArray *skips, guint *index) {
+    const char *pattern = ((Skip *)skips->pdata[*index])->pattern;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (; *index < skips->len && g_str_equal(((Skip *)skips->pdata[*index])->pattern, pattern); ++*index) {
+        const char *platform = ((Skip *)skips->pdata[*index])->platform;
+        g_ptr_array_add(names, (char *)(*platform != '\0' ? platform : "every platform"));
     }
+    return strings_join(names, ", ");
+}
+
+// Such as "a, b on arm, x86; c on arm".
+static void phrase_skips(Page *page, const GPtrArray *skips) {
+    g_autofree char *pending = NULL;
+    for (guint i = 0; i < skips->len;) {
+        const char *pattern = ((Skip *)skips->pdata[i])->pattern;
+        char *platforms = take_platforms(skips, &i);
+        if (pending != NULL && !g_str_equal(pending, platforms))
+            page_printf(page, " on %s; ", pending);
+        else if (pending != NULL)
+            page_text(page, ", ");
+        page_code(page, pattern);
+        g_free(pending);
+        pending = platforms;
+    }
+    page_printf(page, " on %s", pending);
 }
 
 static void phrase_items(Page *page, const Change *change, const char *what) {
@@ -41,7 +56,6 @@ static void phrase_finding(Page *page, const Change *change, const char *verb) {
     page_printf(page, "%s finding %s on %s", verb, change->finding->id, change->op);
     if (change->backend != NULL)
         page_printf(page, " in %s", change->backend);
-    page_printf(page, ": %s", change->finding->message);
 }
 
 static void phrase_what(Page *page, const Change *change) {
@@ -84,6 +98,8 @@ static void phrase_change(Page *page, const Change *change) {
         page_text(page, " at ");
         page_place(page, change->file, change->line);
     }
+    if (change->finding != NULL)
+        page_printf(page, ": %s", change->finding->message);
 }
 
 char *change_describe(const Change *change) {

@@ -73,7 +73,10 @@ void section_matrix(Page *page, const Selection *selection, Markup markup) {
             page_place(page, test->file, test->line);
     }
     page_paragraph(page);
+    Tally all = tally_overall(selection->report);
     for (int status = 0; brief && status < STATUS_COUNT; status++) {
+        if (all.of_status[status] == 0 || g_str_equal(STATUS_MARKS[status], STATUS_NAMES[status]))
+            continue;
         page_separate(page, ", ");
         page_status(page, status, STATUS_MARKS[status], NULL);
         page_printf(page, " = %s", STATUS_NAMES[status]);
@@ -95,11 +98,15 @@ static void dtype_grid(Page *page, const Selection *selection, guint column) {
     g_ptr_array_insert(titles, 0, "op");
     page_heading(page, "Dtypes in %s", selection_name(selection, column));
     page_table(page, G_MAXUINT, (const char *const *)titles->pdata);
+    const char *class = NULL;
     for (guint i = 0; i < cells->len; i++) {
         CellAt at = g_array_index(cells, CellAt, i);
-        if (at.cell->dtypes->len > 0)
-            page_cell_text(page, at.row->name);
-        for (guint d = 1; at.cell->dtypes->len > 0 && d < titles->len; d++) {
+        if (at.cell->dtypes->len == 0)
+            continue;
+        if (g_strcmp0(class, at.row->class) != 0)
+            page_group(page, class = at.row->class);
+        page_cell_text(page, at.row->name);
+        for (guint d = 1; d < titles->len; d++) {
             Status status =
                 strings_contain(at.cell->dtypes, titles->pdata[d]) ? STATUS_SUPPORTED : STATUS_MISSING;
             page_cell(page);
@@ -108,6 +115,7 @@ static void dtype_grid(Page *page, const Selection *selection, guint column) {
     }
     page_paragraph(page);
     page_text(page, cells->len == 0 ? "No op works." : untyped->len > 0 ? "Dtypes not known: " : NULL);
+    g_ptr_array_sort(untyped, strings_compare);
     page_list(page, untyped);
 }
 

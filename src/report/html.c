@@ -88,6 +88,14 @@ static void append_matrix(GString *out, const Selection *selection) {
     g_string_append(out, "</tbody>\n</table>\n");
 }
 
+static void append_cell_link(GString *out, const Finding *finding) {
+    g_string_append_uri_escaped(g_string_append(out, "<a href=\"#op="), finding->op, NULL, FALSE);
+    if (finding->backend != NULL)
+        g_string_append_uri_escaped(g_string_append(out, "&amp;backend="), finding->backend, NULL, FALSE);
+    append_element(out, "\">", finding->op, finding->backend ? " in " : "");
+    append_element(out, "", finding->backend, "</a>: ");
+}
+
 static void append_findings(GString *out, const Selection *selection) {
     if (selection->findings->len == 0)
         return;
@@ -95,8 +103,7 @@ static void append_findings(GString *out, const Selection *selection) {
     for (guint i = 0; i < selection->findings->len; i++) {
         const Finding *finding = selection->findings->pdata[i];
         append_element(out, "<li><b>", finding->id, "</b> ");
-        append_element(out, "", finding->op, finding->backend ? " in " : "");
-        append_element(out, "", finding->backend, ": ");
+        append_cell_link(out, finding);
         append_element(out, "", finding->message, finding->waiver ? "; waived: " : "");
         append_element(out, "", finding->waiver, " ");
         g_autofree char *place = g_strdup_printf("%s:%d", finding->file, finding->line);

@@ -11,7 +11,7 @@ enum { MOST_LISTED = 20 };
 static void say_what_is_left_out(Page *page, guint count, const char *what) {
     page_paragraph(page);
     if (count > 0)
-        page_printf(page, "--view full adds %u more %s%s.", count, what, plural(count));
+        page_printf(page, "--view full adds %u %s%s.", count, what, plural(count));
 }
 
 // Returns how many it left out.
@@ -41,7 +41,7 @@ void section_findings(Page *page, const Selection *selection, gboolean all) {
     guint left_out = 0;
     for (const char *const *id = FINDING_IDS; *id != NULL; id++)
         left_out += finding_rows(page, selection->findings, *id, all);
-    say_what_is_left_out(page, left_out, "finding");
+    say_what_is_left_out(page, left_out, "more finding");
 }
 
 // The spellings that differ from the row's name, and from each other, by more than case and separators.
@@ -71,7 +71,10 @@ void section_synonyms(Page *page, const Selection *selection) {
             page_paragraph(page);
         }
         page_separate(page, "; ");
-        page_printf(page, "%s = ", row->name);
+        page_text(page, row->name);
+        page_glue(page);
+        page_text(page, "=");
+        page_glue(page);
         page_list(page, names);
     }
 }
@@ -90,7 +93,7 @@ void section_inferred(Page *page, const Selection *selection, gboolean all) {
         if (shown++ == 0) {
             page_heading(page, "Inferred rules (opcov init writes them down)");
             page_table(page, 2,
-                       (const char *[]){"Backend", "Role", "Rule", "Evidence", "as at",
+                       (const char *[]){"Backend", "Role", "Rule", "Evidence", "seen at",
                                         "not in the catalogue:", NULL});
         }
         page_cell_text(page, rule->backend);
@@ -119,7 +122,7 @@ void section_unattributed(Page *page, const Report *report, gboolean all) {
         page_separate(page, ", ");
         page_code(page, g_array_index(report->unattributed, Test, i).symbol);
     }
-    say_what_is_left_out(page, count - shown, "test");
+    say_what_is_left_out(page, count - shown, "more test");
 }
 
 void section_unneeded_waivers(Page *page, const Report *report) {
@@ -150,5 +153,5 @@ void section_diagnostics(Page *page, const Report *report, gboolean all) {
         page_separate(page, ": ");
         page_text(page, diagnostic->message);
     }
-    say_what_is_left_out(page, count - shown, "diagnostic");
+    say_what_is_left_out(page, count - shown, "more diagnostic");
 }

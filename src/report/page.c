@@ -47,8 +47,9 @@ static void end_cell(Page *page) {
 
 static void write_block(Page *page) {
     gboolean is_item = page->block == BLOCK_ITEM, is_heading = page->block == BLOCK_HEADING;
+    gboolean has_groups = page->table.groups->len > 0;
     gboolean joined = page->previous == BLOCK_NONE || (is_item && page->previous == BLOCK_ITEM) ||
-                      (page->previous == BLOCK_HEADING && !is_heading && !page->markdown);
+                      (!page->markdown && !is_heading && (page->previous == BLOCK_HEADING || has_groups));
     g_string_append(page->out, joined ? "" : "\n");
     page->previous = page->block;
     if (page->block == BLOCK_TABLE && page->markdown)
@@ -176,6 +177,21 @@ void page_place(Page *page, const char *file, int line) {
         g_string_append_printf(page->text, ":%d", line);
     if (page->markdown)
         end_link(page, file, line);
+}
+
+void page_glue(Page *page) {
+    g_string_append(page->text, page->markdown ? " " : TERMINAL_GLUE);
+}
+
+void page_label(Page *page, const char *label, const Evidence *evidence) {
+    g_string_append(page->text, page->markdown && evidence != NULL ? "[" : "");
+    page_text(page, label);
+    if (evidence != NULL && page->markdown) {
+        end_link(page, evidence->file, evidence->line);
+    } else if (evidence != NULL) {
+        page_glue(page);
+        page_place(page, evidence->file, evidence->line);
+    }
 }
 
 void page_status(Page *page, Status status, const char *label, const Evidence *evidence) {

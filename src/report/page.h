@@ -34,6 +34,10 @@ void page_code(Page *page, const char *text); // nothing for NULL
 void page_list(Page *page, const GPtrArray *strings);
 // Nothing for an empty file; `line` is 0 for a whole one.
 void page_place(Page *page, const char *file, int line);
+// A space that keeps its neighbours on one line.
+void page_glue(Page *page);
+// `label`, with the place of `evidence` if there is any: after it, or in markdown as its link.
+void page_label(Page *page, const char *label, const Evidence *evidence);
 // `label` in the status's colour; in markdown, a link to `evidence` if there is any.
 void page_status(Page *page, Status status, const char *label, const Evidence *evidence);
 // Appends `separator` unless the cell or block is still empty.

@@ -13,7 +13,7 @@ void section_matrix(Page *page, const Selection *selection, Markup markup);
 void section_dtypes(Page *page, const Selection *selection);
 
 // cells.c: one backend's cells.
-void section_gaps(Page *page, const Selection *selection, guint column);
+void section_gaps(Page *page, const Selection *selection, guint column, Markup markup);
 void section_gap_names(Page *page, const Selection *selection);
 void section_working(Page *page, const Selection *selection, guint column);
 
@@ -27,7 +27,4 @@ void section_diagnostics(Page *page, const Report *report, gboolean all);
 
 // Phrases that the sections share with `explain`.
 void phrase_test(Page *page, const Test *test);
-void phrase_conditions(Page *page, const Cell *cell);
-void phrase_skip(Page *page, const Skip *skip);
-void phrase_edit_places(Page *page, const Cell *gap);
 void phrase_elsewhere(Page *page, const Report *report, const Row *row, guint most_places);

@@ -34,6 +34,8 @@ void table_to_terminal(GString *out, const Table *table, const Style *style);
 // indented as far. A word is never cut, so that a path stays whole.
 void terminal_wrap(GString *out, const char *lead, const char *text, int width);
 
+// Comes out as a space, at which a line is broken only if nothing else makes it fit.
+#define TERMINAL_GLUE "\037"
 #define TERMINAL_BOLD "\033[1m"
 #define TERMINAL_DIM "\033[2m"
 #define TERMINAL_PLAIN "\033[0m"

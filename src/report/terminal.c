@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { GUTTER = 2, WIDEST_ALIGNED = 32, NARROWEST_FLOW = 30 };
+enum { GUTTER = 2, WIDEST_ALIGNED = 32, NARROWEST_FLOW = 45, ROWS_UNDER_A_HEADER = 24 };
 
 // Columns on the screen: colour codes take none, and East Asian letters two.
 static int width_of(const char *text, size_t length) {
@@ -36,6 +36,7 @@ typedef struct {
 } Flow;
 
 static void end_line(GString *out, gsize start) {
+    g_strdelimit(out->str + start, TERMINAL_GLUE, ' ');
     while (out->len > start && out->str[out->len - 1] == ' ')
         g_string_truncate(out, out->len - 1);
     // GitHub's runner obeys a line of a log that starts with two colons.
@@ -66,8 +67,10 @@ static void flow_make_room(Flow *flow, int gap, int needed) {
 }
 
 static void flow_words(Flow *flow, const char *text) {
-    for (size_t length = 0; *(text += strspn(text, " ")) != '\0'; text += length) {
+    for (size_t length = 0; *(text += strspn(text, " " TERMINAL_GLUE)) != '\0'; text += length) {
         length = strcspn(text, " ");
+        if (width_of(text, length) > flow->width - flow->indent)
+            length = strcspn(text, " " TERMINAL_GLUE);
         int needed = width_of(text, length);
         flow_make_room(flow, 1, needed);
         g_string_append_len(flow->out, text, (gssize)length);
@@ -87,6 +90,7 @@ typedef struct {
     const Table *table;
     const Style *style;
     const int *widths; // 0 for an empty column
+    int gutter;
     guint from, to;
 } Band;
 
@@ -97,9 +101,9 @@ static int append_aligned(GString *line, const Band *band, char *const *cells) {
     for (guint column = 0, used = next; column < band->to; column = MAX(column + 1, band->from)) {
         if (band->widths[column] == 0)
             continue;
-        next += band->widths[column] + GUTTER;
+        next += band->widths[column] + band->gutter;
         used += text_width(cells[column]);
-        int padding = MAX(next - (int)used, 1);
+        int padding = MAX(next - (int)used, band->gutter);
         append_spaces(g_string_append(line, cells[column]), padding);
         used += padding;
     }
@@ -112,7 +116,8 @@ static void append_row(GString *out, const Band *band, guint row) {
     g_autoptr(GString) text = g_string_new(NULL);
     int indent = append_aligned(text, band, cells);
     int width = band->style->width;
-    Flow flow = flow_start(out, text->str, width - indent < NARROWEST_FLOW ? 3 * GUTTER : indent, width);
+    gboolean hangs = table->aligned > 0 && width - indent >= NARROWEST_FLOW;
+    Flow flow = flow_start(out, text->str, hangs ? indent : 3 * GUTTER, width);
     for (guint column = table->aligned; column < table->titles->len; column++) {
         if (*cells[column] == '\0')
             continue;
@@ -128,43 +133,72 @@ static void append_row(GString *out, const Band *band, guint row) {
     end_line(out, flow.start);
 }
 
+static gboolean is_grid(const Table *table) {
+    return table->aligned == table->titles->len;
+}
+
+static void append_header(GString *out, const Band *band) {
+    gsize start = out->len;
+    append_aligned(out, band, (char **)band->table->titles->pdata);
+    end_line(out, start);
+}
+
 static void append_band(GString *out, const Band *band) {
     const Table *table = band->table;
-    if (table->aligned == table->titles->len) {
-        gsize start = out->len;
-        append_aligned(out, band, (char **)table->titles->pdata);
-        end_line(out, start);
-    }
-    for (guint row = 0; row < table_rows(table); row++) {
-        if (table_group_at(table, row) != NULL)
-            terminal_wrap(out, "", table_group_at(table, row), band->style->width);
+    for (guint row = 0, header_row = 0; row < table_rows(table); row++) {
+        const char *group = table_group_at(table, row);
+        if (is_grid(table) && (row == 0 || (group != NULL && row - header_row >= ROWS_UNDER_A_HEADER))) {
+            g_string_append(out, row > 0 ? "\n" : "");
+            append_header(out, band);
+            header_row = row;
+        }
+        if (group != NULL)
+            terminal_wrap(out, "", group, band->style->width);
         append_row(out, band, row);
     }
 }
 
+// Outside a grid, one cell in twenty may stick out, so that a few long names leave the other rows room.
 static int column_width(const Table *table, guint column) {
+    guint filled = 0, of_width[WIDEST_ALIGNED + 1] = {0};
     int width = 0;
-    for (guint row = 0; row < table_rows(table); row++)
-        width = MAX(width, text_width(table_cell(table, row, column)));
-    if (table->aligned < table->titles->len)
-        return MIN(width, WIDEST_ALIGNED);
-    return width > 0 ? MAX(width, text_width(table->titles->pdata[column])) : 0;
+    for (guint row = 0; row < table_rows(table); row++) {
+        int own = text_width(table_cell(table, row, column));
+        of_width[MIN(own, WIDEST_ALIGNED)]++;
+        filled += own > 0;
+        width = MAX(width, own);
+    }
+    if (is_grid(table))
+        return width > 0 ? MAX(width, text_width(table->titles->pdata[column])) : 0;
+    int narrower = MIN(width, WIDEST_ALIGNED);
+    for (guint wider = of_width[narrower]; narrower > 1 && wider <= filled / 20;)
+        wider += of_width[--narrower];
+    return width - narrower > 4 * GUTTER ? narrower : width;
 }
 
-// A grid that is too wide comes in several bands, each under the other.
+// The column after the last that fits, which is at least one more than `from`.
+static guint band_end(const Band *band) {
+    const Table *table = band->table;
+    int used = band->widths[0] + (table->groups->len > 0 ? GUTTER : 0);
+    for (guint column = band->from; is_grid(table) && column < table->aligned; column++) {
+        used += band->widths[column] > 0 ? band->gutter + band->widths[column] : 0;
+        if (used > band->style->width && column > band->from && band->widths[column] > 0)
+            return column;
+    }
+    return table->aligned;
+}
+
+// A grid that is too wide is set closer, or failing that comes in several bands, each under the other.
 void table_to_terminal(GString *out, const Table *table, const Style *style) {
     g_autofree int *widths = g_new0(int, table->titles->len);
     for (guint column = 0; column < table->aligned; column++)
         widths[column] = column_width(table, column);
-    gboolean is_grid = table->aligned == table->titles->len;
-    Band band = {table, style, widths, 1, 1};
+    Band band = {table, style, widths, GUTTER, 1, 1}, close = {table, style, widths, 1, 1, 1};
+    if (band_end(&band) < table->aligned && band_end(&close) == table->aligned)
+        band = close;
     do {
-        int used = widths[0] + (table->groups->len > 0 ? GUTTER : 0);
-        for (band.from = band.to; band.to < table->aligned; band.to++) {
-            used += widths[band.to] > 0 ? GUTTER + widths[band.to] : 0;
-            if (is_grid && used > style->width && band.to > band.from && widths[band.to] > 0)
-                break;
-        }
+        band.from = band.to;
+        band.to = band_end(&band);
         g_string_append(out, band.from > 1 ? "\n" : "");
         append_band(out, &band);
     } while (band.to < table->aligned);

@@ -11,7 +11,7 @@ static void write_cells(Page *page, const Selection *selection, Markup markup, g
     guint columns = selection->columns->len;
     gboolean detailed = full || columns <= MOST_BACKENDS_IN_DETAIL;
     for (guint column = 0; detailed && column < columns; column++)
-        section_gaps(page, selection, column);
+        section_gaps(page, selection, column, markup);
     if (!detailed)
         section_gap_names(page, selection);
     section_findings(page, selection, full);

@@ -11,6 +11,7 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
+from selenium.webdriver.support.wait import WebDriverWait
 from support import ODD_BACKEND, OPS, backend_source, opcov, scan, write
 
 Browser = Any
@@ -84,6 +85,20 @@ def test_the_keyboard_reaches_every_cell(browser: Browser, project: Path) -> Non
     assert press(browser, "/", "si", Keys.ENTER, Keys.DOWN, Keys.END) == "sinh in npu missing"
     assert browser.switch_to.active_element.get_attribute("aria-selected") == "true"
     assert "cpu cpu/ops.c:14" in find(browser, "#evidence").text
+
+
+def test_a_finding_and_an_address_lead_to_their_cell(browser: Browser, project: Path) -> None:
+    scan(project, "-o", "report.html")
+    show(browser, project)
+    [flagged] = browser.find_elements("css selector", "td.flagged")
+    assert (flagged.text, flagged.find_element("xpath", "../th").text) == ("0", "log")
+    find(browser, "[name=search]").send_keys("sinh")
+    find(browser, "#findings a").click()
+    WebDriverWait(browser, 60).until(lambda _: press(browser) == "log in cpu supported")
+    assert shown_ops(browser) == sorted(OPS)
+    browser.get("about:blank")
+    browser.get((project / "report.html").as_uri() + "#op=sinh&backend=npu")
+    assert press(browser) == "sinh in npu missing"
 
 
 def test_a_cell_shows_its_source_as_text_and_links_to_it(browser: Browser, odd_project: Path) -> None:

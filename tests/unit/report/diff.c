@@ -58,9 +58,9 @@ Test(diff, a_new_finding_counts_only_where_the_op_already_worked) {
     sample_finding(after, "wrong-body", "exp", "cpu")->waiver = "meant";
     sample_finding(after, "unregistered", "neg", "cpu");
     assert_changes(before, after,
-                   "!new finding wrong-body on abs in cpu: look here at cpu.c:7\n"
-                   "new finding wrong-body on exp in cpu: look here at cpu.c:7\n"
-                   "new finding unregistered on neg in cpu: look here at cpu.c:7\n");
+                   "!new finding wrong-body on abs in cpu at cpu.c:7: look here\n"
+                   "new finding wrong-body on exp in cpu at cpu.c:7: look here\n"
+                   "new finding unregistered on neg in cpu at cpu.c:7: look here\n");
 }
 
 Test(diff, a_waiver_accepts_a_loss) {
@@ -78,6 +78,11 @@ Test(diff, names_skip_entries_by_pattern_and_platform) {
     skips[2].line = 9;
     g_array_append_val(sample_cell(after, "neg", "cpu")->skips, skips[2]);
     assert_changes(before, after, "cpu removed skip entries for neg: T.neg on arm, x86\n");
+    Skip more[] = {{"T.neg_u8", "arm", "b", 3}, {"T.neg_z", "", "c", 1}};
+    g_array_append_vals(sample_cell(after, "neg", "cpu")->skips, more, 2);
+    g_array_set_size(sample_cell(before, "neg", "cpu")->skips, 0);
+    assert_changes(before, after,
+                   "cpu added skip entries for neg: T.neg_int, T.neg_u8 on arm; T.neg_z on every platform\n");
 }
 
 static Report *random_report(GRand *random) {

@@ -1,4 +1,5 @@
 #include "report/annotations.h"
+#include "report/explanation.h"
 #include "sample.h"
 
 static Report *helpful_report(void) {
@@ -32,7 +33,7 @@ Test(text, leads_with_the_summary_and_the_gaps) {
               "  sinh  missing  tested at test.py:3  works in cpu cpu.c:30  build from exp  edit like add\n"
               "\n"
               "What to edit in npu, going by comparable ops\n"
-              "add  kernel npu.c:10\n"
+              "add  kernel  npu.c:10\n"
               "\n"
               "Implemented in npu (1)\n"
               "binary\n"
@@ -78,7 +79,50 @@ Test(text, shows_ops_by_dtype) {
     g_autofree char *text = sample_render(report, format_text, (Style){.view = VIEW_DTYPES}, (Filter){0});
     assert_contains(
         text,
-        "Dtypes in cpu\nDtypes not known: add, silu, sinh\n\nDtypes in npu\nop   f32  q8\nadd  yes  yes\n");
+        "Dtypes in cpu\nDtypes not known: add, silu, sinh\n\nDtypes in npu\n  op   f32  q8\nbinary\n  add  yes  yes\n");
+}
+
+// Forty ops that cpu has and three other backends lack, of which the last has a long name.
+static Report *wide_report(void) {
+    g_autoptr(GString) grid = g_string_new(NULL);
+    for (int i = 10; i < 49; i++)
+        g_string_append_printf(grid, "op%d:sm%cm ", i, i == 10 ? 's' : 'm');
+    return sample_report(g_string_append(grid, "the_one_op_with_a_long_name:smmm")->str);
+}
+
+Test(text, names_what_a_nearly_empty_backend_has) {
+    g_autoptr(Report) report = wide_report();
+    g_autofree char *text = sample_render(report, format_text, (Style){0}, (Filter){0});
+    assert_contains(text, "missing  every op\n");
+    assert_contains(text, "missing  every op except op10\n");
+    g_autofree char *filtered =
+        sample_render(report, format_text, (Style){0}, (Filter){.statuses = (char *[]){"missing", NULL}});
+    assert_lacks(filtered, "every op");
+}
+
+Test(text, lets_a_long_name_stick_out_and_sets_a_tight_grid_closer) {
+    g_autoptr(Report) report = wide_report();
+    g_autofree char *list =
+        sample_render(report, format_text, (Style){0}, (Filter){.backends = (char *[]){"npu", NULL}});
+    assert_contains(list, "\n  op11  missing  tested");
+    assert_contains(list, "\n  the_one_op_with_a_long_name  missing  tested");
+    g_autofree char *grid =
+        sample_render(report, format_text, (Style){.view = VIEW_MATRIX, .width = 52}, (Filter){0});
+    assert_contains(grid, "\n  the_one_op_with_a_long_name yes -   -   -   yes\n");
+}
+
+Test(explanation, answers_first_and_names_a_discarded_line_once) {
+    g_autoptr(Report) report = sample_report("neg:st");
+    Cell *cell = sample_cell(report, "neg", "npu");
+    cell->reason = "only throws";
+    Evidence discarded = {"ops.def", 3, "OP_NEG", "NEG", "none", "X(NEG)", "no rule takes it"};
+    g_array_append_vals(cell->discarded, (Evidence[]){discarded, discarded}, 2);
+    g_autoptr(Selection) selection = selection_new(report, &(Filter){0}, NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+    explanation_to_page(text, selection, MARKUP_TERMINAL, &(Style){.width = 100});
+    assert_contains(text->str,
+                    "neg in npu: stub\n- reason: only throws\n- works in: cpu cpu.c:10\nevidence\n");
+    cr_assert(g_str_has_suffix(text->str, "\nDiscarded in npu\nno rule takes it\n  ops.def:3  X(NEG)\n"));
 }
 
 Test(text, filters_by_status_and_class) {
