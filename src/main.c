@@ -9,7 +9,7 @@ static const Command *const COMMANDS[] = {OPCOV_COMMANDS(COMMAND_ADDRESS) NULL};
 
 static const char VERSIONS[] =
     "opcov " OPCOV_VERSION "\n"
-    "C family: opcov's own parser\n"
+    "C family: opcov's own parser; with build flags, also " LIBCLANG_FILE "\n"
     "Python: tree-sitter " TREE_SITTER_VERSION ", tree-sitter-python " TREE_SITTER_PYTHON_VERSION "\n";
 
 static char *usage(void) {

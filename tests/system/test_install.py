@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import BACKENDS, SOURCE, commit, git, run, write, write_project
+from support import BACKENDS, OPS, SOURCE, backend_source, commit, git, run, write, write_project
 
 pytestmark = pytest.mark.skipif(not (SOURCE / ".git").exists(), reason="`meson dist` needs a git checkout")
 
@@ -55,9 +55,19 @@ def test_it_scans_scaffolds_and_checks(installed: Path, prefix: str, tmp_path: P
     assert re.search(r"tree-sitter \d+\.\d+", run(tmp_path, program, "--version").stdout)
 
 
+@pytest.mark.parametrize("prefix", ["prefix", "deb/usr"])
+def test_it_finds_libclang(installed: Path, prefix: str, tmp_path: Path) -> None:
+    source = re.sub(r".*OP_SINH.*\n", r"#if FAST\n\g<0>#endif\n", backend_source(OPS))
+    write(write_project(tmp_path) / "npu/ops.c", "#include <stddef.h>\n" + source)
+    for flags, status in [([], "partial"), (["-DFAST"], "supported"), (["-DFAST=0"], "missing")]:
+        done = run(tmp_path, installed / prefix / "bin/opcov", "scan", *BACKENDS, *flags, "--format=csv", "--strict")
+        assert f"sinh,unary,npu,{status}," in done.stdout
+
+
 def test_the_package_names_what_it_needs(installed: Path) -> None:
     needs = run(installed, "dpkg-deb", "--field", "opcov.deb", "Depends", "Recommends").stdout
-    assert {"libglib2.0-0", "libcjson1", "git", "qemu-user"} <= set(re.findall(r"[\w.+-]+", needs))
+    [llvm] = re.findall(r"libclang-(\d+)", run(installed, "deb/usr/bin/opcov", "--version").stdout)
+    assert {"libglib2.0-0", "libcjson1", "git", "qemu-user", f"libclang1-{llvm}"} <= set(re.split(r"[\s,]+", needs))
     run(installed, "apt-get", "install", "--simulate", "./opcov.deb")
     for path in ["man/man1/opcov.1.gz", "zsh/vendor-completions/_opcov", "doc/opcov/schemas/scan.schema.json"]:
         assert (installed / "deb/usr/share" / path).is_file()
