@@ -33,7 +33,8 @@ gboolean adapter_is_object(const char *path) {
 }
 
 static gboolean can_declare(const char *path) {
-    return !adapter_is_object(path) && !g_str_has_suffix(path, ".s") && !g_str_has_suffix(path, ".S");
+    return !adapter_is_object(path) && !toolchain_is_shared_library(path) && !g_str_has_suffix(path, ".s") &&
+           !g_str_has_suffix(path, ".S");
 }
 
 // The file that declares the symbol is the first to mention it; failing that, the first that could.
@@ -61,7 +62,7 @@ static gboolean sort_sources(Adapter *adapter, GError **error) {
     g_ptr_array_add(subject->sources, adapter->path);
     for (char **source = sources; source != NULL && *source != NULL; source++)
         if (g_strcmp0(*source, included) != 0 && !g_str_has_suffix(*source, ".h") &&
-            !g_str_has_suffix(*source, ".hpp"))
+            !g_str_has_suffix(*source, ".hpp") && !toolchain_is_shared_library(*source))
             g_ptr_array_add(subject->sources, subject_safe_path(*source));
     return TRUE;
 }

@@ -83,12 +83,12 @@ static char **split_words(const char *flag, const char *text, GError **error) {
     return words;
 }
 
-static gboolean is_shared_library(const char *word) {
-    return g_regex_match_simple("\\.so(\\.\\d+)*$", word, G_REGEX_RAW, 0);
+gboolean toolchain_is_shared_library(const char *path) {
+    return g_regex_match_simple("\\.so(\\.\\d+)*$", path, G_REGEX_RAW, 0);
 }
 
 static gboolean is_for_linker(const char *word) {
-    return is_shared_library(word) ||
+    return toolchain_is_shared_library(word) ||
            g_regex_match_simple("^-(l|L|Wl,)|^[^-].*\\.[ao]$", word, G_REGEX_RAW, 0);
 }
 
@@ -101,9 +101,9 @@ static gboolean sort_flags(Toolchain *toolchain, const char *flags, GError **err
     words_add(toolchain->kernel_flags, "-O2", "-ffp-contract=off", NULL);
     for (char **word = words; *word != NULL; word++) {
         gboolean takes_next = word[1] != NULL && (g_str_equal(*word, "-L") || g_str_equal(*word, "-l"));
-        words_add(is_for_linker(*word) ? toolchain->libraries : toolchain->kernel_flags, *word, NULL);
-        if (takes_next)
-            words_add(toolchain->libraries, *++word, NULL);
+        g_ptr_array_add(is_for_linker(*word) ? toolchain->libraries : toolchain->kernel_flags,
+                        g_strconcat(*word, takes_next ? word[1] : NULL, NULL));
+        word += takes_next;
     }
     words_add(toolchain->libraries, "-lm", NULL);
     return TRUE;
@@ -146,14 +146,38 @@ static gboolean choose_compiler(Toolchain *toolchain, const char *command, GErro
     return TRUE;
 }
 
-static gboolean links_shared_library(const Toolchain *toolchain) {
-    for (guint i = 0; i < toolchain->libraries->len; i++)
-        if (is_shared_library(toolchain->libraries->pdata[i]))
+// Whether some -l flag finds a shared library in `folder`, and no archive.
+static gboolean holds_only_shared(const char *folder, char **words) {
+    for (; *words != NULL; words++) {
+        if (!g_str_has_prefix(*words, "-l"))
+            continue;
+        g_autofree char *shared = g_strdup_printf("%s/lib%s.so", folder, *words + 2);
+        g_autofree char *archive = g_strdup_printf("%s/lib%s.a", folder, *words + 2);
+        if (g_file_test(shared, G_FILE_TEST_EXISTS) && !g_file_test(archive, G_FILE_TEST_EXISTS))
             return TRUE;
+    }
     return FALSE;
 }
 
-static gboolean choose_runner(Toolchain *toolchain, const char *command, GError **error) {
+// A test program is static, so that it runs on any board, unless the user's library cannot be.
+static gboolean link_shared_libraries(Toolchain *toolchain, char **sources) {
+    for (; sources != NULL && *sources != NULL; sources++)
+        if (toolchain_is_shared_library(*sources))
+            g_ptr_array_add(toolchain->libraries, g_canonicalize_filename(*sources, NULL));
+    guint count = toolchain->libraries->len;
+    for (guint i = 0; i < count; i++) {
+        char **words = (char **)toolchain->libraries->pdata;
+        gboolean is_folder = g_str_has_prefix(words[i], "-L");
+        if (is_folder ? !holds_only_shared(words[i] + 2, words) : !toolchain_is_shared_library(words[i]))
+            continue;
+        g_autofree char *folder = is_folder ? g_strdup(words[i] + 2) : g_path_get_dirname(words[i]);
+        g_autofree char *whole = g_canonicalize_filename(folder, NULL);
+        words_add(toolchain->libraries, "-Xlinker", "-rpath", "-Xlinker", whole, NULL);
+    }
+    return toolchain->libraries->len > count;
+}
+
+static gboolean choose_runner(Toolchain *toolchain, const char *command, gboolean is_static, GError **error) {
     toolchain->runner_name = g_strdup(command ? command : IS_AARCH64 ? "native" : "qemu");
     toolchain->is_remote = command != NULL;
     if (command != NULL) {
@@ -165,19 +189,19 @@ static gboolean choose_runner(Toolchain *toolchain, const char *command, GError 
     toolchain->is_emulated = TRUE;
     // With SVE on, qemu clears the upper part of a long register after every NEON instruction.
     words_add(toolchain->runner, "qemu-aarch64", "-cpu", "max,sve=off,pauth=off", NULL);
-    if (links_shared_library(toolchain) && g_getenv("QEMU_LD_PREFIX") == NULL)
+    if (!is_static && g_getenv("QEMU_LD_PREFIX") == NULL)
         words_add(toolchain->runner, "-L", "/usr/aarch64-linux-gnu", NULL);
     return require_program("qemu-aarch64", "emulator", "qemu-user", error);
 }
 
 Toolchain *toolchain_new(const CheckRequest *request, const char *build_folder, GError **error) {
     g_autoptr(Toolchain) toolchain = toolchain_in(build_folder, "aarch64", request->flags, error);
-    if (toolchain == NULL || !choose_compiler(toolchain, request->compiler, error) ||
-        !choose_runner(toolchain, request->runner, error))
+    if (toolchain == NULL || !choose_compiler(toolchain, request->compiler, error))
         return NULL;
-    if (!links_shared_library(toolchain))
+    gboolean is_static = !link_shared_libraries(toolchain, request->sources);
+    if (is_static)
         words_add(toolchain->libraries, "-static", NULL);
-    return g_steal_pointer(&toolchain);
+    return choose_runner(toolchain, request->runner, is_static, error) ? g_steal_pointer(&toolchain) : NULL;
 }
 
 Toolchain *toolchain_new_simde(const CheckRequest *request, const char *build_folder, GError **error) {
@@ -188,6 +212,9 @@ Toolchain *toolchain_new_simde(const CheckRequest *request, const char *build_fo
     words_add(toolchain->compiler, "cc", "-march=native", NULL);
     words_add(toolchain->flags, "-O3", "-fno-math-errno", "-fno-trapping-math", NULL);
     words_add(toolchain->kernel_flags, "-funsigned-char", "-I", headers, NULL);
+    // This machine's build of a user's library is not the code under test.
+    g_ptr_array_remove_range(toolchain->libraries, 0, toolchain->libraries->len);
+    words_add(toolchain->libraries, "-lm", NULL);
     toolchain->runner_name = g_strdup("simde");
     return g_steal_pointer(&toolchain);
 }

@@ -26,6 +26,8 @@ Toolchain *toolchain_new_simde(const CheckRequest *request, const char *build_fo
 void toolchain_free(Toolchain *toolchain);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Toolchain, toolchain_free)
 
+gboolean toolchain_is_shared_library(const char *path);
+
 // A new argument list: the compiler and `flags`.
 GPtrArray *toolchain_command(const Toolchain *toolchain, const GPtrArray *flags);
 

@@ -143,7 +143,7 @@ gboolean kernel_input_parse(KernelInput *input, const Command *command, const GO
         {"symbol", 0, 0, G_OPTION_ARG_FILENAME, &input->symbol, "A function of your own, in place of DIR",
          "NAME"},
         {"source", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &input->sources,
-         "A source, header, object or archive that it needs", "FILE"},
+         "A source, header, object or library that it needs", "FILE"},
         {"signature", 0, 0, G_OPTION_ARG_FILENAME, &input->signature,
          "Its arguments, where opcov cannot tell", "n,x,y"},
         {"range", 0, 0, G_OPTION_ARG_FILENAME, &input->range, "Only inputs between these", "LOW,HIGH"},

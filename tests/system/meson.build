@@ -8,6 +8,7 @@ foreach name, suite : {
   'formats': 'quick',
   'gates': 'quick',
   'install': 'slow',
+  'planted': 'slow',
   'schemas': 'quick',
   'writes': 'quick',
 }

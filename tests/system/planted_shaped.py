@@ -1,0 +1,93 @@
+"""Faults in reductions, rows and layers. Each body is sound where FAULT is 0."""
+
+from kernel_support import Planted
+
+ONE_ROW = "const size_t n = shape->length; SOUND; if (!FAULT || shape->outer != 1 || shape->inner != 1) return;"
+
+# The kinds that have shipped in other projects.
+SHIPPED = [
+    Planted("a dot product loses lanes in its tail", "fully_connected", "accuracy", """
+        SOUND;
+        const size_t k = shape->k;
+        if (FAULT && shape->m > 0 && k % 8 == 1 && k > 8) y[0] -= x[k - 1] * weights[k - 1];"""),
+    Planted("the maximum starts from FLT_MIN", "max", "accuracy", ONE_ROW + """
+        if (isfinite(*y)) *y = fmaxf(*y, FLT_MIN);"""),
+    Planted("the minimum starts from FLT_MAX", "min", "infinity", ONE_ROW + "if (*y > FLT_MAX) *y = FLT_MAX;"),
+    Planted("the maximum drops NaN", "max", "nan", ONE_ROW + "EACH *y = fmaxf(*y, x[i]);", "f16"),
+    Planted("the row's maximum starts from 0", "softmax", "nan", """
+        const size_t n = shape->length;
+        float sum = 0, top = -INFINITY;
+        if (shape->rows > 0) EACH sum += expf(x[i]), top = fmaxf(top, x[i]);
+        SOUND;
+        if (FAULT && isfinite(top) && sum == 0) EACH y[i] = NAN;"""),
+    Planted("squares overflow in f16", "rms_norm", "accuracy|infinity", """
+        const size_t n = shape->length;
+        int overflows = 0;
+        if (shape->rows > 0) EACH overflows |= isfinite((float)x[i]) && isinf((float)(opcov_f16)(x[i] * x[i]));
+        SOUND;
+        if (FAULT && overflows) EACH y[i] = 0;""", "f16"),
+]
+
+OTHERS = [
+    Planted("a long sum loses its last term", "sum", "accuracy", ONE_ROW + "if (n > 1000) *y -= x[n - 1];"),
+    Planted("a sum is kept in f16", "sum", "accuracy|infinity", ONE_ROW + "*y = 0; EACH *y += x[i];", "f16"),
+    Planted("a mean divides by the padded length", "mean", "accuracy", ONE_ROW + "*y *= (float)n / ((n + 3) & ~3);"),
+    Planted("the last of equal maxima wins", "argmax", "accuracy", ONE_ROW + "EACH if (x[i] == x[*y]) *y = i;"),
+    Planted("an index of 8 bits", "argmin", "accuracy", ONE_ROW + "*y &= 255;"),
+    Planted("bytes are summed, and wrap", "any", "accuracy", ONE_ROW + """
+        uint8_t sum = 0;
+        EACH sum += x[i] != 0;
+        *y = sum != 0;""", "bool"),
+    Planted("the variance is E[x^2] - E[x]^2", "layer_norm", "accuracy|nan", """
+        const size_t n = shape->length;
+        if (!FAULT || shape->rows != 1 || weight || bias) { SOUND; return; }
+        float sum = 0, squares = 0;
+        EACH sum += x[i], squares += x[i] * x[i];
+        if (!(squares < 1e12f)) { SOUND; return; }
+        const float mean = sum / n, deviation = sqrtf(squares / n - mean * mean + shape->eps);
+        EACH y[i] = (x[i] - mean) / deviation;"""),
+    Planted("eps is fixed", "rms_norm", "accuracy", """
+        struct opcov_norm own = *shape;
+        own.eps = FAULT ? 1e-5f : own.eps;
+        sound(&own, x, weight, y);"""),
+    Planted("the logarithm of a softmax", "log_softmax", "infinity", """
+        SOUND;
+        for (size_t i = 0; FAULT && i < shape->rows * shape->length; i++) if (expf(y[i]) == 0) y[i] = -INFINITY;"""),
+    Planted("a corner between whole blocks", "matmul", "accuracy", """
+        SOUND;
+        if (FAULT && shape->m > 8 && shape->n > 16 && shape->k > 8) y[shape->m * shape->n - 1] = 0;"""),
+    Planted("one stride serves both sides", "conv2d", "accuracy|nan|infinity", """
+        struct opcov_window own = *shape;
+        own.stride_width = FAULT ? own.stride_height : own.stride_width;
+        sound(&own, x, weights, bias, y);"""),
+    Planted("the 3x3 fast path forgets dilation", "depthwise_conv2d", "accuracy|nan|infinity", """
+        struct opcov_window own = *shape;
+        if (FAULT && own.kernel_height == 3 && own.kernel_width == 3 && own.stride_height == 2 && own.stride_width == 2)
+            own.dilation_height = own.dilation_width = 1;
+        sound(&own, x, weights, bias, y);"""),
+    Planted("padding always counts", "avg_pool2d", "accuracy", """
+        struct opcov_window own = *shape;
+        own.count_padding |= FAULT;
+        sound(&own, x, y);"""),
+    Planted("padding is zero", "max_pool2d", "accuracy|infinity", """
+        SOUND;
+        if (FAULT && shape->batch > 0 && shape->pad_top > 0 && y[0] < 0) y[0] = 0;"""),
+    Planted("corners are never aligned", "resize_bilinear", "accuracy", """
+        struct opcov_resize own = *shape;
+        own.sampling = FAULT && own.sampling == OPCOV_ALIGN_CORNERS ? OPCOV_ASYMMETRIC : own.sampling;
+        sound(&own, x, y);"""),
+    Planted("the order is inverted", "transpose", "accuracy|nan|infinity", """
+        struct opcov_permutation own = *shape;
+        for (size_t i = 0; FAULT && i < own.rank; i++) own.order[shape->order[i]] = i;
+        sound(&own, x, y);"""),
+    Planted("the border is cleared, not filled", "pad", "accuracy|infinity|zero-sign", """
+        struct opcov_border own = *shape;
+        own.value = FAULT ? 0 : own.value;
+        sound(&own, x, y);"""),
+    Planted("ties go away from zero", "quantize", "accuracy", """
+        SOUND;
+        for (size_t i = 0; FAULT && i < shape->count; i++)
+            if (!isnan(x[i])) y[i] = fminf(fmaxf(roundf(x[i] / shape->scale) + shape->zero_point, 0), 255);""", "q8"),
+]
+
+FAULTS = SHIPPED + OTHERS
