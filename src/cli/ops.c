@@ -38,13 +38,18 @@ static gboolean select_by_class(const Catalog *catalog, const char *class, GPtrA
     return class == NULL || choose("class", class, (const char *const *)classes->pdata, error) >= 0;
 }
 
-// One spelling may stand for several ops.
+// One spelling may stand for several ops, or mean something only in some dialects.
 static gboolean select_by_name(const Catalog *catalog, const char *name, GPtrArray *ops, GError **error) {
     const GPtrArray *meanings = catalog_look_up(catalog, NULL, name);
-    if (meanings == NULL)
-        return catalog_require(catalog, name, error) != NULL;
-    g_ptr_array_extend(ops, (GPtrArray *)meanings, NULL, NULL);
-    return TRUE;
+    if (meanings != NULL)
+        g_ptr_array_extend(ops, (GPtrArray *)meanings, NULL, NULL);
+    for (guint i = 0; meanings == NULL && i < catalog->dialects->len; i++) {
+        const GPtrArray *own = catalog_look_up(catalog, catalog->dialects->pdata[i], name);
+        for (guint j = 0; own != NULL && j < own->len; j++)
+            if (!g_ptr_array_find(ops, own->pdata[j], NULL))
+                g_ptr_array_add(ops, own->pdata[j]);
+    }
+    return ops->len > 0 || catalog_require(catalog, name, error) != NULL;
 }
 
 static ExitStatus run(const Command *command, int argc, char **argv, GError **error) {

@@ -21,6 +21,11 @@ Test(ops, shows_each_op_that_a_spelling_stands_for) {
     cr_assert_str_eq(json_string(first->next, "name"), "minimum");
 }
 
+Test(ops, finds_a_word_that_only_a_dialect_has) {
+    g_autoptr(Run) run = run_opcov("/", "ops Convert");
+    cr_assert(g_str_has_prefix(run->out, "cast\n"), "%s%s", run->out, run->err);
+}
+
 Test(ops, lists_a_class) {
     g_autoptr(Run) run = run_opcov("/", "ops --class Logical");
     assert_contains(run->out, "\n  xor ");
