@@ -56,9 +56,11 @@ static gboolean scan_side(Side *side, const ScanInput *input, const char *folder
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     g_autofree char *name = g_path_get_basename(absolute);
     g_autofree char *copy = side->tree ? g_build_filename(scratch, name, NULL) : NULL;
-    if (copy == NULL || (revision_export(folder, side->tree, copy, side->submodules, error) &&
-                         lend_configuration(folder, copy, error)))
-        side->report = scan_input_run(input, copy ? copy : side->operand, NULL, error);
+    if (copy == NULL)
+        side->report = scan_input_run(input, side->operand, NULL, error);
+    else if (revision_export(folder, side->tree, copy, side->submodules, error) &&
+             lend_configuration(folder, copy, error))
+        side->report = scan_input_run_on_copy(input, copy, absolute, error);
     g_prefix_error(error, "%s: ", side->operand);
     return side->report != NULL;
 }

@@ -84,3 +84,10 @@ Report *scan_input_run(const ScanInput *input, const char *folder, const char *e
         g_array_set_size(report->waivers, 0);
     return report;
 }
+
+Report *scan_input_run_on_copy(const ScanInput *input, const char *copy, const char *work_tree,
+                               GError **error) {
+    ScanInput own = *input;
+    own.options.work_tree = work_tree;
+    return scan_input_run(&own, copy, NULL, error);
+}

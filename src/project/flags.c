@@ -6,6 +6,7 @@
 
 struct BuildFlags {
     char *root;
+    char *copy;          // of the root, where that is what is scanned; or NULL
     GPtrArray *common;   // strings
     GPtrArray *files;    // the real paths that have a command, in order
     GHashTable *by_file; // real path -> GPtrArray of strings
@@ -24,16 +25,18 @@ static char *real_path(const char *path, const char *folder) {
     return real ? real : g_steal_pointer(&absolute);
 }
 
-BuildFlags *build_flags_new(const char *root) {
+BuildFlags *build_flags_new(const char *root, const char *copy) {
     BuildFlags *flags = g_new(BuildFlags, 1);
     *flags = (BuildFlags){
-        real_path(root, NULL), g_ptr_array_new_with_free_func(g_free), g_ptr_array_new(),
+        real_path(root, NULL), copy ? real_path(copy, NULL) : NULL, g_ptr_array_new_with_free_func(g_free),
+        g_ptr_array_new(),
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref)};
     return flags;
 }
 
 void build_flags_free(BuildFlags *flags) {
     g_free(flags->root);
+    g_free(flags->copy);
     g_ptr_array_unref(flags->common);
     g_ptr_array_unref(flags->files);
     g_hash_table_unref(flags->by_file);
@@ -146,6 +149,19 @@ static const GPtrArray *flags_of_neighbour(const BuildFlags *flags, const char *
     return best ? g_hash_table_lookup(flags->by_file, best) : NULL;
 }
 
+// A copy's own headers come first. The root's folder stays behind it, for the headers that a build generates.
+static void add_flag(GStrvBuilder *all, const BuildFlags *flags, const char *word) {
+    const char *flag = flags->copy ? flag_among(word, TAKING_PATH) : NULL;
+    if (flag != NULL && path_is_within(word + strlen(flag), flags->root)) {
+        g_autofree char *moved =
+            g_strconcat(flag, flags->copy, word + strlen(flag) + strlen(flags->root), NULL);
+        g_strv_builder_add(all, g_file_test(moved + strlen(flag), G_FILE_TEST_EXISTS) ? moved : word);
+        if (!g_file_test(moved + strlen(flag), G_FILE_TEST_IS_DIR) || g_str_equal(flag, "--sysroot="))
+            return;
+    }
+    g_strv_builder_add(all, word);
+}
+
 char **build_flags_for(const SourceFile *file, const void *context) {
     const BuildFlags *flags = context;
     g_autofree char *path = real_path(file->path, flags->root);
@@ -156,8 +172,8 @@ char **build_flags_for(const SourceFile *file, const void *context) {
         return NULL;
     g_autoptr(GStrvBuilder) all = g_strv_builder_new();
     for (guint i = 0; own != NULL && i < own->len; i++)
-        g_strv_builder_add(all, own->pdata[i]);
+        add_flag(all, flags, own->pdata[i]);
     for (guint i = 0; i < flags->common->len; i++)
-        g_strv_builder_add(all, flags->common->pdata[i]);
+        add_flag(all, flags, flags->common->pdata[i]);
     return g_strv_builder_end(all);
 }

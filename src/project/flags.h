@@ -5,7 +5,8 @@
 
 typedef struct BuildFlags BuildFlags;
 
-BuildFlags *build_flags_new(const char *root);
+// `copy`, or NULL, is a folder that is scanned in the place of `root`, whose build the flags describe.
+BuildFlags *build_flags_new(const char *root, const char *copy);
 void build_flags_free(BuildFlags *flags);
 
 // For every file. The folder of -I is relative to the root.

@@ -81,7 +81,8 @@ Project *project_open(const char *folder, const ScanOptions *options, gboolean i
         return NULL;
     g_autoptr(Project) project = g_new0(Project, 1);
     project->plan = scan_plan_new(catalog, sources_new(folder, options->jobs));
-    project->flags = build_flags_new(folder);
+    project->flags =
+        options->work_tree ? build_flags_new(options->work_tree, folder) : build_flags_new(folder, NULL);
     gboolean opened = packs_load_builtin(catalog, project->plan->packs, error) &&
                       read_config(project, options->config, ignore_config, error) &&
                       settings_apply(project, options, error) && list_files(project, options, error) &&

@@ -210,6 +210,8 @@ static gboolean read_flags(Project *project, const ScanOptions *options, const c
     const char *commands = options->compile_commands ? options->compile_commands
                                                      : json_string(project->config, "compile_commands");
     g_autofree char *path = commands ? places_find_file(project->plan->sources, commands) : NULL;
+    if (commands != NULL && path == NULL && options->work_tree != NULL)
+        path = g_canonicalize_filename(commands, options->work_tree);
     if (commands != NULL && !build_flags_read(project->flags, path ? path : commands, error))
         return FALSE;
     project->plan->flags_for = build_flags_are_given(project->flags) ? build_flags_for : NULL;

@@ -84,6 +84,25 @@ def test_a_revision_from_before_the_configuration_borrows_it(history: Path) -> N
     assert "chip gained neg" in opcov(history, "diff", "HEAD~1", "HEAD").stdout
 
 
+@pytest.mark.parametrize(
+    "flags", [{"compile_commands": "build/compile_commands.json"}, {"includes": ["include", "build"]}]
+)
+def test_a_revision_has_its_own_headers_and_the_work_trees_build(project: Path, flags: dict[str, object]) -> None:
+    guarded = backend_source(OPS[:-1]).replace("    case OP_NEG", "#if NEW && BUILT\n    case OP_NEG")
+    write(project / "npu/ops.c", "#include <new.h>\n#include <built.h>\n" + guarded.replace("    }", "#endif\n    }"))
+    write(project / "build/built.h", "#define BUILT 1\n")
+    entry = {"directory": str(project / "build"), "file": "../npu/ops.c", "command": "cc -I../include -I. -c ops.c"}
+    write(project / "build/compile_commands.json", json.dumps([entry]))
+    write(project / ".gitignore", "build\n")
+    write(project / "opcov.json", json.dumps(flags))
+    for value in [0, 1]:
+        write(project / "include/new.h", f"#define NEW {value}\n")
+        commit(project)
+    assert changes(project, "HEAD", ".") == []
+    [change] = changes(project.parent, "HEAD~1", "HEAD", "project")
+    assert change.startswith("npu gained neg (was missing, is supported)")
+
+
 def test_a_regression_fails_only_when_asked(history: Path) -> None:
     text = opcov(history, "diff", "HEAD", "HEAD~1", *BACKENDS, "--format", "markdown").stdout
     assert text.startswith("## Op coverage regressions (1)\n\n- npu lost neg")
