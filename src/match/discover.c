@@ -184,7 +184,7 @@ static void consider(Choice *choice, Group *group) {
                (is_kin || share_listed(choice, group) >= 0.8)) {
         adopt(choice, group, ROLE_REFUSES, group->why);
     } else if (group->nature == NATURE_CHECKS && is_kin && group->rule->fact == FACT_ARGUMENT &&
-               names_are_kin(context_of(group), context_of(leader))) {
+               (names_are_kin(context_of(group), context_of(leader)) || 10 * overlap >= 8 * leader->known)) {
         adopt(choice, group, ROLE_CHECKS, group->why);
     } else if (group->nature == NATURE_KERNELS && is_sibling(choice, group)) {
         adopt(choice, group, ROLE_IMPLEMENTS, "it is of one family with the leading group");

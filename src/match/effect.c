@@ -50,6 +50,12 @@ const Token *tokens_last_callee(TokenRange range) {
     return callee;
 }
 
+// To a bare DEVICE_CHECK(0), zero is the status of success.
+static gboolean is_success_code(TokenRange statement, const Token *head) {
+    return head[1].span == 2 && token_is(head + 2, "0") && head + 4 == statement.end &&
+           !has_word(head, "assert*") && !token_among(head, "CHECK DCHECK");
+}
+
 static gboolean is_false(TokenRange range) {
     const Token *token = tokens_unwrap(range).begin;
     if (token->kind == '!')
@@ -84,6 +90,13 @@ gboolean statement_sets_status(TokenRange statement) {
     return statement.begin[1].kind == '=' && has_word(statement.begin, STATUS);
 }
 
+static gboolean keeps_status_of_call(TokenRange declaration) {
+    const Token *sign = tokens_find(declaration, '=');
+    TokenRange value = {sign + 1, declaration.end};
+    return sign < declaration.end && has_word(sign - 1, STATUS) && tokens_last_callee(value) != NULL &&
+           effect_of_return(value) == EFFECT_WORKS;
+}
+
 Effect effect_of_statement(TokenRange statement) {
     statement.end -= statement.end[-1].kind == ';';
     const Token *first = statement.begin + (statement.begin->kind == TOKEN_SCOPE);
@@ -93,7 +106,7 @@ Effect effect_of_statement(TokenRange statement) {
     if (first->kind == '[' || token_among(first, "using typedef static_assert _Pragma"))
         return EFFECT_NONE;
     if (is_declaration(statement))
-        return tokens_pass_several(statement) ? EFFECT_PREPARES : EFFECT_NONE;
+        return tokens_pass_several(statement) || keeps_status_of_call(statement) ? EFFECT_PREPARES : EFFECT_NONE;
     if (statement_sets_status(statement))
         return effect_of_return((TokenRange){first + 2, statement.end}) == EFFECT_REFUSES ? EFFECT_FAILS
                                                                                           : EFFECT_WORKS;
@@ -113,7 +126,7 @@ Effect effect_of_statement(TokenRange statement) {
     if (has_word(head, ENDING) || (is_call && token_is(head + 2, "FATAL")))
         return EFFECT_REFUSES;
     if (is_call && has_word(head, CHECKING))
-        return is_false(token_inside(head + 1)) ? EFFECT_REFUSES : EFFECT_ASSERTS;
+        return is_false(token_inside(head + 1)) && !is_success_code(statement, head) ? EFFECT_REFUSES : EFFECT_ASSERTS;
     gboolean logs = has_word(head, LOGGING) && (speaks || has_word(head, "trace* nntrace* verbose"));
     if (tokens_say_unsupported(statement) &&
         (logs || has_word(head, UNSUPPORTED) || has_word(head, "report*")))

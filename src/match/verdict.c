@@ -50,7 +50,7 @@ static Verdict verdict_of_functions(Judge *judge, GPtrArray *functions, const Fa
         const Summary *one = flow_of_function(judge, function, 0);
         all->exits = paths_join(all->exits, one->exits);
         all->refusal = all->refusal ? all->refusal : one->refusal;
-        if (paths_working(one->exits) == 0)
+        if (paths_working(one->exits) == 0 && (one->exits.idle == 0 || functions->len > 1))
             continue;
         working = working ? working : function;
         gboolean guarded = function->at->guard != 0 && functions->len == 1 &&
@@ -219,6 +219,10 @@ static Verdict verdict_of_code(Judge *judge, const Clue *clue) {
 Verdict verdict_of(Judge *judge, const Clue *clue) {
     Verdict verdict = verdict_of_code(judge, clue);
     const Fact *fact = clue->fact;
+    // A stage or a checker need not do anything, so one path that gets through it is enough.
+    gboolean only_passes = clue->rule->role == ROLE_STAGE || clue->rule->role == ROLE_CHECKS;
+    if (only_passes && verdict.outcome == OUTCOME_REFUSES && verdict.summary->exits.idle != 0)
+        verdict.outcome = OUTCOME_IDLE;
     gboolean has_items =
         fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY || fact->kind == FACT_TEMPLATE;
     int dtype = clue->dtype >= 0 ? clue->dtype : has_items ? dtype_in_row(fact) : -1;

@@ -105,7 +105,7 @@ static void weigh_by_names(Group *group) {
         demote(group, NATURE_REFUSALS, 0.1, "its name says that these ops are not implemented");
     else if (chooses && says(group, ANSWERING) && !says(group, LOOKING_ALIKE))
         demote(group, NATURE_ANSWERS, 1, "it answers whether an op is supported");
-    else if (says(group, CHECKING) && !says(group, "regist*"))
+    else if (says(group, "checker* validator* verifier*") || (says(group, CHECKING) && !says(group, "regist*")))
         demote(group, NATURE_CHECKS, 0.15, "its name says that it checks ops");
     else if (says(group, LOOKING_ALIKE) && !says(group, "kernelclass*"))
         demote(group, NATURE_LOOKALIKE, runs ? 0.2 : 0.15, "its name says that it does not run ops");
@@ -205,12 +205,40 @@ double group_share_linked(const Group *group, const Index *index, GHashTable *fu
     return (double)linked / MAX(tried, 1);
 }
 
+static gboolean has_call_or_block(TokenRange range) {
+    for (const Token *token = range.begin; token < range.end; token++) {
+        if (token->kind == '(' || token->kind == '{')
+            return TRUE;
+    }
+    return FALSE;
+}
+
+// An X-macro list may be expanded several times, or not at all.
+static gboolean expands_to_names(const Group *group) {
+    guint expanded = 0;
+    for (guint i = 0; i < group->clues->len; i++) {
+        TokenRange body = group_fact(group, i)->body;
+        if (has_call_or_block(body))
+            return FALSE;
+        expanded += body.begin != body.end;
+    }
+    return 2 * expanded >= group->known;
+}
+
+static gboolean is_from_included_list(const Fact *fact) {
+    return fact->at->origin != 0 && !has_call_or_block(fact->row);
+}
+
 static void weigh_registrations(Group *group, const Index *index) {
     gboolean is_table = group->rule->fact == FACT_ENTRY;
-    if (group_share_linked(group, index, NULL) > 0.5)
+    if (!is_table && expands_to_names(group))
+        demote(group, NATURE_LOOKALIKE, 0.1, "it expands to names, and to no code");
+    else if (group_share_linked(group, index, NULL) > 0.5)
         group->weight *= 1.25;
     else if (is_table && share(group, pairs_with_its_name) > 0.7)
         demote(group, NATURE_LOOKALIKE, 0.2, "it pairs ops with their names");
+    else if (is_table && share(group, is_from_included_list) > 0.7)
+        group->weight *= 0.5;
     else if (is_table && share(group, stands_alone) > 0.7)
         group->weight *= says(group, "op ops operat* support*") ? 0.8 : 0.4;
     if (!is_table && share(group, only_declares) > 0.7)

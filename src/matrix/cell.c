@@ -121,6 +121,12 @@ static void settle_as_working(Trial *trial, const Item *kernel, const Item *gate
         add_limits(trial, gate, FALSE);
     if (kernel != NULL && item_works(trial, kernel))
         add_limits(trial, kernel, gate != NULL || trial->backend->default_answer != NULL);
+    for (guint i = 0; i < trial->items->len; i++) {
+        const Item *stage = item_at(trial, i);
+        const GPtrArray *conditions = stage->clue->rule->role == ROLE_STAGE ? stage->verdict->summary->conditions : NULL;
+        for (guint j = 0; conditions != NULL && stage->verdict->summary->exits.refused && j < conditions->len; j++)
+            strings_add_once(trial->cell->conditions, report_keep(trial->builder->report, conditions->pdata[j]));
+    }
     g_ptr_array_sort(trial->cell->dtypes, dtypes_compare);
     trial->cell->status = trial->cell->conditions->len ? STATUS_PARTIAL : STATUS_SUPPORTED;
     evidence_list(trial->builder, trial->cell, NULL);
@@ -141,6 +147,21 @@ static gboolean is_used_elsewhere(Trial *trial, const Fact *gate) {
         }
     }
     return g_hash_table_contains(trial->named, gate->name);
+}
+
+// A family such as UNARY may go to one kernel whole, with no case for each of its ops.
+static gboolean is_dispatched_whole(const Trial *trial, const Clue *gate) {
+    gsize prefix = strlen(gate->fact->name) - strlen(gate->spelling);
+    gboolean has_container = FALSE;
+    for (guint i = 0; gate->fact->outer != NULL && i < trial->backend->clues->len; i++) {
+        const Clue *clue = &g_array_index(trial->backend->clues, Clue, i);
+        if (clue->rule->role != ROLE_IMPLEMENTS || clue->fact->block == NULL)
+            continue;
+        if (strncmp(clue->fact->name, gate->fact->name, prefix) == 0)
+            return FALSE;
+        has_container |= token_same(clue->fact->at, gate->fact->outer);
+    }
+    return has_container;
 }
 
 static gboolean has_role(const Trial *trial, Role role) {
@@ -215,7 +236,7 @@ static void decide(Trial *trial) {
             settle_as_working(trial, kernel, gate);
     } else if (gate != NULL && (kernel == NULL || kernel->verdict->outcome != OUTCOME_REFUSES) &&
                (!has_role(trial, ROLE_IMPLEMENTS) || words_in_string(trial->row->name, NO_OPS) ||
-                (kernel == NULL && is_used_elsewhere(trial, gate->clue->fact)))) {
+                (kernel == NULL && (is_dispatched_whole(trial, gate->clue) || is_used_elsewhere(trial, gate->clue->fact))))) {
         settle_as_working(trial, NULL, gate);
     } else if (gate != NULL && kernel == NULL) {
         settle_with_finding(trial, "missing-stage", gate, "accepted, and never dispatched");
