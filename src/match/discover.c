@@ -2,6 +2,7 @@
 
 #include "catalog/name.h"
 #include "match/flow.h"
+#include "parse/words.h"
 #include "parse/statement.h"
 
 // With fewer ops than this, a group needs another reason to be believed.
@@ -170,17 +171,42 @@ static gboolean is_defined_by(const Choice *choice, const Group *group) {
            group_share_linked(choice->leader, choice->index, functions) > 0.6;
 }
 
+static gboolean has_adopted(const Choice *choice, Role role) {
+    for (guint i = 0; i < choice->groups->len; i++) {
+        const Group *group = choice->groups->pdata[i];
+        if (group->adopted && group->rule->role == role)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+// A macro's call and its expansion are one place.
+static gboolean is_same_call(const Group *group, const Group *other) {
+    const Fact *first = group_fact(group, 0);
+    for (guint i = 0; i < other->clues->len; i++) {
+        const Fact *fact = group_fact(other, i);
+        if (fact_file(fact) == fact_file(first) && fact->at->line == first->at->line)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void consider(Choice *choice, Group *group) {
     Group *leader = choice->leader;
     gboolean is_kin = shares_a_template(group, leader) && group->rule->fact == leader->rule->fact;
     guint overlap = group_overlap(group, choice->covered, TRUE);
-    const char *container =
-        group->rule->fact == FACT_CASE && !is_kin ? calling_container(leader, group) : NULL;
+    // The modes of a kernel are ops in their own right only where their constants are of the ops' family.
+    gboolean are_peers = group->rule->fact == FACT_CASE && leader->rule->fact == FACT_CASE && !is_kin &&
+                         strncmp(group->rule->names[0], leader->rule->names[0], strcspn(leader->rule->names[0], "_:") + 1) == 0;
+    const char *container = are_peers ? calling_container(leader, group) : NULL;
     if (container != NULL && can_lead(group)) {
         group_except(leader, container);
         adopt(choice, group, leader->rule->role,
               "it tells apart the ops of one of the leading group's cases");
-    } else if (group->nature == NATURE_REFUSALS && group->rule->fact != FACT_CASE &&
+    } else if (group->nature == NATURE_KERNELS && group->selects && !is_kin && !leader->selects) {
+        if (group->rule->fact == FACT_CASE && group->known >= 2)
+            adopt(choice, group, ROLE_SELECTS, "it picks an op inside the kernel of a family");
+    } else if (group->nature == NATURE_REFUSALS && (group->rule->fact == FACT_ARGUMENT || group->rule->fact == FACT_ENTRY) &&
                (is_kin || share_listed(choice, group) >= 0.8)) {
         adopt(choice, group, ROLE_REFUSES, group->why);
     } else if (group->nature == NATURE_CHECKS && is_kin && group->rule->fact == FACT_ARGUMENT &&
@@ -191,11 +217,11 @@ static void consider(Choice *choice, Group *group) {
     } else if (group->nature == NATURE_KERNELS && complements(choice, group)) {
         adopt(choice, group, ROLE_IMPLEMENTS, "it handles ops that the leading group leaves out");
     } else if (group->nature == NATURE_KERNELS && group->rule->fact == FACT_FUNCTION &&
-               leader->rule->fact != FACT_FUNCTION && group->known >= CONVINCING &&
+               leader->rule->fact != FACT_FUNCTION && group->known >= CONVINCING && !has_adopted(choice, ROLE_DEFINES) &&
                is_defined_by(choice, group)) {
         adopt(choice, group, ROLE_DEFINES, "the leading group points to these functions");
     } else if (overlap >= 5 && 10 * overlap >= 8 * leader->known && group->rule->fact != FACT_ENUMERATOR &&
-               group->rule->in != NULL && shares_a_template(group, leader) && !is_bare(group)) {
+               group->rule->in != NULL && shares_a_template(group, leader) && !is_bare(group) && !is_same_call(group, leader)) {
         adopt(choice, group, ROLE_TOUCHES, "it names the same ops, so a new op goes here too");
     } else if (group->nature == NATURE_KERNELS) {
         group->why = "another group marks the kernels better";
@@ -213,8 +239,10 @@ static Group *partner(const GPtrArray *groups, const Group *like, Nature nature)
     return NULL;
 }
 
+// One that asks about something else, such as supportsQuant(), also says yes to most ops.
 static gboolean accepts_the_rest(Judge *judge, const Group *gate) {
-    for (guint i = 0; i < gate->clues->len; i++) {
+    gboolean asks_about_ops = words_in_string(name_unqualified(context_of(gate)), "op ops operat* node layer");
+    for (guint i = 0; asks_about_ops && i < gate->clues->len; i++) {
         if (group_fact(gate, i)->block != NULL) {
             g_autoptr(Summary) answer = flow_of_default_answer(judge, group_fact(gate, i));
             return answer->exits.worked != 0;
@@ -237,6 +265,8 @@ void discover_adopt(GPtrArray *groups, Judge *judge, GHashTable *listed) {
     guint shared = gate && kernels ? group_overlap(gate, covered, TRUE) : 0;
     if (kernels != NULL && answers && 2 * shared < gate->known && own_weight(kernels) < 1.1)
         kernels = NULL;
+    if (gate != NULL && kernels != NULL && gate->rule->fact == FACT_ENTRY && 10 * shared < 7 * kernels->known)
+        gate = NULL;
     if (gate != NULL && !answers && 2 * shared < kernels->known && !accepts_the_rest(judge, gate))
         gate = NULL;
     g_hash_table_remove_all(covered);

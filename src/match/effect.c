@@ -123,7 +123,8 @@ Effect effect_of_statement(TokenRange statement) {
         return EFFECT_NONE;
     if (has_word(head, CONDITIONAL) && is_macro)
         return EFFECT_PREPARES;
-    if (has_word(head, ENDING) || (is_call && token_is(head + 2, "FATAL")))
+    gboolean checks = is_call && has_word(head, CHECKING) && head[2].kind != ')' && head[2].kind != TOKEN_STRING;
+    if ((has_word(head, ENDING) && !checks) || (is_call && token_is(head + 2, "FATAL")))
         return EFFECT_REFUSES;
     if (is_call && has_word(head, CHECKING))
         return is_false(token_inside(head + 1)) && !is_success_code(statement, head) ? EFFECT_REFUSES : EFFECT_ASSERTS;

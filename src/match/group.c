@@ -38,8 +38,10 @@ static void site_free(gpointer data) {
     g_free(site);
 }
 
+// The tables that one method returns in many classes are one place.
 static Site site_key(const Fact *fact) {
-    return (Site){fact->kind, fact->position, kind_has_place(fact->kind) ? fact->context : "", NULL, NULL};
+    const char *place = fact->kind == FACT_ENTRY ? name_unqualified(fact->context) : fact->context;
+    return (Site){fact->kind, fact->position, kind_has_place(fact->kind) ? place : "", NULL, NULL};
 }
 
 static void append_prefix(GString *template, const Fact *fact, Span span) {

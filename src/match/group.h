@@ -20,6 +20,7 @@ typedef struct {
     double weight;     // how likely it is that such a group marks kernels
     const char *why;   // the reason for its nature, and then for its role
     gboolean favoured; // its like leads in another backend
+    gboolean selects;  // it seems to tell apart the ops of one family
     gboolean adopted;
 } Group;
 

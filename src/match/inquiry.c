@@ -196,10 +196,47 @@ static const Fact *main_gate(const Inquiry *backend) {
     return best;
 }
 
+static gboolean has_list_of_accepted(const Inquiry *backend) {
+    for (guint i = 0; i < backend->clues->len; i++) {
+        const Clue *clue = &g_array_index(backend->clues, Clue, i);
+        if (clue->rule->role == ROLE_ACCEPTS && clue->fact->kind == FACT_ENTRY)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+// A function named after one op may be the registered kernel of another, and is then not left out.
+static void discard_borrowed_definitions(Inquiry *backend) {
+    g_autoptr(GHashTable) linked = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) registered = g_hash_table_new(NULL, NULL);
+    gboolean has_definitions = FALSE;
+    for (guint i = 0; i < backend->clues->len; i++) {
+        const Clue *clue = &g_array_index(backend->clues, Clue, i);
+        has_definitions |= clue->rule->role == ROLE_DEFINES && clue->fact->kind == FACT_FUNCTION;
+    }
+    for (guint i = 0; has_definitions && i < backend->clues->len; i++) {
+        const Clue *clue = &g_array_index(backend->clues, Clue, i);
+        if (clue->rule->role != ROLE_IMPLEMENTS)
+            continue;
+        const GPtrArray *ops = vocabulary_find(backend->vocabulary, clue->spelling, strlen(clue->spelling));
+        g_hash_table_add(registered, ops ? ops->pdata[0] : NULL);
+        g_autoptr(GPtrArray) links = fact_links(backend->judge->index, clue->fact);
+        for (guint j = 0; j < links->len; j++)
+            g_hash_table_add(linked, (gpointer)((const Function *)links->pdata[j])->name);
+    }
+    for (guint i = 0; has_definitions && i < backend->clues->len; i++) {
+        Clue *clue = &g_array_index(backend->clues, Clue, i);
+        const GPtrArray *ops = clue->rule->role == ROLE_DEFINES ? vocabulary_find(backend->vocabulary, clue->spelling, strlen(clue->spelling)) : NULL;
+        if (ops != NULL && !g_hash_table_contains(registered, ops->pdata[0]) && g_hash_table_contains(linked, clue->fact->name))
+            clue->discarded = "it is registered as another op";
+    }
+}
+
 void inquiry_judge(Inquiry *backend, const GPtrArray *list_files) {
     match_inline_methods(backend, list_files);
     if (backend->judge == NULL)
         backend->judge = judge_new(backend->files);
+    discard_borrowed_definitions(backend);
     g_array_set_size(backend->verdicts, backend->clues->len);
     for (guint i = 0; i < backend->clues->len; i++) {
         const Clue *clue = &g_array_index(backend->clues, Clue, i);
@@ -208,6 +245,10 @@ void inquiry_judge(Inquiry *backend, const GPtrArray *list_files) {
             g_array_index(backend->verdicts, Verdict, i) = verdict_of(backend->judge, clue);
     }
     const Fact *gate = main_gate(backend);
-    if (gate != NULL)
+    if (gate != NULL) {
         backend->default_answer = flow_of_default_answer(backend->judge, gate);
+    } else if (has_list_of_accepted(backend)) {
+        backend->default_answer = summary_new();
+        backend->default_answer->exits.refused = TYPES_ALL;
+    }
 }

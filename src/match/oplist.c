@@ -50,7 +50,7 @@ static double list_weight(const Group *group) {
     return fact->kind == FACT_CLASS && fact->context[0] != '\0' ? 0.8 : 0;
 }
 
-static Group *best_list(const GPtrArray *groups, GHashTable *wanted, const SourceFile *only_in) {
+static Group *best_list(const GPtrArray *groups, GHashTable *wanted, double least, const SourceFile *only_in) {
     Group *best = NULL;
     double best_score = 0;
     for (guint i = 0; i < groups->len; i++) {
@@ -58,7 +58,7 @@ static Group *best_list(const GPtrArray *groups, GHashTable *wanted, const Sourc
         guint overlap = group_overlap(group, wanted, FALSE), size = g_hash_table_size(group->spellings);
         gboolean fits = only_in ? group->rule->fact == FACT_ENUMERATOR &&
                                       group_fact(group, 0)->unit->file == only_in && overlap >= MOST * size
-                                : overlap >= MOST * g_hash_table_size(wanted);
+                                : overlap >= least;
         double score = list_weight(group) * (overlap + size / 1000.0);
         if (fits && !group->adopted && overlap >= LEAST_OPS && score > best_score) {
             best = group;
@@ -89,8 +89,13 @@ static void narrow_to_bases(Group *group, GHashTable *wanted) {
 
 GPtrArray *oplist_discover(const Sources *sources, const GPtrArray *headers, const GPtrArray *spellings,
                            Vocabulary vocabulary) {
-    g_autoptr(GPtrArray) candidates =
-        spellings->len >= LEAST_OPS ? find_candidates(headers, spellings) : g_ptr_array_new();
+    // A backend's own extensions, which the catalogue lacks, are often outside the list too.
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (guint i = 0; i < spellings->len; i++) {
+        if (vocabulary_find(vocabulary, spellings->pdata[i], strlen(spellings->pdata[i])) != NULL)
+            g_ptr_array_add(known, spellings->pdata[i]);
+    }
+    g_autoptr(GPtrArray) candidates = known->len >= LEAST_OPS ? find_candidates(headers, known) : g_ptr_array_new();
     sources_parse(sources, candidates);
     g_autoptr(GPtrArray) one = g_ptr_array_new();
     GPtrArray *groups = groups_find(one, vocabulary, LEAST_OPS);
@@ -108,7 +113,7 @@ GPtrArray *oplist_discover(const Sources *sources, const GPtrArray *headers, con
     // The ops of a container, such as the unary ones, have an enum of their own beside the main one.
     const SourceFile *file = NULL;
     Group *list;
-    for (int count = 0; count < LIST_LIMIT && (list = best_list(groups, wanted, file)) != NULL; count++) {
+    for (int count = 0; count < LIST_LIMIT && (list = best_list(groups, wanted, MOST * known->len, file)) != NULL; count++) {
         file = group_fact(list, 0)->unit->file;
         list->adopted = TRUE;
         list->why = "it names most of the ops that the backends do";

@@ -3,7 +3,7 @@
 #include "base/choose.h"
 #include "base/error.h"
 
-const char *const ROLE_NAMES[] = {"implements", "defines", "accepts", "stage",  "checks", "refuses",
+const char *const ROLE_NAMES[] = {"implements", "defines", "selects", "accepts", "stage",  "checks", "refuses",
                                   "touches",    "lists",   "tests",   "traits", "skips",  NULL};
 
 enum { ARGUMENT_LIMIT = 16 };

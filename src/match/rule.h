@@ -8,6 +8,7 @@
 typedef enum {
     ROLE_IMPLEMENTS, // a kernel, its registration, or the jump to it
     ROLE_DEFINES,    // a kernel that runs only where an `implements` rule names the op too
+    ROLE_SELECTS,    // picks one op inside the kernel of a family, such as Unary; it makes no row
     ROLE_ACCEPTS,    // a part of the function that answers "do you support this?"
     ROLE_STAGE,      // something more that every op needs
     ROLE_CHECKS,     // a checker: it can refuse an op, and never implements one

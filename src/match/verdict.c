@@ -72,6 +72,10 @@ static gboolean is_own_name(const Fact *fact, const Token *token) {
     return token_is(token, name_unqualified(fact->name));
 }
 
+static gboolean is_own_body(const Fact *fact) {
+    return fact->function != NULL && fact->body.begin == fact->function->body.begin;
+}
+
 GPtrArray *fact_links(const Index *index, const Fact *fact) {
     GPtrArray *functions = g_ptr_array_new();
     for (const Token *token = fact->row.begin;
@@ -82,6 +86,12 @@ GPtrArray *fact_links(const Index *index, const Fact *fact) {
         index_add_run_methods(index, token->text, token->length, functions);
         if (!is_own_name(fact, token) || token != fact->at)
             g_ptr_array_extend_and_steal(functions, index_resolve(index, fact->unit, token));
+    }
+    // A macro may paste the name of the op's class together.
+    TokenRange expansion = fact->kind == FACT_ARGUMENT && !is_own_body(fact) ? fact->body : (TokenRange){0};
+    for (const Token *token = expansion.begin; token && token < MIN(expansion.end, expansion.begin + ROW_LIMIT); token++) {
+        if (token->kind == TOKEN_NAME && !token->generated && token[-1].kind == '<' && token[1].kind == '>')
+            index_add_run_methods(index, token->text, token->length, functions);
     }
     return functions;
 }
@@ -119,7 +129,7 @@ static gboolean any_runs(const GPtrArray *functions) {
 }
 
 static Verdict verdict_of_registration(Judge *judge, const Fact *fact) {
-    if (fact->function != NULL && fact->body.begin == fact->function->body.begin)
+    if (is_own_body(fact))
         return verdict_of_summary(flow_of_kernel(judge, fact->unit, fact->body, NULL));
     gboolean declares = FALSE;
     g_autoptr(GPtrArray) defined =

@@ -10,11 +10,12 @@ enum { READ_GROUPS = 24, SAMPLE = 48 };
 
 static const char CHECKING[] = "check* valid* verif* assert*";
 static const char REFUSING[] =
-    "notimpl* unimpl* unsupport* notsupport* stub* blacklist* denylist* disable* no";
+    "notimpl* unimpl* unsupport* notsupport* stub* blacklist* denylist* disable*";
+static const char FAMILIES[] = "unary* binary* eltwise elementwise elemwise activation* reduc* pool* compar* logical";
 static const char ANSWERING[] = "support* accept* canhandle canrun canexecute capab* whitelist* allowlist*";
 static const char LOOKING_ALIKE[] =
     "declar* decl use using unreg* dereg* layout* tostring tostr str string* name names print* dump* describe* "
-    "debug* profil* shape* infer* test* cost* flops size sizes fus* inplace param params attr* schema* version* "
+    "debug* profil* shape* infer* test* cost* flops size sizes fus* inplace param params attr* schema* version versions "
     "serial* deserial* parse* save* load* optimi* tasks plan memory alloc* stat stats log grad* backward jvp vjp "
     "vmap equiv* clone hash precision destroy* free release";
 static const char RUNNING[] =
@@ -76,8 +77,20 @@ static gboolean is_in_lookalike_file(const Fact *fact) {
                            "valid* check* dump* print* debug* infer* optimi* test*");
 }
 
+static gboolean is_in_generated_file(const Fact *fact) {
+    return words_in_string(source_name(fact->unit->file), "pb generated");
+}
+
+static gboolean is_in_family_kernel(const Fact *fact) {
+    return fact->function != NULL && (words_in_string(fact->function->name, FAMILIES) || words_in_string(source_name(fact->unit->file), FAMILIES));
+}
+
 static gboolean is_inside_function(const Fact *fact) {
     return fact->function != NULL && fact->body.begin != fact->function->body.begin;
+}
+
+static gboolean stands_alone(const Fact *fact) {
+    return tokens_single(fact->row) != NULL;
 }
 
 static void weigh_by_names(Group *group) {
@@ -87,6 +100,8 @@ static void weigh_by_names(Group *group) {
     group->weight = KIND_WEIGHTS[fact->kind] * MIN(1, group_purity(group) / 0.4) * (runs ? 1.3 : 1);
     if (fact->kind == FACT_FUNCTION && strstr(template, "::") > strstr(template, "{op}"))
         group->weight *= function_runs(fact->function) ? 1.4 : 0.6;
+    else if (fact->kind == FACT_FUNCTION && words_in_string(template, "regist*"))
+        group->weight *= 1.7;
     // Beside a class's name, a string or an enumerator is the op's own.
     if (fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY)
         group->weight *= fact->quoted                    ? 1.2
@@ -98,10 +113,14 @@ static void weigh_by_names(Group *group) {
     if (share(group, is_in_lookalike_file) > 0.5)
         group->weight *= 0.5;
 
-    gboolean chooses = fact->kind == FACT_CASE;
+    if (share(group, is_in_generated_file) > 0.5)
+        group->weight *= 0.1;
+    group->selects = (fact->kind == FACT_CASE || fact->kind == FACT_ENTRY || fact->kind == FACT_ARGUMENT) && share(group, is_in_family_kernel) > 0.8;
+    group->weight *= group->selects ? 0.4 : 1;
+    gboolean chooses = fact->kind == FACT_CASE || (fact->kind == FACT_ENTRY && share(group, stands_alone) > 0.7);
     if (fact->kind == FACT_ENUMERATOR)
         demote(group, NATURE_LOOKALIKE, 1, "an enum only lists ops");
-    else if (says(group, REFUSING))
+    else if (says(group, REFUSING) || (fact->in_macro && g_str_has_prefix(fact->context, "NO_")))
         demote(group, NATURE_REFUSALS, 0.1, "its name says that these ops are not implemented");
     else if (chooses && says(group, ANSWERING) && !says(group, LOOKING_ALIKE))
         demote(group, NATURE_ANSWERS, 1, "it answers whether an op is supported");
@@ -175,9 +194,7 @@ static gboolean pairs_with_its_name(const Fact *fact) {
            code_is_constant(first) && code_is_constant(second);
 }
 
-static gboolean stands_alone(const Fact *fact) {
-    return tokens_single(fact->row) != NULL;
-}
+
 
 static gboolean only_declares(const Fact *fact) {
     guint declared = 0, defined = 0;

@@ -30,18 +30,33 @@ static void enter_listed(Builder *builder) {
 
 // A checker's or a bystander's name makes no row: it may be any name that fits the template.
 static gboolean makes_rows(Role role) {
-    return role != ROLE_TOUCHES && role != ROLE_DEFINES && role != ROLE_CHECKS;
+    return role != ROLE_TOUCHES && role != ROLE_SELECTS && role != ROLE_DEFINES && role != ROLE_CHECKS;
 }
 
-static void file_clues(Builder *builder, guint index, gboolean making_rows) {
+// Where the project has Log as an op, the LOG mode of its Unary op is another thing.
+static void file_selection(Builder *builder, guint index, Item item, GHashTable *own_rows) {
+    const char *spelling = item.clue->spelling;
+    Speaker speaker = {&builder->ledger, survey_backend(builder->survey, index)->vocabulary.dialect};
+    Meanings meanings = speaker_means(speaker, spelling, strlen(spelling));
+    const Row *row = meanings.count == 1 ? ledger_row(&builder->ledger, meanings.names[0]) : NULL;
+    if (row != NULL && !g_hash_table_contains(own_rows, row))
+        builder_file_item(builder, row_cell(row, index), item);
+}
+
+// `own_rows` is NULL while they are being made.
+static void file_clues(Builder *builder, guint index, GHashTable *own_rows) {
+    gboolean making_rows = own_rows == NULL;
     const Inquiry *backend = survey_backend(builder->survey, index);
     Speaker speaker = {&builder->ledger, backend->vocabulary.dialect};
     for (guint i = 0; i < backend->clues->len; i++) {
         const Clue *clue = &g_array_index(backend->clues, Clue, i);
         if (clue->discarded != NULL || makes_rows(clue->rule->role) != making_rows)
             continue;
-        Meanings meanings =
-            making_rows ? (Meanings){0} : speaker_means(speaker, clue->spelling, strlen(clue->spelling));
+        if (clue->rule->role == ROLE_SELECTS) {
+            file_selection(builder, index, (Item){clue, &g_array_index(backend->verdicts, Verdict, i)}, own_rows);
+            continue;
+        }
+        Meanings meanings = making_rows ? (Meanings){0} : speaker_means(speaker, clue->spelling, strlen(clue->spelling));
         if (making_rows || (meanings.count > 0 && clue->rule->role != ROLE_TOUCHES))
             meanings = ledger_enter(&builder->ledger, speaker.dialect, clue->spelling);
         for (guint j = 0; j < meanings.count; j++) {
@@ -118,19 +133,27 @@ static void enter_names(Builder *builder, const char *explained) {
     const ScanPlan *plan = survey->plan;
     const Dialect *dialect = survey_backend(survey, 0)->vocabulary.dialect;
     enter_listed(builder);
+    g_autoptr(GHashTable) own_rows = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < builder->report->rows->len; i++)
+        g_hash_table_add(own_rows, builder->report->rows->pdata[i]);
     if (plan->required_dialect != NULL)
         enter_list(builder, plan->required_dialect, plan->required);
     for (guint i = 0; plan->required_dialect == NULL && i < plan->required->len; i++)
         ledger_enter(&builder->ledger, dialect, plan->required->pdata[i]);
     for (guint i = 0; i < survey->backends->len; i++)
-        file_clues(builder, i, TRUE);
+        file_clues(builder, i, NULL);
+    for (guint i = 0; i < builder->report->rows->len * survey->backends->len; i++) {
+        Row *row = builder->report->rows->pdata[i / survey->backends->len];
+        if (builder_items(builder, row_cell(row, i % survey->backends->len)) != NULL)
+            g_hash_table_add(own_rows, row);
+    }
     tests_attribute(builder);
     // An op of the catalogue that nothing names is still a gap that can be explained.
     if (explained != NULL &&
         speaker_means((Speaker){&builder->ledger, dialect}, explained, strlen(explained)).count > 0)
         ledger_enter(&builder->ledger, dialect, explained);
     for (guint i = 0; i < survey->backends->len; i++)
-        file_clues(builder, i, FALSE);
+        file_clues(builder, i, own_rows);
     for (guint i = 0; i < builder->report->rows->len; i++)
         g_ptr_array_sort(((Row *)builder->report->rows->pdata[i])->spellings, strings_compare);
     report_sort_rows(builder->report);

@@ -6,9 +6,11 @@
 #include "parse/words.h"
 
 // They move no data, so an empty case is all that they need.
-static const char NO_OPS[] =
-    "parameter none noop nop reshape view strided permute transpose identity squeeze "
-    "unsqueeze flatten expanddims dropout input output constant placeholder result";
+static const char NO_OPS[] = "graph_parameter none noop nop reshape as_strided permute_view transpose identity squeeze "
+                             "unsqueeze flatten dropout input output const constant placeholder result";
+
+// A kernel for a whole family may still single out this many of its ops.
+enum { SPECIAL_CASE_LIMIT = 2 };
 
 typedef struct {
     Builder *builder;
@@ -25,10 +27,15 @@ static const Item *item_at(const Trial *trial, guint index) {
     return &g_array_index(trial->items, Item, index);
 }
 
+static gboolean needs_no_work(const Row *row) {
+    return token_among(&(Token){.text = row->name, .length = strlen(row->name)}, NO_OPS);
+}
+
 static gboolean item_works(const Trial *trial, const Item *item) {
+    const Function *body = item->verdict->body;
     return item->verdict->outcome == OUTCOME_WORKS ||
-           (item->verdict->outcome == OUTCOME_IDLE && item->clue->fact->kind == FACT_CASE &&
-            words_in_string(trial->row->name, NO_OPS));
+           (item->verdict->outcome == OUTCOME_IDLE && needs_no_work(trial->row) &&
+            (item->clue->fact->kind == FACT_CASE || (body != NULL && function_runs(body))));
 }
 
 // A case label says more than a comparison, which often only picks ops out for some other check.
@@ -120,7 +127,7 @@ static void settle_as_working(Trial *trial, const Item *kernel, const Item *gate
     if (gate != NULL)
         add_limits(trial, gate, FALSE);
     if (kernel != NULL && item_works(trial, kernel))
-        add_limits(trial, kernel, gate != NULL || trial->backend->default_answer != NULL);
+        add_limits(trial, kernel, gate ? gate->clue->fact->kind == FACT_CASE : trial->backend->default_answer != NULL);
     for (guint i = 0; i < trial->items->len; i++) {
         const Item *stage = item_at(trial, i);
         const GPtrArray *conditions = stage->clue->rule->role == ROLE_STAGE ? stage->verdict->summary->conditions : NULL;
@@ -153,15 +160,15 @@ static gboolean is_used_elsewhere(Trial *trial, const Fact *gate) {
 static gboolean is_dispatched_whole(const Trial *trial, const Clue *gate) {
     gsize prefix = strlen(gate->fact->name) - strlen(gate->spelling);
     gboolean has_container = FALSE;
+    guint own_cases = 0;
     for (guint i = 0; gate->fact->outer != NULL && i < trial->backend->clues->len; i++) {
         const Clue *clue = &g_array_index(trial->backend->clues, Clue, i);
         if (clue->rule->role != ROLE_IMPLEMENTS || clue->fact->block == NULL)
             continue;
-        if (strncmp(clue->fact->name, gate->fact->name, prefix) == 0)
-            return FALSE;
+        own_cases += strncmp(clue->fact->name, gate->fact->name, prefix) == 0;
         has_container |= token_same(clue->fact->at, gate->fact->outer);
     }
-    return has_container;
+    return has_container && own_cases <= SPECIAL_CASE_LIMIT;
 }
 
 static gboolean has_role(const Trial *trial, Role role) {
@@ -223,7 +230,10 @@ static void decide(Trial *trial) {
     // With no rule for a registration, a definition is all that can be asked for.
     kernel = kernel == NULL && !has_role(trial, ROLE_IMPLEMENTS) ? definition : kernel;
     gboolean runs = kernel != NULL && item_works(trial, kernel);
-    if (is_vetoed(check)) {
+    const Item *selected = best_of(trial, ROLE_SELECTS, NULL);
+    if (kernel == NULL && selected != NULL && item_works(trial, selected)) {
+        settle_as_working(trial, selected, NULL);
+    } else if (is_vetoed(check)) {
         settle(trial, STATUS_REJECTED, check, "its checker always fails", check->verdict->summary->refusal);
     } else if (gate != NULL && gate->verdict->outcome == OUTCOME_REFUSES) {
         settle(trial, STATUS_REJECTED, gate, "the support function says no", gate->verdict->summary->refusal);
@@ -235,7 +245,7 @@ static void decide(Trial *trial) {
         if (!lacks_stage(trial, kernel))
             settle_as_working(trial, kernel, gate);
     } else if (gate != NULL && (kernel == NULL || kernel->verdict->outcome != OUTCOME_REFUSES) &&
-               (!has_role(trial, ROLE_IMPLEMENTS) || words_in_string(trial->row->name, NO_OPS) ||
+               (!has_role(trial, ROLE_IMPLEMENTS) || needs_no_work(trial->row) ||
                 (kernel == NULL && (is_dispatched_whole(trial, gate->clue) || is_used_elsewhere(trial, gate->clue->fact))))) {
         settle_as_working(trial, NULL, gate);
     } else if (gate != NULL && kernel == NULL) {

@@ -40,7 +40,7 @@ static Tier tier_of(const GArray *items, const Item *item) {
         return TIER_GATE;
     if (role == ROLE_DEFINES && is_registered(items, fact->function))
         return TIER_BODY;
-    if (role != ROLE_IMPLEMENTS || item->verdict->outcome != OUTCOME_WORKS)
+    if ((role != ROLE_IMPLEMENTS && role != ROLE_SELECTS) || item->verdict->outcome != OUTCOME_WORKS)
         return TIER_OTHER;
     gboolean has_code = fact->body.begin != NULL && (fact->kind != FACT_CASE || fact->block != NULL);
     return has_code ? TIER_KERNEL : TIER_JUMP;

@@ -165,12 +165,12 @@ static void read_call(Reader *reader, const Token *name, const Token *open) {
     model.in_macro = code_is_macro_name(name);
     model.declared = start[-1].kind == TOKEN_CLASS;
     // In `Registrar relu_registrar("relu", run)`, the type is what the registrations share.
-    const Token *callee = name;
+    const Token *callee = name, *less = name[-1].kind == '>' ? tokens_angle_open(name - 1) : NULL;
     if (!model.in_macro && name[-1].kind == TOKEN_NAME &&
         (model.function == NULL || token_is(name - 2, "static")))
         callee = name - 1;
-    else if (!model.in_macro && name[-1].kind == '>' && name[-3].kind == '<' && name[-4].kind == TOKEN_NAME)
-        callee = name - 4;
+    else if (!model.in_macro && less != NULL && less[-1].kind == TOKEN_NAME)
+        callee = less - 1;
     add_arguments(reader->unit, callee, model);
     while ((start[-1].kind == '.' || start[-1].kind == TOKEN_ARROW) && start[-2].kind == TOKEN_NAME &&
            start > name - ARGUMENT_LIMIT)

@@ -2,7 +2,7 @@
 
 #include "parse/code.h"
 
-enum { LOOK_BACK_LIMIT = 64, PARAMETER_LIMIT = 3 };
+enum { PARAMETER_LIMIT = 3 };
 
 // Parentheses after these hold no parameters.
 static const char NOT_FUNCTIONS[] =
@@ -12,22 +12,10 @@ static const char TYPE_QUALIFIERS[] = "const volatile unsigned signed typename";
 
 static void read_scope(Unit *unit, TokenRange range, const char *owner);
 
-// The `<` that `greater` closes, or NULL.
-static const Token *angle_open(const Token *greater) {
-    int depth = 0;
-    for (const Token *token = greater; token > greater - LOOK_BACK_LIMIT && token->kind != TOKEN_END;
-         token--) {
-        depth += (token->kind == '>') - (token->kind == '<');
-        if (depth == 0)
-            return token;
-    }
-    return NULL;
-}
-
 // The name that ends at `last`, before any template arguments; or NULL.
 static const Token *name_ending_at(const Token *last) {
     if (last->kind == '>')
-        last = angle_open(last) ? angle_open(last) - 1 : last;
+        last = tokens_angle_open(last) ? tokens_angle_open(last) - 1 : last;
     return last->kind == TOKEN_NAME ? last : NULL;
 }
 
@@ -240,9 +228,11 @@ static const Token *read_declaration(Unit *unit, TokenRange range, const char *o
                 return after;
         }
     }
-    if (declares_function(&declaration))
+    gboolean declares = declares_function(&declaration);
+    if (declares)
         add_function(unit, range.begin, declaration.parameters, NULL, owner);
-    else
+    // Only a compiler can tell `Registrar<T> r(Op_Relu);` from a declaration, so it is read as both.
+    if (!declares || (declaration.parameters[1].kind == TOKEN_NAME && (declaration.parameters[2].kind == ')' || declaration.parameters[2].kind == ',')))
         code_read(unit, (TokenRange){range.begin, MIN(token, range.end)}, NULL, "");
     return token + 1;
 }

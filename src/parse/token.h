@@ -99,6 +99,9 @@ gboolean tokens_split(TokenRange *rest, int separator, TokenRange *piece);
 // The `>` that closes template arguments opened at `less`, or NULL where it is a comparison.
 const Token *tokens_angle_close(const Token *less, const Token *end);
 
+// The `<` that `greater` closes, or NULL.
+const Token *tokens_angle_open(const Token *greater);
+
 // The first token of the qualified name (a::b::c) that ends at `last`, and the reverse.
 const Token *tokens_name_start(const Token *last);
 const Token *tokens_name_last(const Token *first);

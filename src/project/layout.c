@@ -150,6 +150,12 @@ void layout_find_candidates(ScanPlan *plan) {
     find_families(plan, folders, ".");
 }
 
+gboolean layout_is_likely(const BackendPlan *candidate) {
+    g_autofree char *parent = g_path_get_dirname(candidate->paths->pdata[0]);
+    g_autofree char *name = g_path_get_basename(parent);
+    return is_device(candidate->name) || candidate->excludes->len > 0 || is_word_among(name, FAMILIES);
+}
+
 void layout_find_tests(ScanPlan *plan) {
     const char *last = "";
     for (guint i = 0; i < plan->sources->files->len; i++) {

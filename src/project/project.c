@@ -94,15 +94,10 @@ static gboolean is_backend(const Inquiry *candidate) {
     const Group *leader = inquiry_leader(candidate);
     guint count = inquiry_op_count(candidate);
     gboolean has_rules = candidate->groups == NULL;
-    return count >= LEAST_OPS || (count > 0 && (has_rules || (leader != NULL && leader->favoured)));
+    return (count >= LEAST_OPS && layout_is_likely(candidate->plan)) || (count > 0 && (has_rules || (leader != NULL && leader->favoured)));
 }
 
-static guint most_ops(const Survey *survey) {
-    guint most = 0;
-    for (guint i = 0; i < survey->backends->len; i++)
-        most = MAX(most, inquiry_op_count(survey_backend(survey, i)));
-    return most;
-}
+
 
 // After the folder that holds all its kernels.
 static void name_whole(ScanPlan *plan, const Inquiry *whole) {
@@ -134,7 +129,7 @@ static gboolean whole_has_more(ScanPlan *plan, guint ops) {
     GPtrArray *candidates = plan->backends;
     plan->backends = plan_backends_new();
     g_autoptr(Survey) whole = survey_whole(plan, NULL);
-    gboolean has_more = whole != NULL && most_ops(whole) > 2 * ops;
+    gboolean has_more = whole != NULL && inquiry_op_count(survey_backend(whole, 0)) > 2 * ops;
     g_clear_pointer(&whole, survey_free);
     g_ptr_array_unref(plan->backends);
     plan->backends = candidates;
@@ -148,11 +143,12 @@ Survey *project_survey(Project *project, GError **error) {
     g_autoptr(Survey) survey = survey_run(plan, error);
     if (survey == NULL || !project->finds_backends)
         return g_steal_pointer(&survey);
-    guint most = most_ops(survey), count = plan->backends->len;
+    guint most = 0, count = plan->backends->len;
     g_autofree gboolean *kept = g_new(gboolean, count);
-    for (guint i = 0; i < count; i++)
-        kept[i] = is_backend(survey_backend(survey, i)) ||
-                  (most > 0 && inquiry_op_count(survey_backend(survey, i)) == most);
+    for (guint i = 0; i < count; i++) {
+        kept[i] = is_backend(survey_backend(survey, i));
+        most = MAX(most, kept[i] ? inquiry_op_count(survey_backend(survey, i)) : 0);
+    }
     if (most >= SURE_OPS) {
         for (guint i = count; i-- > 0;) {
             if (!kept[i]) {
