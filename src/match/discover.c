@@ -214,6 +214,9 @@ static void consider(Choice *choice, Group *group) {
         adopt(choice, group, ROLE_CHECKS, group->why);
     } else if (group->nature == NATURE_KERNELS && is_sibling(choice, group)) {
         adopt(choice, group, ROLE_IMPLEMENTS, "it is of one family with the leading group");
+    } else if (group->nature == NATURE_KERNELS && is_kin && overlap < group->known && 2 * overlap >= leader->known &&
+               group->rule->fact == FACT_ARGUMENT && !is_bare(group) && is_same_call(leader, group)) {
+        adopt(choice, group, ROLE_IMPLEMENTS, "the leading macro expands to it, and some ops use it directly");
     } else if (group->nature == NATURE_KERNELS && complements(choice, group)) {
         adopt(choice, group, ROLE_IMPLEMENTS, "it handles ops that the leading group leaves out");
     } else if (group->nature == NATURE_KERNELS && group->rule->fact == FACT_FUNCTION &&

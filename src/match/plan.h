@@ -34,6 +34,7 @@ typedef struct {
     GPtrArray *required;   // spellings
     const Dialect *required_dialect;
     gboolean exact_names;
+    gboolean tests_are_guessed;
     FlagsFor flags_for; // NULL without a compiler's flags
     const void *flags;
 } ScanPlan;

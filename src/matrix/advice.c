@@ -4,7 +4,7 @@
 #include "catalog/name.h"
 #include "matrix/query.h"
 
-enum { COMPOSITION_DEPTH = 2, EDIT_LIMIT = 8 };
+enum { COMPOSITION_DEPTH = 2, EDIT_LIMIT = 8, TESTED_SHARE = 3 };
 
 static gboolean works(const Builder *builder, const char *name, guint backend) {
     const Row *row = ledger_row(&builder->ledger, name);
@@ -142,7 +142,7 @@ static void check_variant(Builder *builder, const Row *row, const Test *test, gu
     }
 }
 
-static void check_row(Builder *builder, const Row *row) {
+static void check_row(Builder *builder, const Row *row, gboolean expects_tests) {
     const Test *running = row_running_test(row);
     const Test *first = row->tests->len && !g_array_index(row->tests, Test, 0).traits_only
                             ? &g_array_index(row->tests, Test, 0)
@@ -162,7 +162,7 @@ static void check_row(Builder *builder, const Row *row) {
             builder_finding(builder, "skipped-but-implemented", row, NULL, first->file, first->line,
                             "%s is implemented at %s:%d, and every test of it is skipped", row->name,
                             place->file, place->line);
-        else
+        else if (expects_tests && !g_hash_table_contains(builder->named_in_tests, row))
             builder_finding(builder, "untested", row, NULL, place->file, place->line, "no test runs %s",
                             row->name);
         is_reported = TRUE;
@@ -170,6 +170,11 @@ static void check_row(Builder *builder, const Row *row) {
 }
 
 void advice_on_tests(Builder *builder) {
+    guint tested = 0;
+    for (guint i = 0; i < builder->report->rows->len; i++)
+        tested += ((const Row *)builder->report->rows->pdata[i])->tests->len > 0;
+    // A few tests that nobody named are likely not the ops' tests, which are kept elsewhere.
+    gboolean expects_tests = !builder->survey->plan->tests_are_guessed || TESTED_SHARE * tested >= builder->report->rows->len;
     for (guint i = 0; builder->report->test_count > 0 && i < builder->report->rows->len; i++)
-        check_row(builder, builder->report->rows->pdata[i]);
+        check_row(builder, builder->report->rows->pdata[i], expects_tests);
 }

@@ -193,6 +193,12 @@ static gboolean file_by_borne_out_name(Attribution *self, const TestCase *test, 
     return filed;
 }
 
+// As `resize` is of resize_nearest, and `sigmoid` is not of hardsigmoid.
+static gboolean is_part_of(const char *part, const char *name) {
+    g_autofree char *lower = g_ascii_strdown(part, -1);
+    return words_in_string(name, lower);
+}
+
 // A slip of copy and paste: other tests call the op by its name, and this one calls a like op instead.
 static gboolean report_missed_op(Attribution *self, const TestCase *test, const Word *named,
                                  MentionKind kind) {
@@ -200,7 +206,8 @@ static gboolean report_missed_op(Attribution *self, const TestCase *test, const 
     const Word *called = found->len == 1 ? word_of_mention(self, found->pdata[0]) : NULL;
     const Op *wanted = catalog_op(self->builder->catalog, named->meanings.names[0]);
     const Op *got = called ? catalog_op(self->builder->catalog, called->meanings.names[0]) : NULL;
-    if (wanted == NULL || got == NULL || !named->computes || !g_str_equal(wanted->class, got->class) ||
+    if (wanted == NULL || got == NULL || is_part_of(called->spelling, named->spelling) ||
+        is_part_of(named->spelling, called->spelling) || !named->computes || !g_str_equal(wanted->class, got->class) ||
         users_of(self, named) == 0 ||
         g_strv_contains((const char *const *)wanted->composed_of, got->name) >
             (strstr(wanted->name, got->name) != NULL))
@@ -220,13 +227,31 @@ static const Word *first_computing(const GArray *words) {
     return NULL;
 }
 
+// test_unary loops over the ops that the backends know as UNARY_OP_*.
+static gboolean file_under_family(Attribution *self, const TestCase *test) {
+    const char *name = without_test_word(test->name);
+    g_autofree char *family = g_ascii_strdown(name + strspn(name, "_"), -1);
+    const Survey *survey = self->builder->survey;
+    guint before = self->entries->len;
+    for (guint i = 0; spelling_is_container(family) && i < survey->backends->len; i++) {
+        const GArray *clues = survey_backend(survey, i)->clues;
+        for (guint j = 0; j < clues->len; j++) {
+            const Clue *clue = &g_array_index(clues, Clue, j);
+            if (clue->discarded == NULL && clue->rule->role != ROLE_SELECTS && clue->fact->kind == FACT_CASE &&
+                words_in(clue->fact->name, strlen(clue->fact->name) - strlen(clue->spelling), family))
+                file_under(self, test_of(self->builder->report, test->file->path, test->line, test->symbol, clue->spelling, test->running), BY_BODY);
+        }
+    }
+    return self->entries->len > before;
+}
+
 static gboolean attribute(Attribution *self, const TestCase *test) {
     const GArray *words = words_of(self, without_test_word(test->name));
     const Word *leading =
         words->len && g_array_index(words, Word, 0).is_first ? &g_array_index(words, Word, 0) : NULL;
     if (test->form == TEST_SPEC)
         return file_by_mentions(self, test, MENTION_NAMED);
-    if (file_by_borne_out_name(self, test, words))
+    if (file_under_family(self, test) || file_by_borne_out_name(self, test, words))
         return TRUE;
     for (MentionKind kind = MENTION_NAMED; kind >= MENTION_CALL; kind--) {
         gboolean name_is_known = leading && (users_of(self, leading) > 0 ||
@@ -239,7 +264,11 @@ static gboolean attribute(Attribution *self, const TestCase *test) {
     const Word *word = leading && (leading->computes || leading->is_whole || test->form == TEST_PATTERN)
                            ? leading
                            : first_computing(words);
-    word = word ? word : first_computing(words_of(self, without_test_word(test->suite)));
+    const GArray *suite = words_of(self, without_test_word(test->suite));
+    word = word ? word : first_computing(suite);
+    if (word == NULL && suite->len > 0 && g_array_index(suite, Word, 0).is_first &&
+        ledger_row(&self->builder->ledger, g_array_index(suite, Word, 0).meanings.names[0]) != NULL)
+        word = &g_array_index(suite, Word, 0);
     word = word ? word : leading;
     if (word != NULL)
         file_test(self, test, word, word == leading ? BY_PART_OF_NAME : BY_BODY, RUNS_ALWAYS);
@@ -300,6 +329,30 @@ static void each_test(Attribution *self, void (*visit)(Attribution *, const Test
     }
 }
 
+static void note_named(Attribution *self, const char *text) {
+    const Word *word = word_of_mention(self, &(Mention){.text = text, .kind = MENTION_CALL});
+    for (guint i = 0; word != NULL && i < word->meanings.count; i++)
+        g_hash_table_add(self->builder->named_in_tests, ledger_row(&self->builder->ledger, word->meanings.names[i]));
+}
+
+static void note_mentions(Attribution *self, const TestCase *test) {
+    for (guint i = 0; i < test->mentions->len; i++)
+        note_named(self, g_array_index(test->mentions, Mention, i).text);
+}
+
+// A helper, or a table of ops to loop over, stands outside every test.
+static void note_helpers(Attribution *self) {
+    const GPtrArray *files = self->builder->survey->plan->tests;
+    for (guint i = 0; i < files->len; i++) {
+        const Unit *unit = ((const SourceFile *)files->pdata[i])->unit;
+        for (guint j = 0; unit != NULL && j < unit->facts->len; j++) {
+            const Fact *fact = &g_array_index(unit->facts, Fact, j);
+            if (fact->kind == FACT_ENTRY || (fact->kind == FACT_ARGUMENT && fact->position == 1))
+                note_named(self, name_unqualified(fact->name));
+        }
+    }
+}
+
 void tests_attribute(Builder *builder) {
     g_autoptr(GHashTable) words =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
@@ -310,4 +363,6 @@ void tests_attribute(Builder *builder) {
     each_test(&self, take);
     file_clues(&self);
     fill_rows(entries);
+    each_test(&self, note_mentions);
+    note_helpers(&self);
 }

@@ -2,10 +2,12 @@
 
 #include "match/effect.h"
 #include "parse/statement.h"
+#include "catalog/name.h"
 #include "parse/words.h"
 
 enum { BODY_LIMIT = 20000, STACK_LIMIT = 4, LEAST_SPELLING = 3, STATEMENT_REACH = 12 };
 
+static const char VERBS[] = "valid* check prepare exec* eval* run compute forward do import convert add build create op impl kernel";
 static const char COMPLAINING[] = "error* fail* invalid* unsupport* notsupport* notimpl* abort throw fatal";
 
 typedef struct {
@@ -86,29 +88,27 @@ static void check_shared_body(const Search *search, guint index) {
     }
 }
 
-// The one op of the project's that `name` holds; NULL for none or several.
-static const Row *only_op_in(const Search *search, const char *name, gsize length) {
-    g_autofree char *text = g_strndup(name, length);
-    Span spans[SPAN_LIMIT];
-    const Row *found = NULL;
-    for (guint i = speaker_split(search->speaker, text, spans); i-- > 0;) {
-        Meanings meanings =
-            speaker_means(search->speaker, text + spans[i].start, spans[i].end - spans[i].start);
-        const Row *row = meanings.count == 1 ? ledger_row(&search->builder->ledger, meanings.names[0]) : NULL;
-        if (row != NULL && found != NULL)
-            return NULL;
-        found = row ? row : found;
-    }
-    return found;
+// The op of the project's that the whole text names, or NULL.
+static const Row *op_named(const Search *search, const char *text, gsize length) {
+    Meanings meanings = speaker_means(search->speaker, text, length);
+    return meanings.count == 1 ? ledger_row(&search->builder->ledger, meanings.names[0]) : NULL;
 }
 
 static const Row *op_of_function(const Search *search, const Function *function) {
-    const Row *row = only_op_in(search, function->last, strlen(function->last));
-    if (row != NULL || !words_in_string(function->last, "valid* prepare exec* eval* run compute forward"))
+    // In executeRelu the op is the subject; in ComputeOutputScale, `Scale` is only a word.
+    const char *name = function->last;
+    gsize verb = 1, length = strlen(name), last = length - 1;
+    while (verb < length && !name_word_starts(name, verb))
+        verb++;
+    while (last > 0 && !name_word_starts(name, last))
+        last--;
+    gboolean starts_with_verb = words_in(name, verb, VERBS);
+    const Row *row = starts_with_verb ? op_named(search, name + verb, length - verb) : NULL;
+    row = row ? row : op_named(search, name, words_in(name + last, length - last, VERBS) || dtype_exact(name + last, length - last) >= 0 ? last : length);
+    if (row != NULL || !starts_with_verb)
         return row;
     // A plain `validate` belongs to its class or namespace, if that is an op and no more.
-    Meanings meanings = speaker_means(search->speaker, function->name, function->last - function->name);
-    return meanings.count == 1 ? ledger_row(&search->builder->ledger, meanings.names[0]) : NULL;
+    return op_named(search, function->name, function->last - function->name);
 }
 
 // The next op that a string spells as the backend does, from `*at` on. Plain words, such as "Add", are not

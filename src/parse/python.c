@@ -118,6 +118,9 @@ static void read_call(Reader *reader, TSNode call, Setting setting) {
             keyword.length ? takes_op_name(keyword.text, keyword.length)
                            : i == 0 && is(argument, "string") && takes_op_name(callee.text, callee.length);
         inner.strings = names_op || lists ? MENTION_NAMED : is_parameter ? setting.strings : MENTION_HINT;
+        // In check(torch.relu, Tensor.relu), the helper does the calling.
+        if (inner.strings == MENTION_HINT && is(argument, "attribute"))
+            inner.strings = MENTION_CALL;
         read_node(reader, keyword.length ? field(argument, "value") : argument, inner);
     }
 }

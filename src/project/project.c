@@ -60,7 +60,8 @@ static gboolean assign_files(Project *project, const ScanOptions *options, GErro
             return fail(error, "the backend %s has no C or C++ source in %s", backend->name,
                         (char *)backend->paths->pdata[0]);
     }
-    if (options->tests == NULL && json_get(project->config, "tests") == NULL)
+    plan->tests_are_guessed = options->tests == NULL && json_get(project->config, "tests") == NULL;
+    if (plan->tests_are_guessed)
         layout_find_tests(plan);
     membership_fill_tests(plan);
     return TRUE;
