@@ -50,7 +50,8 @@ static Flow walk_if(Walker *walker, TokenRange rest, Paths in) {
         Flow taken = walk_block(walker, branch, paths_only(in, truth.yes));
         if ((paths_types(in) & truth.yes) && (paths_types(in) & truth.no)) {
             typed |= truth_is_typed(truth);
-            gboolean is_null_check = !walker->answers && condition.begin->kind == '!' && condition.end - condition.begin == 2;
+            gboolean is_null_check =
+                !walker->answers && condition.begin->kind == '!' && condition.end - condition.begin == 2;
             if (only_refuses(taken) && !is_null_check && limits(walker, truth_is_typed(truth), branch))
                 note(walker, "!(", judge_quote(walker->judge, condition), ")");
             else if (!only_refuses(taken) && changes(taken, paths_only(in, truth.yes)) &&

@@ -2,8 +2,8 @@
 
 #include "catalog/name.h"
 #include "match/flow.h"
-#include "parse/words.h"
 #include "parse/statement.h"
+#include "parse/words.h"
 
 // With fewer ops than this, a group needs another reason to be believed.
 enum { CONVINCING = 3, LEADS_OTHERS = 8 };
@@ -197,7 +197,8 @@ static void consider(Choice *choice, Group *group) {
     guint overlap = group_overlap(group, choice->covered, TRUE);
     // The modes of a kernel are ops in their own right only where their constants are of the ops' family.
     gboolean are_peers = group->rule->fact == FACT_CASE && leader->rule->fact == FACT_CASE && !is_kin &&
-                         strncmp(group->rule->names[0], leader->rule->names[0], strcspn(leader->rule->names[0], "_:") + 1) == 0;
+                         strncmp(group->rule->names[0], leader->rule->names[0],
+                                 strcspn(leader->rule->names[0], "_:") + 1) == 0;
     const char *container = are_peers ? calling_container(leader, group) : NULL;
     if (container != NULL && can_lead(group)) {
         group_except(leader, container);
@@ -206,7 +207,8 @@ static void consider(Choice *choice, Group *group) {
     } else if (group->nature == NATURE_KERNELS && group->selects && !is_kin && !leader->selects) {
         if (group->rule->fact == FACT_CASE && group->known >= 2)
             adopt(choice, group, ROLE_SELECTS, "it picks an op inside the kernel of a family");
-    } else if (group->nature == NATURE_REFUSALS && (group->rule->fact == FACT_ARGUMENT || group->rule->fact == FACT_ENTRY) &&
+    } else if (group->nature == NATURE_REFUSALS &&
+               (group->rule->fact == FACT_ARGUMENT || group->rule->fact == FACT_ENTRY) &&
                (is_kin || share_listed(choice, group) >= 0.8)) {
         adopt(choice, group, ROLE_REFUSES, group->why);
     } else if (group->nature == NATURE_CHECKS && is_kin && group->rule->fact == FACT_ARGUMENT &&
@@ -214,17 +216,20 @@ static void consider(Choice *choice, Group *group) {
         adopt(choice, group, ROLE_CHECKS, group->why);
     } else if (group->nature == NATURE_KERNELS && is_sibling(choice, group)) {
         adopt(choice, group, ROLE_IMPLEMENTS, "it is of one family with the leading group");
-    } else if (group->nature == NATURE_KERNELS && is_kin && overlap < group->known && 2 * overlap >= leader->known &&
-               group->rule->fact == FACT_ARGUMENT && !is_bare(group) && is_same_call(leader, group)) {
-        adopt(choice, group, ROLE_IMPLEMENTS, "the leading macro expands to it, and some ops use it directly");
+    } else if (group->nature == NATURE_KERNELS && is_kin && overlap < group->known &&
+               2 * overlap >= leader->known && group->rule->fact == FACT_ARGUMENT && !is_bare(group) &&
+               is_same_call(leader, group)) {
+        adopt(choice, group, ROLE_IMPLEMENTS,
+              "the leading macro expands to it, and some ops use it directly");
     } else if (group->nature == NATURE_KERNELS && complements(choice, group)) {
         adopt(choice, group, ROLE_IMPLEMENTS, "it handles ops that the leading group leaves out");
     } else if (group->nature == NATURE_KERNELS && group->rule->fact == FACT_FUNCTION &&
-               leader->rule->fact != FACT_FUNCTION && group->known >= CONVINCING && !has_adopted(choice, ROLE_DEFINES) &&
-               is_defined_by(choice, group)) {
+               leader->rule->fact != FACT_FUNCTION && group->known >= CONVINCING &&
+               !has_adopted(choice, ROLE_DEFINES) && is_defined_by(choice, group)) {
         adopt(choice, group, ROLE_DEFINES, "the leading group points to these functions");
     } else if (overlap >= 5 && 10 * overlap >= 8 * leader->known && group->rule->fact != FACT_ENUMERATOR &&
-               group->rule->in != NULL && shares_a_template(group, leader) && !is_bare(group) && !is_same_call(group, leader)) {
+               group->rule->in != NULL && shares_a_template(group, leader) && !is_bare(group) &&
+               !is_same_call(group, leader)) {
         adopt(choice, group, ROLE_TOUCHES, "it names the same ops, so a new op goes here too");
     } else if (group->nature == NATURE_KERNELS) {
         group->why = "another group marks the kernels better";
@@ -244,7 +249,8 @@ static Group *partner(const GPtrArray *groups, const Group *like, Nature nature)
 
 // One that asks about something else, such as supportsQuant(), also says yes to most ops.
 static gboolean accepts_the_rest(Judge *judge, const Group *gate) {
-    gboolean asks_about_ops = words_in_string(name_unqualified(context_of(gate)), "op ops operat* node layer");
+    gboolean asks_about_ops =
+        words_in_string(name_unqualified(context_of(gate)), "op ops operat* node layer");
     for (guint i = 0; asks_about_ops && i < gate->clues->len; i++) {
         if (group_fact(gate, i)->block != NULL) {
             g_autoptr(Summary) answer = flow_of_default_answer(judge, group_fact(gate, i));

@@ -106,7 +106,8 @@ Effect effect_of_statement(TokenRange statement) {
     if (first->kind == '[' || token_among(first, "using typedef static_assert _Pragma"))
         return EFFECT_NONE;
     if (is_declaration(statement))
-        return tokens_pass_several(statement) || keeps_status_of_call(statement) ? EFFECT_PREPARES : EFFECT_NONE;
+        return tokens_pass_several(statement) || keeps_status_of_call(statement) ? EFFECT_PREPARES
+                                                                                 : EFFECT_NONE;
     if (statement_sets_status(statement))
         return effect_of_return((TokenRange){first + 2, statement.end}) == EFFECT_REFUSES ? EFFECT_FAILS
                                                                                           : EFFECT_WORKS;
@@ -123,11 +124,13 @@ Effect effect_of_statement(TokenRange statement) {
         return EFFECT_NONE;
     if (has_word(head, CONDITIONAL) && is_macro)
         return EFFECT_PREPARES;
-    gboolean checks = is_call && has_word(head, CHECKING) && head[2].kind != ')' && head[2].kind != TOKEN_STRING;
+    gboolean checks =
+        is_call && has_word(head, CHECKING) && head[2].kind != ')' && head[2].kind != TOKEN_STRING;
     if ((has_word(head, ENDING) && !checks) || (is_call && token_is(head + 2, "FATAL")))
         return EFFECT_REFUSES;
     if (is_call && has_word(head, CHECKING))
-        return is_false(token_inside(head + 1)) && !is_success_code(statement, head) ? EFFECT_REFUSES : EFFECT_ASSERTS;
+        return is_false(token_inside(head + 1)) && !is_success_code(statement, head) ? EFFECT_REFUSES
+                                                                                     : EFFECT_ASSERTS;
     gboolean logs = has_word(head, LOGGING) && (speaks || has_word(head, "trace* nntrace* verbose"));
     if (tokens_say_unsupported(statement) &&
         (logs || has_word(head, UNSUPPORTED) || has_word(head, "report*")))

@@ -226,8 +226,12 @@ static void discard_borrowed_definitions(Inquiry *backend) {
     }
     for (guint i = 0; has_definitions && i < backend->clues->len; i++) {
         Clue *clue = &g_array_index(backend->clues, Clue, i);
-        const GPtrArray *ops = clue->rule->role == ROLE_DEFINES ? vocabulary_find(backend->vocabulary, clue->spelling, strlen(clue->spelling)) : NULL;
-        if (ops != NULL && !g_hash_table_contains(registered, ops->pdata[0]) && g_hash_table_contains(linked, clue->fact->name))
+        const GPtrArray *ops =
+            clue->rule->role == ROLE_DEFINES
+                ? vocabulary_find(backend->vocabulary, clue->spelling, strlen(clue->spelling))
+                : NULL;
+        if (ops != NULL && !g_hash_table_contains(registered, ops->pdata[0]) &&
+            g_hash_table_contains(linked, clue->fact->name))
             clue->discarded = "it is registered as another op";
     }
 }

@@ -50,7 +50,8 @@ static double list_weight(const Group *group) {
     return fact->kind == FACT_CLASS && fact->context[0] != '\0' ? 0.8 : 0;
 }
 
-static Group *best_list(const GPtrArray *groups, GHashTable *wanted, double least, const SourceFile *only_in) {
+static Group *best_list(const GPtrArray *groups, GHashTable *wanted, double least,
+                        const SourceFile *only_in) {
     Group *best = NULL;
     double best_score = 0;
     for (guint i = 0; i < groups->len; i++) {
@@ -95,7 +96,8 @@ GPtrArray *oplist_discover(const Sources *sources, const GPtrArray *headers, con
         if (vocabulary_find(vocabulary, spellings->pdata[i], strlen(spellings->pdata[i])) != NULL)
             g_ptr_array_add(known, spellings->pdata[i]);
     }
-    g_autoptr(GPtrArray) candidates = known->len >= LEAST_OPS ? find_candidates(headers, known) : g_ptr_array_new();
+    g_autoptr(GPtrArray) candidates =
+        known->len >= LEAST_OPS ? find_candidates(headers, known) : g_ptr_array_new();
     sources_parse(sources, candidates);
     g_autoptr(GPtrArray) one = g_ptr_array_new();
     GPtrArray *groups = groups_find(one, vocabulary, LEAST_OPS);
@@ -113,7 +115,8 @@ GPtrArray *oplist_discover(const Sources *sources, const GPtrArray *headers, con
     // The ops of a container, such as the unary ones, have an enum of their own beside the main one.
     const SourceFile *file = NULL;
     Group *list;
-    for (int count = 0; count < LIST_LIMIT && (list = best_list(groups, wanted, MOST * known->len, file)) != NULL; count++) {
+    for (int count = 0;
+         count < LIST_LIMIT && (list = best_list(groups, wanted, MOST * known->len, file)) != NULL; count++) {
         file = group_fact(list, 0)->unit->file;
         list->adopted = TRUE;
         list->why = "it names most of the ops that the backends do";

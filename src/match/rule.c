@@ -3,8 +3,8 @@
 #include "base/choose.h"
 #include "base/error.h"
 
-const char *const ROLE_NAMES[] = {"implements", "defines", "selects", "accepts", "stage",  "checks", "refuses",
-                                  "touches",    "lists",   "tests",   "traits", "skips",  NULL};
+const char *const ROLE_NAMES[] = {"implements", "defines", "selects", "accepts", "stage", "checks", "refuses",
+                                  "touches",    "lists",   "tests",   "traits",  "skips", NULL};
 
 enum { ARGUMENT_LIMIT = 16 };
 

@@ -9,9 +9,9 @@
 enum { READ_GROUPS = 24, SAMPLE = 48 };
 
 static const char CHECKING[] = "check* valid* verif* assert*";
-static const char REFUSING[] =
-    "notimpl* unimpl* unsupport* notsupport* stub* blacklist* denylist* disable*";
-static const char FAMILIES[] = "unary* binary* eltwise elementwise elemwise activation* reduc* pool* compar* logical";
+static const char REFUSING[] = "notimpl* unimpl* unsupport* notsupport* stub* blacklist* denylist* disable*";
+static const char FAMILIES[] =
+    "unary* binary* eltwise elementwise elemwise activation* reduc* pool* compar* logical";
 static const char ANSWERING[] = "support* accept* canhandle canrun canexecute capab* whitelist* allowlist*";
 static const char LOOKING_ALIKE[] =
     "declar* decl use using unreg* dereg* layout* tostring tostr str string* name names print* dump* describe* "
@@ -82,7 +82,8 @@ static gboolean is_in_generated_file(const Fact *fact) {
 }
 
 static gboolean is_in_family_kernel(const Fact *fact) {
-    return fact->function != NULL && (words_in_string(fact->function->name, FAMILIES) || words_in_string(source_name(fact->unit->file), FAMILIES));
+    return fact->function != NULL && (words_in_string(fact->function->name, FAMILIES) ||
+                                      words_in_string(source_name(fact->unit->file), FAMILIES));
 }
 
 static gboolean is_inside_function(const Fact *fact) {
@@ -115,16 +116,19 @@ static void weigh_by_names(Group *group) {
 
     if (share(group, is_in_generated_file) > 0.5)
         group->weight *= 0.1;
-    group->selects = (fact->kind == FACT_CASE || fact->kind == FACT_ENTRY || fact->kind == FACT_ARGUMENT) && share(group, is_in_family_kernel) > 0.8;
+    group->selects = (fact->kind == FACT_CASE || fact->kind == FACT_ENTRY || fact->kind == FACT_ARGUMENT) &&
+                     share(group, is_in_family_kernel) > 0.8;
     group->weight *= group->selects ? 0.4 : 1;
-    gboolean chooses = fact->kind == FACT_CASE || (fact->kind == FACT_ENTRY && share(group, stands_alone) > 0.7);
+    gboolean chooses =
+        fact->kind == FACT_CASE || (fact->kind == FACT_ENTRY && share(group, stands_alone) > 0.7);
     if (fact->kind == FACT_ENUMERATOR)
         demote(group, NATURE_LOOKALIKE, 1, "an enum only lists ops");
     else if (says(group, REFUSING) || (fact->in_macro && g_str_has_prefix(fact->context, "NO_")))
         demote(group, NATURE_REFUSALS, 0.1, "its name says that these ops are not implemented");
     else if (chooses && says(group, ANSWERING) && !says(group, LOOKING_ALIKE))
         demote(group, NATURE_ANSWERS, 1, "it answers whether an op is supported");
-    else if (says(group, "checker* validator* verifier*") || (says(group, CHECKING) && !says(group, "regist*")))
+    else if (says(group, "checker* validator* verifier*") ||
+             (says(group, CHECKING) && !says(group, "regist*")))
         demote(group, NATURE_CHECKS, 0.15, "its name says that it checks ops");
     else if (says(group, LOOKING_ALIKE) && !says(group, "kernelclass*"))
         demote(group, NATURE_LOOKALIKE, runs ? 0.2 : 0.15, "its name says that it does not run ops");
@@ -193,8 +197,6 @@ static gboolean pairs_with_its_name(const Fact *fact) {
     return first && second && (first->kind == TOKEN_STRING) != (second->kind == TOKEN_STRING) &&
            code_is_constant(first) && code_is_constant(second);
 }
-
-
 
 static gboolean only_declares(const Fact *fact) {
     guint declared = 0, defined = 0;

@@ -174,7 +174,8 @@ void advice_on_tests(Builder *builder) {
     for (guint i = 0; i < builder->report->rows->len; i++)
         tested += ((const Row *)builder->report->rows->pdata[i])->tests->len > 0;
     // A few tests that nobody named are likely not the ops' tests, which are kept elsewhere.
-    gboolean expects_tests = !builder->survey->plan->tests_are_guessed || TESTED_SHARE * tested >= builder->report->rows->len;
+    gboolean expects_tests =
+        !builder->survey->plan->tests_are_guessed || TESTED_SHARE * tested >= builder->report->rows->len;
     for (guint i = 0; builder->report->test_count > 0 && i < builder->report->rows->len; i++)
         check_row(builder, builder->report->rows->pdata[i], expects_tests);
 }

@@ -207,8 +207,8 @@ static gboolean report_missed_op(Attribution *self, const TestCase *test, const 
     const Op *wanted = catalog_op(self->builder->catalog, named->meanings.names[0]);
     const Op *got = called ? catalog_op(self->builder->catalog, called->meanings.names[0]) : NULL;
     if (wanted == NULL || got == NULL || is_part_of(called->spelling, named->spelling) ||
-        is_part_of(named->spelling, called->spelling) || !named->computes || !g_str_equal(wanted->class, got->class) ||
-        users_of(self, named) == 0 ||
+        is_part_of(named->spelling, called->spelling) || !named->computes ||
+        !g_str_equal(wanted->class, got->class) || users_of(self, named) == 0 ||
         g_strv_contains((const char *const *)wanted->composed_of, got->name) >
             (strstr(wanted->name, got->name) != NULL))
         return FALSE;
@@ -237,9 +237,13 @@ static gboolean file_under_family(Attribution *self, const TestCase *test) {
         const GArray *clues = survey_backend(survey, i)->clues;
         for (guint j = 0; j < clues->len; j++) {
             const Clue *clue = &g_array_index(clues, Clue, j);
-            if (clue->discarded == NULL && clue->rule->role != ROLE_SELECTS && clue->fact->kind == FACT_CASE &&
+            if (clue->discarded == NULL && clue->rule->role != ROLE_SELECTS &&
+                clue->fact->kind == FACT_CASE &&
                 words_in(clue->fact->name, strlen(clue->fact->name) - strlen(clue->spelling), family))
-                file_under(self, test_of(self->builder->report, test->file->path, test->line, test->symbol, clue->spelling, test->running), BY_BODY);
+                file_under(self,
+                           test_of(self->builder->report, test->file->path, test->line, test->symbol,
+                                   clue->spelling, test->running),
+                           BY_BODY);
         }
     }
     return self->entries->len > before;
@@ -332,7 +336,8 @@ static void each_test(Attribution *self, void (*visit)(Attribution *, const Test
 static void note_named(Attribution *self, const char *text) {
     const Word *word = word_of_mention(self, &(Mention){.text = text, .kind = MENTION_CALL});
     for (guint i = 0; word != NULL && i < word->meanings.count; i++)
-        g_hash_table_add(self->builder->named_in_tests, ledger_row(&self->builder->ledger, word->meanings.names[i]));
+        g_hash_table_add(self->builder->named_in_tests,
+                         ledger_row(&self->builder->ledger, word->meanings.names[i]));
 }
 
 static void note_mentions(Attribution *self, const TestCase *test) {

@@ -53,10 +53,12 @@ static void file_clues(Builder *builder, guint index, GHashTable *own_rows) {
         if (clue->discarded != NULL || makes_rows(clue->rule->role) != making_rows)
             continue;
         if (clue->rule->role == ROLE_SELECTS) {
-            file_selection(builder, index, (Item){clue, &g_array_index(backend->verdicts, Verdict, i)}, own_rows);
+            file_selection(builder, index, (Item){clue, &g_array_index(backend->verdicts, Verdict, i)},
+                           own_rows);
             continue;
         }
-        Meanings meanings = making_rows ? (Meanings){0} : speaker_means(speaker, clue->spelling, strlen(clue->spelling));
+        Meanings meanings =
+            making_rows ? (Meanings){0} : speaker_means(speaker, clue->spelling, strlen(clue->spelling));
         if (making_rows || (meanings.count > 0 && clue->rule->role != ROLE_TOUCHES))
             meanings = ledger_enter(&builder->ledger, speaker.dialect, clue->spelling);
         for (guint j = 0; j < meanings.count; j++) {

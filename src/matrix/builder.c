@@ -8,7 +8,8 @@ Builder builder_for(const Survey *survey, Report *report) {
                      report,
                      ledger_new(survey->plan, report),
                      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
-                     g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref), g_hash_table_new(NULL, NULL)};
+                     g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+                     g_hash_table_new(NULL, NULL)};
 }
 
 void builder_clear(Builder *builder) {

@@ -15,9 +15,9 @@ typedef struct {
     const Catalog *catalog;
     Report *report;
     Ledger ledger;
-    GHashTable *items;       // Cell -> GArray of Item
-    GHashTable *line_starts; // SourceFile -> GPtrArray of places in its text
-GHashTable *named_in_tests; // Row: the tests name the op somewhere, so one of them may run it
+    GHashTable *items;          // Cell -> GArray of Item
+    GHashTable *line_starts;    // SourceFile -> GPtrArray of places in its text
+    GHashTable *named_in_tests; // Row: the tests name the op somewhere, so one of them may run it
 } Builder;
 
 Builder builder_for(const Survey *survey, Report *report);

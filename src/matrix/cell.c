@@ -6,8 +6,9 @@
 #include "parse/words.h"
 
 // They move no data, so an empty case is all that they need.
-static const char NO_OPS[] = "graph_parameter none noop nop reshape as_strided permute_view transpose identity squeeze "
-                             "unsqueeze flatten dropout input output const constant placeholder result";
+static const char NO_OPS[] =
+    "graph_parameter none noop nop reshape as_strided permute_view transpose identity squeeze "
+    "unsqueeze flatten dropout input output const constant placeholder result";
 
 // A kernel for a whole family may still single out this many of its ops.
 enum { SPECIAL_CASE_LIMIT = 2 };
@@ -127,12 +128,16 @@ static void settle_as_working(Trial *trial, const Item *kernel, const Item *gate
     if (gate != NULL)
         add_limits(trial, gate, FALSE);
     if (kernel != NULL && item_works(trial, kernel))
-        add_limits(trial, kernel, gate ? gate->clue->fact->kind == FACT_CASE : trial->backend->default_answer != NULL);
+        add_limits(trial, kernel,
+                   gate ? gate->clue->fact->kind == FACT_CASE : trial->backend->default_answer != NULL);
     for (guint i = 0; i < trial->items->len; i++) {
         const Item *stage = item_at(trial, i);
-        const GPtrArray *conditions = stage->clue->rule->role == ROLE_STAGE ? stage->verdict->summary->conditions : NULL;
-        for (guint j = 0; conditions != NULL && stage->verdict->summary->exits.refused && j < conditions->len; j++)
-            strings_add_once(trial->cell->conditions, report_keep(trial->builder->report, conditions->pdata[j]));
+        const GPtrArray *conditions =
+            stage->clue->rule->role == ROLE_STAGE ? stage->verdict->summary->conditions : NULL;
+        for (guint j = 0; conditions != NULL && stage->verdict->summary->exits.refused && j < conditions->len;
+             j++)
+            strings_add_once(trial->cell->conditions,
+                             report_keep(trial->builder->report, conditions->pdata[j]));
     }
     g_ptr_array_sort(trial->cell->dtypes, dtypes_compare);
     trial->cell->status = trial->cell->conditions->len ? STATUS_PARTIAL : STATUS_SUPPORTED;
@@ -246,7 +251,8 @@ static void decide(Trial *trial) {
             settle_as_working(trial, kernel, gate);
     } else if (gate != NULL && (kernel == NULL || kernel->verdict->outcome != OUTCOME_REFUSES) &&
                (!has_role(trial, ROLE_IMPLEMENTS) || needs_no_work(trial->row) ||
-                (kernel == NULL && (is_dispatched_whole(trial, gate->clue) || is_used_elsewhere(trial, gate->clue->fact))))) {
+                (kernel == NULL &&
+                 (is_dispatched_whole(trial, gate->clue) || is_used_elsewhere(trial, gate->clue->fact))))) {
         settle_as_working(trial, NULL, gate);
     } else if (gate != NULL && kernel == NULL) {
         settle_with_finding(trial, "missing-stage", gate, "accepted, and never dispatched");

@@ -1,13 +1,14 @@
 #include "matrix/mistakes.h"
 
+#include "catalog/name.h"
 #include "match/effect.h"
 #include "parse/statement.h"
-#include "catalog/name.h"
 #include "parse/words.h"
 
 enum { BODY_LIMIT = 20000, STACK_LIMIT = 4, LEAST_SPELLING = 3, STATEMENT_REACH = 12 };
 
-static const char VERBS[] = "valid* check prepare exec* eval* run compute forward do import convert add build create op impl kernel";
+static const char VERBS[] =
+    "valid* check prepare exec* eval* run compute forward do import convert add build create op impl kernel";
 static const char COMPLAINING[] = "error* fail* invalid* unsupport* notsupport* notimpl* abort throw fatal";
 
 typedef struct {
@@ -104,7 +105,12 @@ static const Row *op_of_function(const Search *search, const Function *function)
         last--;
     gboolean starts_with_verb = words_in(name, verb, VERBS);
     const Row *row = starts_with_verb ? op_named(search, name + verb, length - verb) : NULL;
-    row = row ? row : op_named(search, name, words_in(name + last, length - last, VERBS) || dtype_exact(name + last, length - last) >= 0 ? last : length);
+    row = row ? row
+              : op_named(search, name,
+                         words_in(name + last, length - last, VERBS) ||
+                                 dtype_exact(name + last, length - last) >= 0
+                             ? last
+                             : length);
     if (row != NULL || !starts_with_verb)
         return row;
     // A plain `validate` belongs to its class or namespace, if that is an op and no more.

@@ -232,7 +232,8 @@ static const Token *read_declaration(Unit *unit, TokenRange range, const char *o
     if (declares)
         add_function(unit, range.begin, declaration.parameters, NULL, owner);
     // Only a compiler can tell `Registrar<T> r(Op_Relu);` from a declaration, so it is read as both.
-    if (!declares || (declaration.parameters[1].kind == TOKEN_NAME && (declaration.parameters[2].kind == ')' || declaration.parameters[2].kind == ',')))
+    if (!declares || (declaration.parameters[1].kind == TOKEN_NAME &&
+                      (declaration.parameters[2].kind == ')' || declaration.parameters[2].kind == ',')))
         code_read(unit, (TokenRange){range.begin, MIN(token, range.end)}, NULL, "");
     return token + 1;
 }

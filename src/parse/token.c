@@ -36,7 +36,9 @@ const Token *tokens_angle_close(const Token *less, const Token *end) {
 
 const Token *tokens_angle_open(const Token *greater) {
     int depth = 0;
-    for (const Token *token = greater; token > greater - TEMPLATE_ARGUMENT_LIMIT && token->kind != TOKEN_END && token->kind != ';'; token--) {
+    for (const Token *token = greater;
+         token > greater - TEMPLATE_ARGUMENT_LIMIT && token->kind != TOKEN_END && token->kind != ';';
+         token--) {
         depth += (token->kind == '>') - (token->kind == '<');
         if (depth == 0)
             return token;

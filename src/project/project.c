@@ -95,10 +95,9 @@ static gboolean is_backend(const Inquiry *candidate) {
     const Group *leader = inquiry_leader(candidate);
     guint count = inquiry_op_count(candidate);
     gboolean has_rules = candidate->groups == NULL;
-    return (count >= LEAST_OPS && layout_is_likely(candidate->plan)) || (count > 0 && (has_rules || (leader != NULL && leader->favoured)));
+    return (count >= LEAST_OPS && layout_is_likely(candidate->plan)) ||
+           (count > 0 && (has_rules || (leader != NULL && leader->favoured)));
 }
-
-
 
 // After the folder that holds all its kernels.
 static void name_whole(ScanPlan *plan, const Inquiry *whole) {
