@@ -29,6 +29,8 @@ static void append_rows(GString *out, const Table *table, guint from, guint to) 
         g_string_append(out, "|---");
     g_string_append(out, "|\n");
     for (guint row = from; row < to; row++) {
+        if (table_is_grid(table) && table_group_at(table, row) != NULL)
+            g_string_append_printf(out, "| **%s** |\n", table_group_at(table, row));
         for (guint i = 0; i < columns->len; i++) {
             g_string_append(g_string_append(out, "| "),
                             table_cell(table, row, g_array_index(columns, guint, i)));
@@ -38,7 +40,12 @@ static void append_rows(GString *out, const Table *table, guint from, guint to) 
     }
 }
 
+// A grid stays one table, so that its columns line up from group to group.
 void table_to_markdown(GString *out, const Table *table) {
+    if (table_is_grid(table)) {
+        append_rows(out, table, 0, table_rows(table));
+        return;
+    }
     for (guint from = 0, to = 0; from < table_rows(table); from = to) {
         for (to = from + 1; to < table_rows(table) && table_group_at(table, to) == NULL;)
             to++;

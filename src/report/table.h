@@ -24,6 +24,11 @@ static inline const char *table_cell(const Table *table, guint row, guint column
     return table->cells->pdata[row * table->titles->len + column];
 }
 
+// Every column lines up, under its title.
+static inline gboolean table_is_grid(const Table *table) {
+    return table->aligned == table->titles->len;
+}
+
 // The title of the group that starts at `row`, or NULL.
 const char *table_group_at(const Table *table, guint row);
 

@@ -133,10 +133,6 @@ static void append_row(GString *out, const Band *band, guint row) {
     end_line(out, flow.start);
 }
 
-static gboolean is_grid(const Table *table) {
-    return table->aligned == table->titles->len;
-}
-
 static void append_header(GString *out, const Band *band) {
     gsize start = out->len;
     append_aligned(out, band, (char **)band->table->titles->pdata);
@@ -147,7 +143,7 @@ static void append_band(GString *out, const Band *band) {
     const Table *table = band->table;
     for (guint row = 0, header_row = 0; row < table_rows(table); row++) {
         const char *group = table_group_at(table, row);
-        if (is_grid(table) && (row == 0 || (group != NULL && row - header_row >= ROWS_UNDER_A_HEADER))) {
+        if (table_is_grid(table) && (row == 0 || (group != NULL && row - header_row >= ROWS_UNDER_A_HEADER))) {
             g_string_append(out, row > 0 ? "\n" : "");
             append_header(out, band);
             header_row = row;
@@ -168,7 +164,7 @@ static int column_width(const Table *table, guint column) {
         filled += own > 0;
         width = MAX(width, own);
     }
-    if (is_grid(table))
+    if (table_is_grid(table))
         return width > 0 ? MAX(width, text_width(table->titles->pdata[column])) : 0;
     int narrower = MIN(width, WIDEST_ALIGNED);
     for (guint wider = of_width[narrower]; narrower > 1 && wider <= filled / 20;)
@@ -180,7 +176,7 @@ static int column_width(const Table *table, guint column) {
 static guint band_end(const Band *band) {
     const Table *table = band->table;
     int used = band->widths[0] + (table->groups->len > 0 ? GUTTER : 0);
-    for (guint column = band->from; is_grid(table) && column < table->aligned; column++) {
+    for (guint column = band->from; table_is_grid(table) && column < table->aligned; column++) {
         used += band->widths[column] > 0 ? band->gutter + band->widths[column] : 0;
         if (used > band->style->width && column > band->from && band->widths[column] > 0)
             return column;

@@ -54,7 +54,7 @@ def test_markdown_keeps_text_as_text(odd_project: Path) -> None:
     for view in ["full", "matrix", "dtypes"]:
         (odd_project / "report.md").write_text(report(odd_project, "markdown", "--view", view), encoding="utf-8")
         page = Rendered(run(odd_project, "cmark-gfm", "--unsafe", "-e", "table", "report.md").stdout)
-        assert page.tags <= {"h2", "h3", "p", "a", "code", "ul", "li", "table", "thead", "tbody", "tr", "th", "td"}
+        assert page.tags <= set("h2 h3 p a code strong ul li table thead tbody tr th td".split())
         assert ODD_BACKEND in page.text
         assert view == "dtypes" or f"{ODD_FILE}#L3" in page.links
 

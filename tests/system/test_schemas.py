@@ -10,7 +10,7 @@ import jsonschema
 import pytest
 from support import OPCOV, SOURCE, opcov, write
 
-PROJECTS = sorted(path for path in SOURCE.glob("examples/*/") if path.is_dir() and path.name != "ci")
+PROJECTS = sorted(path for path in SOURCE.glob("examples/*/") if path.is_dir())
 
 
 def closed(schema: Any) -> Any:

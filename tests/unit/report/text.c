@@ -150,6 +150,13 @@ Test(markdown, links_references_and_groups_by_class) {
     assert_lacks(steady, "#L");
 }
 
+Test(markdown, keeps_the_matrix_in_one_table) {
+    g_autoptr(Report) report = helpful_report();
+    g_autofree char *text = sample_render(report, format_markdown, (Style){.view = VIEW_MATRIX}, (Filter){0});
+    assert_contains(text, "| op | cpu | npu | test |\n|---|---|---|---|\n| **binary** |\n| add |");
+    assert_contains(text, "#L1) |\n| **unary** |\n| silu |");
+}
+
 Test(markdown, stays_within_a_step_summary) {
     g_autoptr(Report) report = sample_report("abs:t neg:t");
     g_autofree char *reason = g_strnfill(600000, 'x');
