@@ -15,7 +15,10 @@ if meson.can_run_host_binaries()
     ])
 endif
 
-install_subdir('../docs', install_dir: data / 'doc/opcov', strip_directory: true)
+# Side by side, as in the source tree, so that the pages' links and commands hold.
+foreach folder : ['docs', 'examples']
+  install_subdir('..' / folder, install_dir: data / 'doc/opcov' / folder, strip_directory: true)
+endforeach
 install_data('../grammars/node_modules/tree-sitter/LICENSE', '../grammars/node_modules/tree-sitter-python/LICENSE',
   rename: ['LICENSE.tree-sitter', 'LICENSE.tree-sitter-python'], install_dir: data / 'doc/opcov')
 

@@ -1,14 +1,12 @@
 """The HTML report, in Chromium."""
 
 import json
-import os
-import shutil
 from pathlib import Path
 from typing import Any, Iterator
 
 import pytest
+from chromium import open_chromium
 from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
@@ -19,15 +17,7 @@ Browser = Any
 
 @pytest.fixture(scope="module")
 def browser() -> Iterator[Browser]:
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium") or ""
-    disabled = ["gpu", "quic", "background-networking", "component-update", "sync"]
-    flags = ["headless", "no-first-run", "window-size=1400,900", "host-resolver-rules=MAP * ~NOTFOUND"]
-    for flag in flags + [f"disable-{name}" for name in disabled]:
-        options.add_argument(f"--{flag}")
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    with webdriver.Chrome(service=Service(shutil.which("chromedriver") or "chromedriver"), options=options) as driver:
+    with open_chromium() as driver:
         yield driver
 
 

@@ -69,8 +69,9 @@ def test_the_package_names_what_it_needs(installed: Path) -> None:
     [llvm] = re.findall(r"libclang-(\d+)", run(installed, "deb/usr/bin/opcov", "--version").stdout)
     assert {"libglib2.0-0", "libcjson1", "git", "qemu-user", f"libclang1-{llvm}"} <= set(re.split(r"[\s,]+", needs))
     run(installed, "apt-get", "install", "--simulate", "./opcov.deb")
-    for path in ["man/man1/opcov.1.gz", "zsh/vendor-completions/_opcov", "doc/opcov/schemas/scan.schema.json"]:
+    for path in ["man/man1/opcov.1.gz", "zsh/vendor-completions/_opcov", "doc/opcov/docs/ci.md"]:
         assert (installed / "deb/usr/share" / path).is_file()
+    run(installed / "deb/usr/share/doc/opcov/examples/ci", installed / "deb/usr/bin/opcov", "scan")
 
 
 def test_the_manual_page(installed: Path) -> None:

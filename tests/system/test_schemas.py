@@ -30,7 +30,7 @@ SCHEMAS = {path.name.split(".")[0]: read(path) for path in SOURCE.glob("docs/sch
 
 def faults(name: str, document: Any) -> list[str]:
     schema = closed(SCHEMAS[name])
-    resolver = jsonschema.RefResolver("", schema, {"pack.schema.json": SCHEMAS["pack"]})
+    resolver = jsonschema.RefResolver((SOURCE / f"docs/schemas/{name}.schema.json").as_uri(), schema)
     return [error.message for error in jsonschema.Draft202012Validator(schema, resolver).iter_errors(document)]
 
 
