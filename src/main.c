@@ -23,6 +23,10 @@ static char *usage(void) {
 
 static ExitStatus dispatch(int argc, char **argv, GError **error) {
     const char *name = argc > 1 ? argv[1] : "";
+    if (g_str_equal(name, "help") && argc > 2) {
+        name = argv[1] = argv[2];
+        argv[2] = "--help";
+    }
     if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name)) {
         g_autofree char *text = usage();
         return cli_write(NULL, text, error) ? EXIT_FINE : EXIT_CANNOT_RUN;

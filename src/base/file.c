@@ -1,10 +1,10 @@
 #include "base/file.h"
 
 #include "base/error.h"
+#include "base/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,12 +75,10 @@ static gboolean write_in_place(const char *path, const char *text) {
 
 // Signals wait, so that Ctrl-C leaves no temporary file.
 static gboolean replace(const char *path, const char *text, int mode, GError **error) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
+    sigset_t before = signals_hold();
     GFileSetContentsFlags flags = G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING;
     gboolean written = g_file_set_contents_full(path, text, -1, flags, mode, error);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    signals_release(&before);
     return written;
 }
 

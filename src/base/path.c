@@ -38,3 +38,8 @@ char *path_repository_root(const char *folder) {
         at = g_path_get_dirname(child);
     }
 }
+
+gboolean paths_are_one(const char *a, const char *b) {
+    g_autofree char *first = g_canonicalize_filename(a, NULL), *second = g_canonicalize_filename(b, NULL);
+    return g_str_equal(first, second);
+}

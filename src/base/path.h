@@ -8,3 +8,6 @@ char *path_relative(const char *from, const char *to);
 
 // The nearest folder at or above `folder` that holds a .git, or NULL. Free with g_free.
 char *path_repository_root(const char *folder);
+
+// Whether two paths name one file, which need not exist.
+gboolean paths_are_one(const char *a, const char *b);

@@ -2,6 +2,7 @@
 
 #include "base/choose.h"
 #include "base/error.h"
+#include "base/path.h"
 #include "cli/cli.h"
 
 #include <string.h>
@@ -37,7 +38,7 @@ static gboolean add_output(GArray *outputs, FormatList known, Output output, GEr
         output.path = NULL;
     for (guint i = 0; i < outputs->len; i++) {
         Output other = g_array_index(outputs, Output, i);
-        if (g_strcmp0(other.path, output.path) != 0)
+        if (other.path && output.path ? !paths_are_one(other.path, output.path) : other.path != output.path)
             continue;
         if (output.path != NULL || !can_share_a_stream(name) ||
             !can_share_a_stream(known.names[other.format]))

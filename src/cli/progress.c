@@ -1,5 +1,7 @@
 #include "cli/progress.h"
 
+#include "base/signals.h"
+
 #include <stdio.h>
 #include <unistd.h>
 
@@ -27,7 +29,10 @@ ProgressLine *progress_line_start(const Progress *progress) {
         return NULL;
     ProgressLine *line = g_new(ProgressLine, 1);
     *line = (ProgressLine){progress, g_async_queue_new(), NULL};
+    // The thread takes no signal, so that the main one can hold them off while it cleans up.
+    sigset_t before = signals_hold();
     line->thread = g_thread_new("progress", show, line);
+    signals_release(&before);
     return line;
 }
 

@@ -6,6 +6,7 @@
 #include "cli/scan_input.h"
 #include "cli/update.h"
 #include "matrix/gate.h"
+#include "project/config.h"
 #include "report/changes.h"
 #include "report/format.h"
 #include "report/json.h"
@@ -119,6 +120,17 @@ static void judge_baseline(const Report *baseline, const Report *report, GPtrArr
     }
 }
 
+// `-o opcov.json` is an easy slip, beside opcov.html.
+static gboolean spares_configuration(const GArray *outputs, const char *folder, GError **error) {
+    g_autofree char *configuration = g_build_filename(folder, CONFIG_NAME, NULL);
+    for (guint i = 0; i < outputs->len; i++) {
+        const char *path = g_array_index(outputs, Output, i).path;
+        if (path != NULL && paths_are_one(path, configuration))
+            return fail(error, "%s is where the configuration goes; give the report another name", path);
+    }
+    return TRUE;
+}
+
 // Everything that can be refused is settled before the first write.
 static gboolean scan(const Flags *flags, const ScanInput *input, const char *folder, GPtrArray *causes,
                      GError **error) {
@@ -129,7 +141,7 @@ static gboolean scan(const Flags *flags, const ScanInput *input, const char *fol
         return FALSE;
     g_autoptr(GArray) outputs =
         outputs_plan((FormatList){FORMAT_NAMES, FORMAT_ENDINGS}, &flags->output, error);
-    if (outputs == NULL)
+    if (outputs == NULL || !spares_configuration(outputs, folder, error))
         return FALSE;
     if (flags->update != NULL && flags->output.formats == NULL && flags->output.paths == NULL)
         g_array_set_size(outputs, 0);

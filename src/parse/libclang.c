@@ -5,15 +5,15 @@
 #include <glib.h>
 #include <string.h>
 
-#define LIBCLANG_FUNCTIONS(X)                                                                                \
-    X(createIndex)                                                                                           \
-    X(parseTranslationUnit)                                                                                  \
-    X(getTranslationUnitCursor) X(visitChildren) X(getFile) X(getSkippedRanges) X(getRangeStart)             \
-        X(getRangeEnd) X(getSpellingLocation) X(getCursorExtent) X(getCursorSpelling) X(getCString)          \
-            X(tokenize) X(getTokenSpelling) X(getTokenExtent) X(getNumDiagnostics) X(getDiagnostic)          \
-                X(getDiagnosticSpelling) X(getDiagnosticSeverity) X(getDiagnosticCategoryText)               \
-                    X(getInclusions) X(getFileName) X(getLocationForOffset) X(Location_isInSystemHeader)     \
-                        X(File_isEqual) X(getTokenKind)
+// clang-format off
+#define LIBCLANG_FUNCTIONS(X) \
+    X(createIndex) X(parseTranslationUnit) X(getTranslationUnitCursor) X(visitChildren) X(getFile) \
+    X(getSkippedRanges) X(getRangeStart) X(getRangeEnd) X(getSpellingLocation) X(getCursorExtent) \
+    X(getCursorSpelling) X(getCString) X(tokenize) X(getTokenSpelling) X(getTokenExtent) \
+    X(getNumDiagnostics) X(getDiagnostic) X(getDiagnosticSpelling) X(getDiagnosticSeverity) \
+    X(getDiagnosticCategoryText) X(getInclusions) X(getFileName) X(getLocationForOffset) \
+    X(Location_isInSystemHeader) X(File_isEqual) X(getTokenKind)
+// clang-format on
 
 // Nothing that libclang gives is disposed of: the process ends with the answer.
 typedef struct {

@@ -1,5 +1,6 @@
 #include "project/ignored.h"
 
+#include "base/signals.h"
 #include "project/git.h"
 
 #include <glib/gstdio.h>
@@ -7,7 +8,8 @@
 #include <string.h>
 #include <sys/wait.h>
 
-static gboolean ask(GHashTable *ignored, const char *folder, const char *prefix, const char *git_folder) {
+static gboolean ask(GHashTable *ignored, const char *folder, const char *prefix, const char *git_folder,
+                    sigset_t *git_mask) {
     const char *arguments[] = {"--git-dir", git_folder,  "--work-tree=.",      "ls-files",    "-z",
                                "--others",  "--ignored", "--exclude-standard", "--directory", NULL};
     g_auto(GStrv) command = git_command(folder, git_folder ? arguments : arguments + 3);
@@ -16,8 +18,8 @@ static gboolean ask(GHashTable *ignored, const char *folder, const char *prefix,
     int output, status;
     GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDERR_TO_DEV_NULL |
                         G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
-    if (!g_spawn_async_with_pipes(NULL, command, environment, flags, NULL, NULL, &child, NULL, &output, NULL,
-                                  NULL))
+    if (!g_spawn_async_with_pipes(NULL, command, environment, flags, git_mask ? signals_release : NULL,
+                                  git_mask, &child, NULL, &output, NULL, NULL))
         return FALSE;
     FILE *stream = fdopen(output, "r");
     char *path = NULL;
@@ -31,7 +33,8 @@ static gboolean ask(GHashTable *ignored, const char *folder, const char *prefix,
 }
 
 // git reads ignore rules only for a repository, so it is lent the least that it takes for one.
-static gboolean ask_with_empty_repository(GHashTable *ignored, const char *folder, const char *prefix) {
+static gboolean ask_with_empty_repository(GHashTable *ignored, const char *folder, const char *prefix,
+                                          sigset_t *git_mask) {
     g_autofree char *relative = g_dir_make_tmp("opcov-XXXXXX", NULL);
     if (relative == NULL)
         return FALSE;
@@ -42,7 +45,7 @@ static gboolean ask_with_empty_repository(GHashTable *ignored, const char *folde
     gboolean told =
         g_mkdir(objects, 0700) == 0 && g_mkdir(refs, 0700) == 0 &&
         g_file_set_contents_full(head, "ref: refs/heads/main\n", -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL) &&
-        ask(ignored, folder, prefix, empty);
+        ask(ignored, folder, prefix, empty, git_mask);
     const char *made[] = {head, objects, refs, empty};
     for (size_t i = 0; i < G_N_ELEMENTS(made); i++)
         g_remove(made[i]);
@@ -50,6 +53,11 @@ static gboolean ask_with_empty_repository(GHashTable *ignored, const char *folde
 }
 
 gboolean ignored_add(GHashTable *ignored, const char *folder, const char *prefix, gboolean in_repository) {
-    return in_repository ? ask(ignored, folder, prefix, NULL)
-                         : ask_with_empty_repository(ignored, folder, prefix);
+    if (in_repository)
+        return ask(ignored, folder, prefix, NULL, NULL);
+    // Ctrl-C ends git at once, and this process when the lent repository is gone.
+    sigset_t before = signals_hold();
+    gboolean told = ask_with_empty_repository(ignored, folder, prefix, &before);
+    signals_release(&before);
+    return told;
 }

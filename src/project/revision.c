@@ -55,8 +55,9 @@ static char *git_line(const char *folder, const char *const *arguments, GError *
         return NULL;
     if (status == 0)
         return g_strdup(g_strchomp(out));
-    fail(error, "%.*s", (int)strcspn(complaint, "\n"),
-         *complaint != '\0' ? complaint : "git knows no such revision");
+    const char *cause =
+        *complaint != '\0' ? complaint : "git knows none by that name; a shallow clone may lack it";
+    fail(error, "%.*s", (int)strcspn(cause, "\n"), cause);
     return NULL;
 }
 

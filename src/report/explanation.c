@@ -110,7 +110,7 @@ static void explain_tests(Page *page, const Row *row) {
 static void explain_row(Page *page, const Selection *selection, const Row *row) {
     page_heading(page, "%s (%s)", row->name, row->class);
     page_paragraph(page);
-    page_text(page, row->spellings->len > 0 ? "Spelt in the sources: " : "The sources never name it.");
+    page_text(page, row->spellings->len > 0 ? "Spellings: " : NULL);
     page_list(page, row->spellings);
     for (guint column = 0; column < selection->columns->len; column++) {
         CellAt at = selection_cell(selection, row, column);

@@ -143,7 +143,8 @@ static void append_band(GString *out, const Band *band) {
     const Table *table = band->table;
     for (guint row = 0, header_row = 0; row < table_rows(table); row++) {
         const char *group = table_group_at(table, row);
-        if (table_is_grid(table) && (row == 0 || (group != NULL && row - header_row >= ROWS_UNDER_A_HEADER))) {
+        if (table_is_grid(table) &&
+            (row == 0 || (group != NULL && row - header_row >= ROWS_UNDER_A_HEADER))) {
             g_string_append(out, row > 0 ? "\n" : "");
             append_header(out, band);
             header_row = row;

@@ -113,7 +113,7 @@ def test_a_regression_fails_only_when_asked(history: Path) -> None:
 def test_bad_operands_are_refused(history: Path, temporary: Path) -> None:
     for operands, cause in [
         (["HEAD"], "name two"),
-        (["HEAD~9", "HEAD"], '"HEAD~9" is not a report, a folder or a git revision'),
+        (["HEAD~9", "HEAD"], '"HEAD~9" is not a report, a folder or a git revision: git knows none'),
         (["old.json", "HEAD"], "old.json: No such file"),
         (["cpu/ops.c", "HEAD"], "cpu/ops.c:"),
         (["--", "--output=x", "HEAD"], "is not a report"),

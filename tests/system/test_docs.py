@@ -106,6 +106,7 @@ def test_every_command_has_an_example_and_every_flag_is_documented() -> None:
     docs = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     for command in re.findall(r"^  (\w+)  ", opcov(SOURCE, "--help").stdout, re.MULTILINE):
         text = opcov(SOURCE, command, "--help").stdout
+        assert text == opcov(SOURCE, "help", command).stdout
         assert f"Example:\n  opcov {command}" in text
         for flag in re.findall(r"^  (?:-\w, )?(--[\w-]+)", text, re.MULTILINE):
             assert re.search(rf"{flag}(?![\w-])", docs), f"no page names {command}'s {flag}"

@@ -140,7 +140,8 @@ def test_a_file_name_implies_its_format(project: Path) -> None:
 def test_bad_choices_are_refused_before_anything_is_written(project: Path) -> None:
     for arguments, cause in [
         (["--format", "jsno"], 'did you mean "json"'),
-        (["--format", "csv=out.txt"], "would both go to out.txt"),
+        (["--format", "csv=./out.txt"], "would both go to out.txt"),
+        (["-o", "opcov.json"], "opcov.json is where the configuration goes"),
         (["--view", "dtype"], 'did you mean "dtypes"'),
         (["--only-backend", "gpu"], 'unknown backend "gpu" (one of cpu, npu)'),
         (["--status", "broken"], 'unknown status "broken"'),

@@ -3,7 +3,10 @@
 import json
 import os
 import resource
+import signal
 import subprocess
+import sys
+import time
 from pathlib import Path
 
 from support import BACKENDS, OPCOV, scan, write
@@ -59,3 +62,23 @@ def test_an_open_file_is_added_to(project: Path) -> None:
     with open(project / "log", "a", encoding="utf-8") as log:
         subprocess.run([*SCAN, "-o", "/dev/fd/1"], cwd=project, stdout=log, check=True)
     assert (project / "log").read_text().startswith("earlier\nOp coverage")
+
+
+def test_ctrl_c_outside_a_repository_leaves_no_folder(project: Path, tmp_path: Path) -> None:
+    write(project / ".gitignore", "build\n")
+    write(tmp_path / "bin/git", f"#!{sys.executable}\nimport time\nopen('{tmp_path}/started', 'w')\ntime.sleep(600)\n")
+    (tmp_path / "bin/git").chmod(0o755)
+    (tmp_path / "tmp").mkdir()
+    with subprocess.Popen(
+        SCAN,
+        cwd=project,
+        env=os.environ | {"TMPDIR": str(tmp_path / "tmp"), "PATH": str(tmp_path / "bin")},
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while not (tmp_path / "started").exists():
+            assert process.poll() is None
+            time.sleep(0.01)
+        assert os.listdir(tmp_path / "tmp")
+        os.killpg(process.pid, signal.SIGINT)
+    assert process.returncode == -signal.SIGINT and not os.listdir(tmp_path / "tmp")
