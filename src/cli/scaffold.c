@@ -95,35 +95,40 @@ static Formula *define_formula(Plan *plan, const char *argument, char **ops, GEr
         fail(error, "name the formula, as in --formula 'cube=x^3'");
         return NULL;
     }
-    return plan_define(plan, ops[0] ? ops[0] : "formula", argument, error);
+    return plan_define(plan, ops[0] ? ops[0] : FORMULA_DEFAULT_NAME, argument, error);
 }
 
-static gboolean set_default(Plan *plan, const char *argument, GError **error) {
+// Only the formulas among `ops` are changed, so that a default cannot be set to no effect.
+static gboolean set_default(Plan *plan, const char *argument, const GPtrArray *ops, GError **error) {
     g_auto(GStrv) parts = g_strsplit(argument, "=", 2);
     char *end = NULL;
-    double value = parts[0] && parts[1] ? g_ascii_strtod(parts[1], &end) : 1;
-    if (parts[0] == NULL || (end != NULL && (end == parts[1] || *end != '\0')) || !(fabs(value) <= FLT_MAX))
+    double value = parts[0] && parts[1] ? g_ascii_strtod(parts[1], &end) : 0;
+    if (end == NULL || end == parts[1] || *end != '\0' || !(fabs(value) <= FLT_MAX))
         return fail(error, "--param \"%s\": expected a name and a number, such as a=0.5", argument);
     gboolean found = FALSE;
-    for (guint i = 0; i < plan->formulas->len; i++)
-        found |= formula_set_default(plan->formulas->pdata[i], parts[0], value);
+    for (guint i = 0; i < ops->len; i++) {
+        Formula *formula = plan_formula(plan, ops->pdata[i]);
+        found |= formula != NULL && formula_set_default(formula, g_strstrip(parts[0]), value);
+    }
     return found || fail(error, "--param: no formula has a parameter \"%s\"", parts[0]);
 }
 
+// Adds those of --formula to `ops`, or where nothing is asked for, those of the configuration.
 static gboolean define_formulas(Plan *plan, const Arguments *arguments, GPtrArray *ops, GError **error) {
     const char *config = arguments->config ? arguments->config : "opcov.json";
     if ((arguments->config || g_file_test(config, G_FILE_TEST_EXISTS)) &&
         !request_read_formulas(plan, config, error))
         return FALSE;
+    gboolean asked = arguments->ops[0] || arguments->formulas || arguments->from || arguments->all;
+    for (guint i = 0; !asked && i < plan->formulas->len; i++)
+        g_ptr_array_add(ops, g_strdup(((const Formula *)plan->formulas->pdata[i])->name));
     for (char **argument = arguments->formulas; argument != NULL && *argument != NULL; argument++) {
         const Formula *formula = define_formula(plan, *argument, arguments->ops, error);
         if (formula == NULL)
             return FALSE;
         g_ptr_array_add(ops, g_strdup(formula->name));
     }
-    for (char **argument = arguments->parameters; argument != NULL && *argument != NULL; argument++)
-        if (!set_default(plan, *argument, error))
-            return FALSE;
+    request_recall_formulas(plan, arguments->out);
     return TRUE;
 }
 
@@ -141,9 +146,6 @@ static gboolean choose_ops(Plan *plan, const Arguments *arguments, GPtrArray *op
     }
     if (arguments->from != NULL)
         return request_read_gaps(plan, arguments->from, arguments->backends, ops, error);
-    if (ops->len == 0)
-        for (guint i = 0; i < plan->formulas->len; i++)
-            g_ptr_array_add(ops, g_strdup(((const Formula *)plan->formulas->pdata[i])->name));
     return ops->len > 0 || fail(error, "name the ops to scaffold, or give --from REPORT.json or --formula");
 }
 
@@ -153,6 +155,9 @@ static gboolean fill_plan(Plan *plan, const Arguments *arguments, GError **error
     if (dtypes == NULL || !define_formulas(plan, arguments, ops, error) ||
         !choose_ops(plan, arguments, ops, error))
         return FALSE;
+    for (char **argument = arguments->parameters; argument != NULL && *argument != NULL; argument++)
+        if (!set_default(plan, *argument, ops, error))
+            return FALSE;
     g_ptr_array_sort(ops, strings_compare);
     for (guint i = 0; i < ops->len; i++)
         if (i == 0 || !g_str_equal(ops->pdata[i], ops->pdata[i - 1]))
@@ -172,7 +177,7 @@ static void summarise(const Plan *plan, GPtrArray *todo, const char *out) {
         cli_say("the report has no gaps, so there is nothing to scaffold");
         return;
     }
-    cli_say("%u kernel%s in %s; `opcov check %s` tests %s", count, count == 1 ? "" : "s", out, out,
+    cli_say("%u kernel%s in %s; `opcov check %s` tests %s", count, plural(count), out, out,
             count == 1 ? "it" : "them");
     if (todo_count == 0)
         return;

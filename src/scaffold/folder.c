@@ -88,8 +88,15 @@ static void forget_deleted_kernels(Folder *folder) {
             g_ptr_array_remove_index(kernels, i);
 }
 
-// The types of an op share one struct of parameters and its defaults, so they must change together.
-static gboolean check_other_types(const Folder *folder, GError **error) {
+static gboolean check_replaceable(const Folder *folder, const Kernel *old, const char *side, GError **error) {
+    g_autofree char *file = kernel_file(old, side);
+    return !is_kept(folder, file) ||
+           fail(error, "%s/%s was edited, and %s now has another definition; --force replaces it",
+                folder->options->path, file, old->op);
+}
+
+// An op's files share one definition and one struct of parameters, so all of them change or none.
+static gboolean check_new_definitions(const Folder *folder, GError **error) {
     g_autoptr(GHashTable) planned = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < folder->plan->kernels->len; i++) {
@@ -100,10 +107,14 @@ static gboolean check_other_types(const Folder *folder, GError **error) {
     for (guint i = 0; i < folder->manifest->kernels->len; i++) {
         const Kernel *old = folder->manifest->kernels->pdata[i];
         const Kernel *fresh = g_hash_table_lookup(planned, old->op);
+        if (fresh == NULL || kernel_same_definition(old, fresh))
+            continue;
         g_autofree char *file = kernel_file(old, "ref");
-        if (fresh != NULL && !g_hash_table_contains(files, file) && !kernel_same_parameters(old, fresh))
-            return fail(error, "%s has %s in %s too, with other parameters; add %s to --dtype",
+        if (!g_hash_table_contains(files, file))
+            return fail(error, "%s has %s in %s too, with another definition; add %s to --dtype",
                         folder->options->path, old->op, old->dtype, old->dtype);
+        if (!check_replaceable(folder, old, "ref", error) || !check_replaceable(folder, old, "neon", error))
+            return FALSE;
     }
     return TRUE;
 }
@@ -125,7 +136,7 @@ static gboolean put_everything(Folder *folder, GPtrArray *todo, GError **error) 
     for (int i = 0; i < LISTING_COUNT; i++)
         g_ptr_array_add(before, listing_entries(&LISTINGS[i], folder->plan, folder->manifest));
     forget_deleted_kernels(folder);
-    if (!check_other_types(folder, error))
+    if (!check_new_definitions(folder, error))
         return FALSE;
     for (guint i = 0; i < folder->plan->kernels->len; i++)
         if (!put_kernel(folder, folder->plan->kernels->pdata[i], todo, error))

@@ -47,6 +47,11 @@ static const Spelling OPERATORS[][7] = {
 // Names that mean a reduction, or nothing, outside a formula.
 static const Spelling FUNCTIONS[] = {{"max", "maximum"}, {"min", "minimum"}, {"ln", "log"}};
 
+static const struct {
+    const char *name;
+    double value;
+} CONSTANTS[] = {{"pi", G_PI}, {"e", G_E}, {"inf", INFINITY}};
+
 // A parameter becomes a struct field and an argument, in C and C++.
 static const char RESERVED_NAMES[] =
     "^(alignas|alignof|and|and_eq|asm|auto|bitand|bitor|bool|break|case|catch|char|class|compl|concept|const|"
@@ -61,7 +66,8 @@ static char *describe_place(const Parser *parser, const char *place) {
     const Formula *formula = parser->formula;
     g_autofree char *quoted = g_utf8_make_valid(place, (gssize)MIN(strlen(place), QUOTED_LENGTH));
     g_autofree char *where = *place ? g_strdup_printf("at `%s`", quoted) : g_strdup("at its end");
-    return g_strdup_printf("formula %s, column %d, %s", formula->name, (int)(place - formula->text) + 1,
+    const char *kind = g_str_equal(formula->name, FORMULA_DEFAULT_NAME) ? "" : "formula ";
+    return g_strdup_printf("%s%s, column %d, %s", kind, formula->name, (int)(place - formula->text) + 1,
                            where);
 }
 
@@ -181,8 +187,9 @@ static int parse_name(Parser *parser) {
     advance(parser, strlen(name));
     if (accept(parser, "("))
         return parse_call(parser, name, place);
-    if (g_str_equal(name, "pi") || g_str_equal(name, "e"))
-        return add_number(parser, name[0] == 'p' ? G_PI : G_E);
+    for (size_t i = 0; i < G_N_ELEMENTS(CONSTANTS); i++)
+        if (g_str_equal(name, CONSTANTS[i].name))
+            return add_number(parser, CONSTANTS[i].value);
     if (!g_str_equal(name, "x") && !g_str_equal(name, "y"))
         return add_parameter(parser, name, place);
     if (name[0] == 'x')

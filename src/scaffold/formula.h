@@ -5,6 +5,8 @@
 #include "scaffold/kernel.h"
 #include "scaffold/library.h"
 
+#define FORMULA_DEFAULT_NAME "formula"
+
 enum { FORMULA_LENGTH_LIMIT = 4000, FORMULA_DEPTH_LIMIT = 100, FORMULA_MOST_ARGUMENTS = 3 };
 
 typedef enum { STEP_INPUT, STEP_PARAMETER, STEP_NUMBER, STEP_CALL } StepKind;

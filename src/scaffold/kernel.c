@@ -46,8 +46,9 @@ void kernel_parameters_add_defaults(GArray *parameters, const Op *op) {
     }
 }
 
-gboolean kernel_same_parameters(const Kernel *a, const Kernel *b) {
-    if (a->parameters->len != b->parameters->len)
+gboolean kernel_same_definition(const Kernel *a, const Kernel *b) {
+    if (g_strcmp0(a->formula, b->formula) != 0 || !g_str_equal(a->signature, b->signature) ||
+        a->parameters->len != b->parameters->len)
         return FALSE;
     for (guint i = 0; i < a->parameters->len; i++) {
         const KernelParameter *ours = &g_array_index(a->parameters, KernelParameter, i);

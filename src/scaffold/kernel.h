@@ -34,7 +34,8 @@ void kernel_parameters_add(GArray *parameters, const char *name, double value);
 // Adds the catalogue's parameters of `op`; one without a default gets 0.
 void kernel_parameters_add_defaults(GArray *parameters, const Op *op);
 
-gboolean kernel_same_parameters(const Kernel *a, const Kernel *b);
+// Whether the two compute the same and are called alike, whatever their types.
+gboolean kernel_same_definition(const Kernel *a, const Kernel *b);
 
 // `side` is "ref" or "neon". Free with g_free.
 char *kernel_file(const Kernel *kernel, const char *side);

@@ -1,6 +1,7 @@
 #include "scaffold/plan.h"
 
 #include "base/error.h"
+#include "base/strings.h"
 #include "base/suggest.h"
 #include "scaffold/dtype.h"
 #include "scaffold/elementwise.h"
@@ -34,7 +35,7 @@ void plan_free(Plan *plan) {
     g_free(plan);
 }
 
-static Formula *find_formula(const Plan *plan, const char *name) {
+Formula *plan_formula(const Plan *plan, const char *name) {
     for (guint i = 0; i < plan->formulas->len; i++) {
         Formula *formula = plan->formulas->pdata[i];
         if (g_str_equal(formula->name, name))
@@ -54,14 +55,14 @@ Formula *plan_define(Plan *plan, const char *name, const char *text, GError **er
     }
     Formula *formula = formula_parse(plan->catalog, plan->library, name, text, error);
     if (formula != NULL) {
-        g_ptr_array_remove(plan->formulas, find_formula(plan, name));
+        g_ptr_array_remove(plan->formulas, plan_formula(plan, name));
         g_ptr_array_add(plan->formulas, formula);
     }
     return formula;
 }
 
 const char *plan_resolve(const Plan *plan, const char *spelling, GError **error) {
-    const Formula *formula = find_formula(plan, spelling);
+    const Formula *formula = plan_formula(plan, spelling);
     if (formula != NULL)
         return formula->name;
     const Op *op = catalog_require(plan->catalog, spelling, error);
@@ -163,7 +164,7 @@ gboolean plan_has_kernel(const Plan *plan, const char *op) {
 }
 
 static gboolean add_in_type(Plan *plan, const char *op, const char *dtype) {
-    const Formula *formula = find_formula(plan, op);
+    const Formula *formula = plan_formula(plan, op);
     if (formula != NULL)
         return add_formula(plan, formula, dtype_find(dtype));
     if (!plan_has_kernel(plan, op))
@@ -171,7 +172,22 @@ static gboolean add_in_type(Plan *plan, const char *op, const char *dtype) {
     return add_shaped(plan, op, dtype) || add_built_in(plan, op, dtype_find(dtype));
 }
 
+// Any unknown name in a formula is a parameter, so a slip of the hand shows here.
+static void note_parameters(Plan *plan, const Formula *formula) {
+    if (formula == NULL || formula->parameters->len == 0)
+        return;
+    GString *note = g_string_new(NULL);
+    g_string_printf(note, "%s has the parameter%s", formula->name, plural(formula->parameters->len));
+    for (guint i = 0; i < formula->parameters->len; i++) {
+        const KernelParameter *parameter = &g_array_index(formula->parameters, KernelParameter, i);
+        g_string_append_printf(note, "%s %s (default %g)", i > 0 ? "," : "", parameter->name,
+                               parameter->value);
+    }
+    g_ptr_array_add(plan->notes, g_string_free(note, FALSE));
+}
+
 void plan_add(Plan *plan, const char *op, const char *const *dtypes) {
+    note_parameters(plan, plan_formula(plan, op));
     // Ops such as `and` and `quantize` have types of their own, which need not be asked for.
     gboolean has_own_types = plan_has_kernel(plan, op) && !is_built_in(plan, op, "f32");
     guint before = plan->kernels->len;

@@ -24,6 +24,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 // Defines an op, in place of an earlier formula of that name. The plan owns the result.
 Formula *plan_define(Plan *plan, const char *name, const char *text, GError **error);
 
+// NULL where no formula has this name.
+Formula *plan_formula(const Plan *plan, const char *name);
+
 // The name of the formula or catalogue op that the user means; borrowed.
 const char *plan_resolve(const Plan *plan, const char *spelling, GError **error);
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/suggest.h"
 #include "catalog/name.h"
+#include "scaffold/manifest.h"
 
 #include <float.h>
 #include <math.h>
@@ -105,4 +106,18 @@ gboolean request_read_formulas(Plan *plan, const char *path, GError **error) {
         }
     }
     return TRUE;
+}
+
+void request_recall_formulas(Plan *plan, const char *folder) {
+    g_autoptr(Manifest) manifest = manifest_read(folder, NULL); // Writing reports a damaged one.
+    for (guint i = 0; manifest != NULL && i < manifest->kernels->len; i++) {
+        const Kernel *kernel = manifest->kernels->pdata[i];
+        if (kernel->formula == NULL || plan_formula(plan, kernel->op) != NULL)
+            continue;
+        Formula *formula = plan_define(plan, kernel->op, kernel->formula, NULL);
+        for (guint k = 0; formula != NULL && k < kernel->parameters->len; k++) {
+            const KernelParameter *parameter = &g_array_index(kernel->parameters, KernelParameter, k);
+            formula_set_default(formula, parameter->name, parameter->value);
+        }
+    }
 }

@@ -1,4 +1,4 @@
-// The files that say what to scaffold: a scan's report, and the formulas of opcov.json.
+// The files that say what to scaffold: a scan's report, the formulas of opcov.json, and a folder's manifest.
 #pragma once
 
 #include "scaffold/plan.h"
@@ -9,3 +9,7 @@ gboolean request_read_gaps(Plan *plan, const char *path, char **backends, GPtrAr
 
 // Defines the formulas of a configuration file.
 gboolean request_read_formulas(Plan *plan, const char *path, GError **error);
+
+// Defines the formulas that `folder` already holds, where the plan has none of that name. Without this, a
+// second run would put a skeleton in the place of each.
+void request_recall_formulas(Plan *plan, const char *folder);
