@@ -29,3 +29,5 @@ foreach suite : [
 endforeach
 
 subdir('system')
+
+subdir('fuzz')
