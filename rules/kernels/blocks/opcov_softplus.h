@@ -20,7 +20,7 @@ OPCOV_INLINE float32x4_t opcov_softplus_ramp(float32x4_t x, float beta) {
 }
 
 OPCOV_INLINE float32x4_t opcov_softplus_common(float32x4_t x, float beta) {
-    const float32x4_t e = opcov_exp_value(opcov_split_exp_rate(vabsq_f32(x), -fabs(beta)));
+    const float32x4_t e = opcov_exp_value(opcov_split_exp_rate(vabsq_f32(x), -fabsf(beta)));
     const float32x4_t bend = vmulq_f32(e, opcov_polynomial(&OPCOV_SOFTPLUS_TERMS, e, vmulq_f32(e, e)));
     const float32x4_t inverse = opcov_splat((float)(1.0 / beta));
     const float32x4_t correction = vfmaq_f32(opcov_splat(opcov_low_part(1.0 / beta)), bend, inverse);
@@ -30,7 +30,7 @@ OPCOV_INLINE float32x4_t opcov_softplus_common(float32x4_t x, float beta) {
 // Here log(1 + e) rounds to e, which may be subnormal.
 OPCOV_INLINE float32x4_t opcov_softplus_rare(float32x4_t x, float beta) {
     const float32x4_t a = vminq_f32(vabsq_f32(x), opcov_splat(OPCOV_EXP_WIDEST / fabsf(beta)));
-    const float32x4_t tail = opcov_exp_times(opcov_split_exp_rate(a, -fabs(beta)), opcov_splat(1 / beta));
+    const float32x4_t tail = opcov_exp_times(opcov_split_exp_rate(a, -fabsf(beta)), opcov_splat(1 / beta));
     const float32x4_t ramp = opcov_softplus_ramp(x, beta);
     return vbslq_f32(vceqzq_f32(ramp), tail, ramp);
 }
