@@ -8,7 +8,10 @@ foreach name, suite : {
   'formats': 'quick',
   'gates': 'quick',
   'install': 'slow',
+  'onnx': 'slow',
   'planted': 'slow',
+  'references': 'slow',
+  'scaffold': 'quick',
   'schemas': 'quick',
   'writes': 'quick',
 }
