@@ -4,7 +4,7 @@
 
 // Enumerators and labels that stand among ops and are none.
 static const char SENTINELS[] = "done default count end last first invalid unknown undefined unsupported num "
-                                "numops maxenum maxvalue begin common base";
+                                "numops maxenum maxvalue begin common base util utils helper helpers main registry internal types ops";
 
 const GPtrArray *vocabulary_find(Vocabulary vocabulary, const char *spelling, gsize length) {
     char folded[NAME_SIZE];

@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-// Every vocabulary has the commonest ops, so a few of them prove nothing.
-enum { LEAST_SPELLINGS = 20, LEAST_PERCENT = 85 };
+// Every vocabulary has the commonest ops, so some spellings must be ones that few dialects have.
+enum { LEAST_SPELLINGS = 20, LEAST_PERCENT = 85, LEAST_PECULIAR = 3, FEW_SPEAKERS = 3 };
 
 static gboolean has_part(const char *path, const char *marker) {
     for (const char *part = path; *part != '\0';) {
@@ -55,15 +55,25 @@ const Dialect *dialect_of_spellings(const Catalog *catalog, const GPtrArray *spe
         if (name_fold(spellings->pdata[i], strlen(spellings->pdata[i]), folded))
             g_hash_table_add(used, g_strdup(folded));
     }
+    g_autoptr(GHashTable) speakers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const Dialect *best = NULL;
     guint most = MAX(LEAST_SPELLINGS, g_hash_table_size(used) * LEAST_PERCENT / 100) - 1;
-    for (guint i = 0; i < catalog->dialects->len; i++) {
+    for (guint i = 0; i < catalog->dialects->len && g_hash_table_size(used) >= LEAST_SPELLINGS; i++) {
         const Dialect *dialect = catalog->dialects->pdata[i];
         guint hits = 0;
-        for (char **word = dialect->vocabulary; *word != NULL; word++)
-            hits += name_fold(*word, strlen(*word), folded) && g_hash_table_contains(used, folded);
+        for (char **word = dialect->vocabulary; *word != NULL; word++) {
+            if (!name_fold(*word, strlen(*word), folded) || !g_hash_table_contains(used, folded))
+                continue;
+            hits++;
+            g_hash_table_insert(speakers, g_strdup(folded), (char *)g_hash_table_lookup(speakers, folded) + 1);
+        }
         best = hits > most ? dialect : best;
         most = MAX(most, hits);
     }
-    return best;
+    guint peculiar = 0;
+    for (char **word = best ? best->vocabulary : NULL; word != NULL && *word != NULL; word++) {
+        guint count = name_fold(*word, strlen(*word), folded) ? GPOINTER_TO_UINT(g_hash_table_lookup(speakers, folded)) : 0;
+        peculiar += count > 0 && count <= FEW_SPEAKERS;
+    }
+    return peculiar >= LEAST_PECULIAR ? best : NULL;
 }

@@ -8,7 +8,8 @@
 #include "match/oplist.h"
 #include "match/speech.h"
 
-enum { MARKER_LIMIT = 64 };
+// A backend of FEW_FILES may keep its list of ops in no header.
+enum { MARKER_LIMIT = 64, FEW_FILES = 8 };
 
 static void add_markers(GPtrArray *markers, char **texts) {
     for (; *texts != NULL; texts++)
@@ -157,8 +158,15 @@ static void discover_list(Survey *survey, const GPtrArray *headers) {
         if (g_hash_table_add(seen, all->pdata[i]))
             g_ptr_array_add(spellings, all->pdata[i]);
     }
-    survey->list_groups =
-        oplist_discover(survey->plan->sources, headers, spellings, survey_backend(survey, 0)->vocabulary);
+    g_autoptr(GPtrArray) files = g_ptr_array_copy((GPtrArray *)headers, NULL, NULL);
+    for (guint i = 0; i < survey->backends->len; i++) {
+        const GPtrArray *own = survey_backend(survey, i)->files;
+        for (guint j = 0; j < own->len; j++) {
+            if (((const SourceFile *)own->pdata[j])->language == LANGUAGE_C && own->len <= FEW_FILES)
+                g_ptr_array_add(files, own->pdata[j]);
+        }
+    }
+    survey->list_groups = oplist_discover(survey->plan->sources, files, spellings, survey_backend(survey, 0)->vocabulary);
     g_autoptr(GPtrArray) rules = g_ptr_array_new();
     for (guint i = 0; i < survey->list_groups->len; i++) {
         const Group *group = survey->list_groups->pdata[i];

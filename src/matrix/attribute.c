@@ -36,6 +36,7 @@ typedef struct {
     GHashTable *users; // a row's name -> how many tests call or name it
     GArray *entries;
     guint test_count;
+    gboolean names_outright; // the mention that is being filed stands where only an op's name does
 } Attribution;
 
 static void word_clear(gpointer word) {
@@ -123,6 +124,10 @@ static void file_under(Attribution *self, Test test, Closeness closeness) {
 
 static void file_test(Attribution *self, const TestCase *test, const Word *word, Closeness closeness,
                       Running running) {
+    // Where the project lists its ops, a word in a test is too little to add one.
+    gboolean is_sure = (closeness == BY_PART_OF_NAME && word->is_whole) || self->names_outright;
+    if (!is_sure && self->builder->survey->listed->len > 0 && ledger_row(&self->builder->ledger, word->meanings.names[0]) == NULL)
+        return;
     file_under(self,
                test_of(self->builder->report, test->file->path, test->line, test->symbol, word->spelling,
                        MAX(test->running, running)),
@@ -171,7 +176,9 @@ static gboolean file_by_mentions(Attribution *self, const TestCase *test, Mentio
         return FALSE;
     for (guint i = 0; i < found->len; i++) {
         const Mention *mention = found->pdata[i];
+        self->names_outright = kind == MENTION_NAMED;
         file_test(self, test, word_of_mention(self, mention), BY_BODY, mention->running);
+        self->names_outright = FALSE;
     }
     return TRUE;
 }
@@ -268,6 +275,9 @@ static gboolean attribute(Attribution *self, const TestCase *test) {
     const Word *word = leading && (leading->computes || leading->is_whole || test->form == TEST_PATTERN)
                            ? leading
                            : first_computing(words);
+    // In test_topo_sort, a later word that the body does not bear out is too little to add an op.
+    if (word != NULL && word != leading && ledger_row(&self->builder->ledger, word->meanings.names[0]) == NULL)
+        word = NULL;
     const GArray *suite = words_of(self, without_test_word(test->suite));
     word = word ? word : first_computing(suite);
     if (word == NULL && suite->len > 0 && g_array_index(suite, Word, 0).is_first &&
@@ -315,7 +325,8 @@ static void fill_rows(GArray *entries) {
 
 static void take(Attribution *self, const TestCase *test) {
     Report *report = self->builder->report;
-    gboolean filed = attribute(self, test);
+    guint before = self->entries->len;
+    gboolean filed = attribute(self, test) && self->entries->len > before;
     // A module that names no op is a helper, and no test.
     report->test_count += filed || test->form != TEST_SPEC;
     if (!filed && test->form != TEST_SPEC) {
@@ -363,7 +374,7 @@ void tests_attribute(Builder *builder) {
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
     g_autoptr(GHashTable) users = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
-    Attribution self = {builder, {&builder->ledger, builder->survey->test_dialect}, words, users, entries, 0};
+    Attribution self = {builder, {&builder->ledger, builder->survey->test_dialect}, words, users, entries, 0, FALSE};
     each_test(&self, count_users);
     each_test(&self, take);
     file_clues(&self);

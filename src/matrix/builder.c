@@ -49,6 +49,7 @@ static const char *source_line(Builder *builder, const SourceFile *file, guint l
 static Evidence evidence_of(Builder *builder, const Clue *clue, const Unit *unit, const Token *at,
                             const char *symbol) {
     Report *report = builder->report;
+    at = unit_cited(unit, at);
     const SourceFile *file = unit_origin(unit, at);
     return (Evidence){.file = report_keep(report, file->path),
                       .line = (int)at->line,

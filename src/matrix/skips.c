@@ -98,6 +98,17 @@ static gboolean is_reported(const Report *report, const Row *row, const char *ba
     return FALSE;
 }
 
+static const Skip *skip_of_whole_op(const Builder *builder, const Row *row, const Cell *cell, const SourceFile *file) {
+    for (guint i = 0; i < cell->skips->len; i++) {
+        const Skip *skip = &g_array_index(cell->skips, Skip, i);
+        const char *name = without_suite(skip->pattern);
+        Meanings meanings = speaker_means((Speaker){&builder->ledger, builder->survey->test_dialect}, name, strlen(name));
+        if (g_str_equal(skip->file, file->path) && meanings_have(&meanings, row->name))
+            return skip;
+    }
+    return NULL;
+}
+
 static void report_wholly_skipped(Builder *builder, guint backend, const SourceFile *file,
                                   GHashTable *skipped) {
     const Inquiry *inquiry = survey_backend(builder->survey, backend);
@@ -110,10 +121,12 @@ static void report_wholly_skipped(Builder *builder, guint backend, const SourceF
             const Test *test = &g_array_index(row->tests, Test, j);
             all = test->traits_only || g_hash_table_contains(skipped, test);
         }
+        // With no test in sight, only an entry that is the op's plain name stands for all of them.
+        if (all && row->tests->len == 0)
+            all = (skip = skip_of_whole_op(builder, row, cell, file)) != NULL;
         if (all && !is_reported(builder->report, row, inquiry->plan->name))
             builder_finding(builder, "skipped-but-implemented", row, inquiry, skip->file, skip->line,
-                            "%s is implemented at %s:%d, and this list skips every test of it", row->name,
-                            cell_best(cell)->file, cell_best(cell)->line);
+                            "%s is implemented at %s:%d, and this list skips %s", row->name, cell_best(cell)->file, cell_best(cell)->line, row->tests->len ? "every test of it" : skip->pattern);
     }
 }
 

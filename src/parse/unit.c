@@ -79,6 +79,17 @@ const SourceFile *unit_origin(const Unit *unit, const Token *token) {
     return unit->origins->pdata[token->origin];
 }
 
+const Token *unit_cited(const Unit *unit, const Token *token) {
+    const Token *tokens = (const Token *)unit->tokens->data;
+    for (guint i = 0; token->generated && i < unit->expansions->len; i++) {
+        const Expansion *expansion = &g_array_index(unit->expansions, Expansion, i);
+        const Token *call = &g_array_index(unit->calls, Token, expansion->call);
+        if (token >= tokens + expansion->begin && token < tokens + expansion->end && !call->generated)
+            return call;
+    }
+    return token;
+}
+
 const Guard *unit_guard(const Unit *unit, guint index) {
     return &g_array_index(unit->guards, Guard, index);
 }

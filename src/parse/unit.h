@@ -91,6 +91,8 @@ void unit_free(Unit *unit);
 
 TokenRange unit_tokens(const Unit *unit);
 const SourceFile *unit_origin(const Unit *unit, const Token *token);
+// The token, or the call of the macro whose definition it comes from.
+const Token *unit_cited(const Unit *unit, const Token *token);
 const Guard *unit_guard(const Unit *unit, guint index);
 
 // Keeps the first problem only.

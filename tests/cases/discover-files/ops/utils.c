@@ -1,0 +1,1 @@
+int round_up(int n, int step) { return (n + step - 1) / step * step; }

@@ -1,0 +1,4 @@
+#define NODE(name) DSP_##name,
+enum DspNode {
+#include "nodes.def"
+};

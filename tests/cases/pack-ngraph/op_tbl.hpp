@@ -1,0 +1,6 @@
+NGRAPH_OP(Abs, ngraph::op)
+NGRAPH_OP(Cos, ngraph::op)
+NGRAPH_OP(Erf, ngraph::op)
+NGRAPH_OP(Gelu, ngraph::op)
+NGRAPH_OP(Parameter, ngraph::op)
+NGRAPH_OP(Sin, ngraph::op)

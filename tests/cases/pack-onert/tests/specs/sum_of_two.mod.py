@@ -1,0 +1,1 @@
+model = Model().Operation("ADD", first, second, 0).To(total)
