@@ -119,7 +119,8 @@ static Flow walk_arms(Walker *walker, TokenRange holder, TokenRange body, Paths 
         if (only_refuses(next) && arm.begin < arm.end) {
             limited |= limits(walker, listed != 0, arm);
             g_string_truncate(working, settled);
-        } else if (listed != 0 && arm.begin < arm.end && !walker->answers && paths_working(flow_paths(next)) == 0) {
+        } else if (listed != 0 && arm.begin < arm.end && !walker->answers &&
+                   paths_working(flow_paths(next)) == 0) {
             g_string_truncate(working, settled);
         }
         settled = arm.begin < arm.end ? working->len : settled;

@@ -3,8 +3,9 @@
 #include "catalog/name.h"
 
 // Enumerators and labels that stand among ops and are none.
-static const char SENTINELS[] = "done default count end last first invalid unknown undefined unsupported num "
-                                "numops maxenum maxvalue begin common base util utils helper helpers main registry internal types ops";
+static const char SENTINELS[] =
+    "done default count end last first invalid unknown undefined unsupported num "
+    "numops maxenum maxvalue begin common base util utils helper helpers main registry internal types ops";
 
 const GPtrArray *vocabulary_find(Vocabulary vocabulary, const char *spelling, gsize length) {
     char folded[NAME_SIZE];

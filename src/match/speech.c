@@ -65,14 +65,17 @@ const Dialect *dialect_of_spellings(const Catalog *catalog, const GPtrArray *spe
             if (!name_fold(*word, strlen(*word), folded) || !g_hash_table_contains(used, folded))
                 continue;
             hits++;
-            g_hash_table_insert(speakers, g_strdup(folded), (char *)g_hash_table_lookup(speakers, folded) + 1);
+            g_hash_table_insert(speakers, g_strdup(folded),
+                                (char *)g_hash_table_lookup(speakers, folded) + 1);
         }
         best = hits > most ? dialect : best;
         most = MAX(most, hits);
     }
     guint peculiar = 0;
     for (char **word = best ? best->vocabulary : NULL; word != NULL && *word != NULL; word++) {
-        guint count = name_fold(*word, strlen(*word), folded) ? GPOINTER_TO_UINT(g_hash_table_lookup(speakers, folded)) : 0;
+        guint count = name_fold(*word, strlen(*word), folded)
+                          ? GPOINTER_TO_UINT(g_hash_table_lookup(speakers, folded))
+                          : 0;
         peculiar += count > 0 && count <= FEW_SPEAKERS;
     }
     return peculiar >= LEAST_PECULIAR ? best : NULL;

@@ -166,7 +166,8 @@ static void discover_list(Survey *survey, const GPtrArray *headers) {
                 g_ptr_array_add(files, own->pdata[j]);
         }
     }
-    survey->list_groups = oplist_discover(survey->plan->sources, files, spellings, survey_backend(survey, 0)->vocabulary);
+    survey->list_groups =
+        oplist_discover(survey->plan->sources, files, spellings, survey_backend(survey, 0)->vocabulary);
     g_autoptr(GPtrArray) rules = g_ptr_array_new();
     for (guint i = 0; i < survey->list_groups->len; i++) {
         const Group *group = survey->list_groups->pdata[i];

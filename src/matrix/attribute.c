@@ -126,7 +126,8 @@ static void file_test(Attribution *self, const TestCase *test, const Word *word,
                       Running running) {
     // Where the project lists its ops, a word in a test is too little to add one.
     gboolean is_sure = (closeness == BY_PART_OF_NAME && word->is_whole) || self->names_outright;
-    if (!is_sure && self->builder->survey->listed->len > 0 && ledger_row(&self->builder->ledger, word->meanings.names[0]) == NULL)
+    if (!is_sure && self->builder->survey->listed->len > 0 &&
+        ledger_row(&self->builder->ledger, word->meanings.names[0]) == NULL)
         return;
     file_under(self,
                test_of(self->builder->report, test->file->path, test->line, test->symbol, word->spelling,
@@ -276,7 +277,8 @@ static gboolean attribute(Attribution *self, const TestCase *test) {
                            ? leading
                            : first_computing(words);
     // In test_topo_sort, a later word that the body does not bear out is too little to add an op.
-    if (word != NULL && word != leading && ledger_row(&self->builder->ledger, word->meanings.names[0]) == NULL)
+    if (word != NULL && word != leading &&
+        ledger_row(&self->builder->ledger, word->meanings.names[0]) == NULL)
         word = NULL;
     const GArray *suite = words_of(self, without_test_word(test->suite));
     word = word ? word : first_computing(suite);
@@ -374,7 +376,8 @@ void tests_attribute(Builder *builder) {
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
     g_autoptr(GHashTable) users = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
-    Attribution self = {builder, {&builder->ledger, builder->survey->test_dialect}, words, users, entries, 0, FALSE};
+    Attribution self = {builder, {&builder->ledger, builder->survey->test_dialect}, words, users, entries, 0,
+                        FALSE};
     each_test(&self, count_users);
     each_test(&self, take);
     file_clues(&self);

@@ -49,7 +49,10 @@ static const char *source_line(Builder *builder, const SourceFile *file, guint l
 static Evidence evidence_of(Builder *builder, const Clue *clue, const Unit *unit, const Token *at,
                             const char *symbol) {
     Report *report = builder->report;
-    at = unit_cited(unit, at);
+    // A macro's definition is the place to look only where it spells the op out, as a list does.
+    const char *defining = at->generated ? source_line(builder, unit_origin(unit, at), at->line) : NULL;
+    if (defining != NULL && strstr(defining, clue->spelling) == NULL)
+        at = unit_cited(unit, at);
     const SourceFile *file = unit_origin(unit, at);
     return (Evidence){.file = report_keep(report, file->path),
                       .line = (int)at->line,

@@ -131,10 +131,11 @@ static void settle_as_working(Trial *trial, const Item *kernel, const Item *gate
         add_limits(trial, kernel,
                    gate ? gate->clue->fact->kind == FACT_CASE : trial->backend->default_answer != NULL);
     const Item *definition = best_of(trial, ROLE_DEFINES, NULL);
-    if (gate == NULL && kernel != definition && kernel->verdict->body == NULL && trial->cell->dtypes->len == 0 &&
-        definition != NULL && item_works(trial, definition))
+    if (gate == NULL && kernel != definition && kernel->verdict->body == NULL &&
+        trial->cell->dtypes->len == 0 && definition != NULL && item_works(trial, definition))
         add_limits(trial, definition, FALSE);
-    for (guint i = 0; i < trial->items->len; i++) { const Item *stage = item_at(trial, i);
+    for (guint i = 0; i < trial->items->len; i++) {
+        const Item *stage = item_at(trial, i);
         const GPtrArray *conditions =
             stage->clue->rule->role == ROLE_STAGE ? stage->verdict->summary->conditions : NULL;
         for (guint j = 0; conditions != NULL && stage->verdict->summary->exits.refused && j < conditions->len;
@@ -249,7 +250,8 @@ static void decide(Trial *trial) {
                otherwise->exits.refused != 0) {
         settle_with_finding(trial, "missing-stage", kernel,
                             "dispatched, and the support function never accepts it");
-    } else if (runs && kernel->verdict->body == NULL && definition != NULL && definition->verdict->outcome == OUTCOME_REFUSES) {
+    } else if (runs && kernel->verdict->body == NULL && definition != NULL &&
+               definition->verdict->outcome == OUTCOME_REFUSES) {
         settle_as_stub(trial, definition);
     } else if (runs) {
         if (!lacks_stage(trial, kernel))

@@ -20,7 +20,8 @@ static const char *note_for(const Item *item) {
 static gboolean is_registered(const GArray *items, const Function *function) {
     for (guint i = 0; i < items->len; i++) {
         const Item *item = &g_array_index(items, Item, i);
-        if (item->clue->rule->role == ROLE_IMPLEMENTS && (item->verdict->body == function || item->verdict->body == NULL))
+        if (item->clue->rule->role == ROLE_IMPLEMENTS &&
+            (item->verdict->body == function || item->verdict->body == NULL))
             return TRUE;
     }
     return FALSE;
@@ -38,7 +39,8 @@ static Tier tier_of(const GArray *items, const Item *item) {
         return TIER_IDLE;
     if (role == ROLE_ACCEPTS)
         return TIER_GATE;
-    if (role == ROLE_DEFINES && item->verdict->outcome == OUTCOME_WORKS && is_registered(items, fact->function))
+    if (role == ROLE_DEFINES && item->verdict->outcome == OUTCOME_WORKS &&
+        is_registered(items, fact->function))
         return TIER_BODY;
     if ((role != ROLE_IMPLEMENTS && role != ROLE_SELECTS) || item->verdict->outcome != OUTCOME_WORKS)
         return TIER_OTHER;
@@ -55,8 +57,8 @@ static void add(Cell *cell, GHashTable *places, Evidence evidence) {
 static gboolean is_own_body(const Item *item) {
     const Function *body = item->verdict->body;
     char name[NAME_SIZE], spelling[NAME_SIZE];
-    return item->clue->rule->role == ROLE_IMPLEMENTS && body != NULL && body != item->clue->fact->function && !body->at->generated &&
-           name_fold(body->name, strlen(body->name), name) &&
+    return item->clue->rule->role == ROLE_IMPLEMENTS && body != NULL && body != item->clue->fact->function &&
+           !body->at->generated && name_fold(body->name, strlen(body->name), name) &&
            name_fold(item->clue->spelling, strlen(item->clue->spelling), spelling) &&
            strstr(name, spelling) != NULL;
 }
@@ -74,7 +76,8 @@ void evidence_list(Builder *builder, Cell *cell, const Item *cause) {
     for (Tier tier = TIER_BODY; tier < TIER_NONE; tier++) {
         for (guint i = 0; i < items->len; i++) {
             const Item *item = &g_array_index(items, Item, i);
-            if (tier == TIER_KERNEL && cell->evidence->len == 0 && item->verdict->outcome == OUTCOME_WORKS && is_own_body(item))
+            if (tier == TIER_KERNEL && cell->evidence->len == 0 && item->verdict->outcome == OUTCOME_WORKS &&
+                is_own_body(item))
                 add(cell, places, builder_evidence_at(builder, item->clue, item->verdict->body));
             if (tier_of(items, item) == tier)
                 add(cell, places, builder_evidence(builder, item->clue, note_for(item)));
@@ -101,14 +104,16 @@ static void add_unmatched(Builder *builder, const Inquiry *backend, const Row *r
     Speaker speaker = {&builder->ledger, backend->vocabulary.dialect};
     for (guint i = 0; i < backend->files->len; i++) {
         const Unit *unit = ((const SourceFile *)backend->files->pdata[i])->unit;
-        for (guint j = 0; unit != NULL && j < unit->facts->len ; j++) {
+        for (guint j = 0; unit != NULL && j < unit->facts->len; j++) {
             const Fact *fact = &g_array_index(unit->facts, Fact, j);
             Span span;
-            if (g_hash_table_contains(matched, fact) || fact->kind == FACT_FILE || !speaker_finds(speaker, fact->name, row->name, &span) ||
+            if (g_hash_table_contains(matched, fact) || fact->kind == FACT_FILE ||
+                !speaker_finds(speaker, fact->name, row->name, &span) ||
                 !g_hash_table_add(places, g_strdup_printf("%u:%s", fact->at->line, fact_file(fact)->path)))
                 continue;
             if (g_hash_table_size(places) > DISCARDED_LIMIT) {
-                builder_diagnostic(builder, "", 0, "%s names %s in more places than the %d shown", backend->plan->name, row->name, DISCARDED_LIMIT);
+                builder_diagnostic(builder, "", 0, "%s names %s in more places than the %d shown",
+                                   backend->plan->name, row->name, DISCARDED_LIMIT);
                 return;
             }
             g_autofree char *spelling = g_strndup(fact->name + span.start, span.end - span.start);

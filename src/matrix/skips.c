@@ -98,11 +98,13 @@ static gboolean is_reported(const Report *report, const Row *row, const char *ba
     return FALSE;
 }
 
-static const Skip *skip_of_whole_op(const Builder *builder, const Row *row, const Cell *cell, const SourceFile *file) {
+static const Skip *skip_of_whole_op(const Builder *builder, const Row *row, const Cell *cell,
+                                    const SourceFile *file) {
     for (guint i = 0; i < cell->skips->len; i++) {
         const Skip *skip = &g_array_index(cell->skips, Skip, i);
         const char *name = without_suite(skip->pattern);
-        Meanings meanings = speaker_means((Speaker){&builder->ledger, builder->survey->test_dialect}, name, strlen(name));
+        Meanings meanings =
+            speaker_means((Speaker){&builder->ledger, builder->survey->test_dialect}, name, strlen(name));
         if (g_str_equal(skip->file, file->path) && meanings_have(&meanings, row->name))
             return skip;
     }
@@ -126,7 +128,9 @@ static void report_wholly_skipped(Builder *builder, guint backend, const SourceF
             all = (skip = skip_of_whole_op(builder, row, cell, file)) != NULL;
         if (all && !is_reported(builder->report, row, inquiry->plan->name))
             builder_finding(builder, "skipped-but-implemented", row, inquiry, skip->file, skip->line,
-                            "%s is implemented at %s:%d, and this list skips %s", row->name, cell_best(cell)->file, cell_best(cell)->line, row->tests->len ? "every test of it" : skip->pattern);
+                            "%s is implemented at %s:%d, and this list skips %s", row->name,
+                            cell_best(cell)->file, cell_best(cell)->line,
+                            row->tests->len ? "every test of it" : skip->pattern);
     }
 }
 

@@ -92,7 +92,7 @@ Project *project_open(const char *folder, const ScanOptions *options, gboolean i
 }
 
 static gboolean is_backend(const Inquiry *candidate) {
-    const Group *leader = inquiry_leader(candidate);
+    const Group *leader = candidate->groups ? discover_leader(candidate->groups) : NULL;
     guint count = inquiry_op_count(candidate);
     gboolean has_rules = candidate->groups == NULL;
     return (count >= LEAST_OPS && layout_is_likely(candidate->plan)) ||

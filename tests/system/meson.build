@@ -3,13 +3,16 @@ pytest = find_program('pytest-3', 'pytest', required: false, disabler: true)
 
 foreach name, suite : {
   'browser': 'slow',
+  'cases': 'quick',
   'diff': 'quick',
   'docs': 'slow',
   'formats': 'quick',
   'gates': 'quick',
   'install': 'slow',
   'onnx': 'slow',
+  'odd_files': 'quick',
   'planted': 'slow',
+  'project': 'quick',
   'references': 'slow',
   'scaffold': 'quick',
   'schemas': 'quick',

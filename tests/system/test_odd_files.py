@@ -40,7 +40,7 @@ ODD_FILES = {
     "binary": (writes(b"\x7fELF\0\0\1" * 100), "binary", NOT_READ),
     "utf-16": (writes(backend_source(["neg"]).encode("utf-16")), "UTF-16", NOT_READ),
     "30 MB array": (writes(b"int weights[] = {" + b"0x12, " * 5_000_000 + b"};"), "limit", NOT_READ),
-    "named pipe": (os.mkfifo, "pipe", NOT_READ),
+    "named pipe": (os.mkfifo, "regular file", NOT_READ),
     "link to itself": (lambda path: path.symlink_to(path.name), "symbolic links", NOT_READ),
     "link to its folder": (lambda path: path.symlink_to("."), "a link to a folder", IN_PART),
     "nested braces": (writes(b"void f() " + b"{" * 200_000 + b"}" * 200_000), "nest deeper", IN_PART),
