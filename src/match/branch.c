@@ -6,6 +6,9 @@
 
 enum { DEPTH_LIMIT = 64, STEP_LIMIT = 5000, QUOTED_CHOICE_LIMIT = 400 };
 
+static const char SHAPE_WORDS[] =
+    "rank dim dims ndim* dimension* shape stride* dilation* axis channel* batch group* width height pad*";
+
 static Flow flow_join(Flow a, Flow b) {
     return (Flow){paths_join(a.live, b.live), paths_join(a.broke, b.broke), paths_join(a.ended, b.ended)};
 }
@@ -26,6 +29,21 @@ static void note(Walker *walker, const char *lead, const char *text, const char 
 // In a kernel, a failed allocation or a malformed model is no limit of the backend's.
 static gboolean limits(const Walker *walker, gboolean typed, TokenRange refusal) {
     return walker->answers || typed || tokens_say_unsupported(refusal);
+}
+
+// `rank > 4` bounds what the kernel takes, where `rank != other_rank` and `rank < 1` only reject a malformed
+// model.
+static gboolean bounds_a_shape(TokenRange condition) {
+    gboolean has_shape = FALSE;
+    for (const Token *token = condition.begin;
+         token < MIN(condition.end, condition.begin + QUOTED_CHOICE_LIMIT); token++) {
+        has_shape |= token->kind == TOKEN_NAME && words_in(token->text, token->length, SHAPE_WORDS);
+        gboolean exceeds =
+            token->kind == '>' || token->kind == TOKEN_AT_LEAST || token->kind == TOKEN_UNEQUAL;
+        if (has_shape && exceeds && token[1].kind == TOKEN_NUMBER)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static Flow walk_if(Walker *walker, TokenRange rest, Paths in) {
@@ -52,7 +70,8 @@ static Flow walk_if(Walker *walker, TokenRange rest, Paths in) {
             typed |= truth_is_typed(truth);
             gboolean is_null_check =
                 !walker->answers && condition.begin->kind == '!' && condition.end - condition.begin == 2;
-            if (only_refuses(taken) && !is_null_check && limits(walker, truth_is_typed(truth), branch))
+            if (only_refuses(taken) && !is_null_check &&
+                limits(walker, truth_is_typed(truth) || bounds_a_shape(condition), branch))
                 note(walker, "!(", judge_quote(walker->judge, condition), ")");
             else if (!only_refuses(taken) && changes(taken, paths_only(in, truth.yes)) &&
                      choices->len < QUOTED_CHOICE_LIMIT)

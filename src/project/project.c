@@ -1,6 +1,7 @@
 #include "project/project.h"
 
 #include "base/error.h"
+#include "match/discover.h"
 #include "project/config.h"
 #include "project/layout.h"
 #include "project/listing.h"
