@@ -16,15 +16,18 @@ test_support = declare_dependency(
   dependencies: [opcov_core, criterion],
   link_with: static_library('test-support', 'support/run.c', dependencies: [opcov_core, criterion]))
 
-# Each folder is one test program. It sets `sources`, and `slow` if its time goes to compilers or emulators.
+# Each folder is one test program. It sets `sources`, any more `libraries`, and `slow` if its time goes to compilers or emulators.
 foreach suite : [
   'base',
   'catalog',
+  'match',
+  'parse',
   'report',
 ]
   slow = false
+  libraries = []
   subdir('unit' / suite)
-  test(suite, executable('test-' + suite, sources, dependencies: test_support),
+  test(suite, executable('test-' + suite, sources, dependencies: [test_support, libraries]),
     env: test_environment, depends: opcov, timeout: 900, suite: slow ? 'slow' : 'quick')
 endforeach
 

@@ -3,6 +3,7 @@
 #include "match/effect.h"
 #include "parse/comparison.h"
 #include "parse/statement.h"
+#include "parse/words.h"
 
 enum { DEPTH_LIMIT = 64, STEP_LIMIT = 5000, QUOTED_CHOICE_LIMIT = 400 };
 

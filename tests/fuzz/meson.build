@@ -1,7 +1,11 @@
 # libFuzzer targets, which scripts/fuzz builds with clang and runs.
 foreach name : [
+  'config',
   'formula',
+  'lists',
+  'source',
+  'template',
 ]
-  executable('fuzz-' + name, name + '.c', dependencies: opcov_core, link_args: '-fsanitize=fuzzer',
+  executable('fuzz-' + name, name + '.c', 'support.c', dependencies: opcov_core, link_args: '-fsanitize=fuzzer',
     build_by_default: false)
 endforeach

@@ -1,0 +1,5 @@
+sources = files(
+  'facts.c',
+  'front_ends.c',
+)
+libraries = cc.find_library('clang-' + clang_major)
