@@ -1,5 +1,6 @@
 # These judge the program from outside, with other people's parsers, shells and browser.
-pytest = find_program('pytest-3', 'pytest', required: false, disabler: true)
+# pytest is looked for when they run, so that a build from before it was installed cannot skip them.
+env = find_program('env')
 
 foreach name, suite : {
   'browser': 'slow',
@@ -18,6 +19,6 @@ foreach name, suite : {
   'schemas': 'quick',
   'writes': 'quick',
 }
-  test('system-' + name, pytest, args: ['-q', '-p', 'no:cacheprovider', files('test_@0@.py'.format(name))],
+  test('system-' + name, env, args: ['pytest-3', '-q', '-p', 'no:cacheprovider', files('test_@0@.py'.format(name))],
     env: test_environment, depends: opcov, timeout: 900, suite: suite, priority: name == 'install' ? 1 : 0)
 endforeach

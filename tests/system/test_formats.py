@@ -111,10 +111,11 @@ def test_fingerprints_survive_moved_code(project: Path) -> None:
 
 
 def test_badge_shows_the_chosen_backend(odd_project: Path) -> None:
-    for arguments, title in [
+    cases: list[tuple[list[str], str]] = [
         ([], "op coverage: 95.8%"),
         (["--only-backend", ODD_BACKEND], f"{ODD_BACKEND} ops: 91.7%"),
-    ]:
+    ]
+    for arguments, title in cases:
         assert ElementTree.fromstring(report(odd_project, "badge", *arguments)).findtext("{*}title") == title
 
 

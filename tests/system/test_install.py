@@ -59,7 +59,8 @@ def test_it_scans_scaffolds_and_checks(installed: Path, prefix: str, tmp_path: P
 def test_it_finds_libclang(installed: Path, prefix: str, tmp_path: Path) -> None:
     source = re.sub(r".*OP_SINH.*\n", r"#if FAST\n\g<0>#endif\n", backend_source(OPS))
     write(write_project(tmp_path) / "npu/ops.c", "#include <stddef.h>\n" + source)
-    for flags, status in [([], "partial"), (["-DFAST"], "supported"), (["-DFAST=0"], "missing")]:
+    cases: list[tuple[list[str], str]] = [([], "partial"), (["-DFAST"], "supported"), (["-DFAST=0"], "missing")]
+    for flags, status in cases:
         done = run(tmp_path, installed / prefix / "bin/opcov", "scan", *BACKENDS, *flags, "--format=csv", "--strict")
         assert f"sinh,unary,npu,{status}," in done.stdout
 
