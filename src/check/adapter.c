@@ -37,10 +37,16 @@ static gboolean can_declare(const char *path) {
            !g_str_has_suffix(path, ".S");
 }
 
+// The symbol without its C++ namespaces.
+static const char *bare_name(const Adapter *adapter) {
+    const char *symbol = adapter->request->symbol, *colon = strrchr(symbol, ':');
+    return colon ? colon + 1 : symbol;
+}
+
 // The file that declares the symbol is the first to mention it; failing that, the first that could.
 static gboolean sort_sources(Adapter *adapter, GError **error) {
     char **sources = adapter->request->sources;
-    g_autofree char *word = g_strdup_printf("\\b\\Q%s\\E\\b", adapter->request->symbol);
+    g_autofree char *word = g_strdup_printf("\\b%s\\b", bare_name(adapter));
     const char *first = NULL, *mentioning = NULL;
     for (char **source = sources; source != NULL && *source != NULL; source++) {
         if (!g_file_test(*source, G_FILE_TEST_IS_REGULAR))
@@ -71,15 +77,14 @@ static const char *parameter_name(const Kernel *kernel, guint index) {
     return g_array_index(kernel->parameters, KernelParameter, index).name;
 }
 
-// Appends the C expression for one word of a signature. A trial keeps the inputs const, which is what
-// tells them from the output.
-static gboolean append_argument(GString *call, const Subject *subject, const char *word, gboolean is_trial,
+// Appends the C expression for one word of a signature.
+static gboolean append_argument(GString *call, const Subject *subject, const char *word, gboolean keeps_const,
                                 GError **error) {
     const Operands *operands = &subject->operands;
     Suggestion suggestion = suggestion_for(word);
     for (int i = 0; i < operands->input_count; i++)
         if (g_str_equal(word, operands->inputs[i].name)) {
-            g_string_append_printf(call, "%sopcov_%s", is_trial ? "" : "(opcov_element *)", word);
+            g_string_append_printf(call, "%sopcov_%s", keeps_const ? "" : "(opcov_element *)", word);
             return TRUE;
         }
     for (guint i = 0; i < subject->kernel->parameters->len; i++) {
@@ -102,7 +107,7 @@ static gboolean append_argument(GString *call, const Subject *subject, const cha
     return TRUE;
 }
 
-static gboolean append_call(GString *out, Adapter *adapter, const char *signature, gboolean is_trial,
+static gboolean append_call(GString *out, Adapter *adapter, const char *signature, gboolean keeps_const,
                             GError **error) {
     const Operands *operands = &adapter->subject->operands;
     g_auto(GStrv) words = g_strsplit(signature, ",", -1);
@@ -120,7 +125,7 @@ static gboolean append_call(GString *out, Adapter *adapter, const char *signatur
         g_string_append_printf(call, "%sOPCOV_%s(opcov_%s)", i ? ", " : "", unit, operands->inputs[i].name);
     for (char **word = words + by_value; *word != NULL; word++) {
         g_string_append(call, call->len > 0 ? ", " : "");
-        if (!append_argument(call, adapter->subject, *word, is_trial, error))
+        if (!append_argument(call, adapter->subject, *word, keeps_const, error))
             return FALSE;
     }
     const char *first = operands->inputs[0].name;
@@ -175,13 +180,30 @@ static GPtrArray *usual_signatures(const Subject *subject) {
     return signatures;
 }
 
-// One compilation tries every signature, each on a line with a file name of its own.
+// Whether the function's first pointer is named as outputs are. A wrong guess can only fail the check.
+static gboolean output_comes_first(const Adapter *adapter) {
+    const char *path = adapter->subject->included;
+    g_autofree char *text = path ? file_read_text(path, NULL) : NULL;
+    g_autofree char *pattern = g_strdup_printf(
+        "\\b%s\\s*\\([^()*]*\\*\\s*(\\w*restrict\\w*\\s+)?(?i)(\\w*(out|dst|dest|result)\\w*|[oyz])\\s*,",
+        bare_name(adapter));
+    return text != NULL && g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+static gboolean trial_passed(const char *output, guint index) {
+    g_autofree char *pattern = g_strdup_printf("^%s%u:[\\d:]+ error", TRIAL_MARK, index);
+    return !g_regex_match_simple(pattern, output, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}
+
+// One compilation tries every signature, each on a line with a file name of its own: first with const
+// inputs, which tells them from the output, and then without.
 static char *find_signature(Adapter *adapter, GError **error) {
     g_autoptr(GPtrArray) signatures = usual_signatures(adapter->subject);
+    guint count = signatures->len;
     g_autoptr(GString) body = g_string_new(NULL);
-    for (guint i = 0; i < signatures->len; i++) {
+    for (guint i = 0; i < 2 * count; i++) {
         g_string_append_printf(body, "\n#line 1 \"%s%u\"\n", TRIAL_MARK, i);
-        append_call(body, adapter, signatures->pdata[i], TRUE, NULL);
+        append_call(body, adapter, signatures->pdata[i < count ? i : i - count], i < count, NULL);
     }
     g_autoptr(GString) output = g_string_new(NULL);
     if (!try_body(adapter, body->str, output, error))
@@ -196,10 +218,12 @@ static char *find_signature(Adapter *adapter, GError **error) {
              adapter->subject->included ? adapter->subject->included : "<math.h>", symbol);
         return NULL;
     }
-    for (guint i = 0; i < signatures->len; i++) {
-        g_autofree char *pattern = g_strdup_printf("^%s%u:[\\d:]+ error", TRIAL_MARK, i);
-        if (!g_regex_match_simple(pattern, output->str, G_REGEX_RAW | G_REGEX_MULTILINE, 0))
-            return g_strdup(signatures->pdata[i]);
+    gboolean output_first = output_comes_first(adapter);
+    for (guint i = 0; i < 2 * count; i++) {
+        const char *signature = signatures->pdata[i < count ? i : i - count];
+        gboolean fits_names = g_regex_match_simple("^(n,)?y,", signature, G_REGEX_RAW, 0) == output_first;
+        if (trial_passed(output->str, i) && (i < count || fits_names))
+            return g_strdup(signature);
     }
     fail(error, "cannot tell how to call %s; list its arguments, as in --signature %s", symbol,
          (char *)signatures->pdata[2]);

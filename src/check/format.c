@@ -32,9 +32,10 @@ int check_count(const cJSON *report, const char *status) {
 
 static char *ulp_text(const cJSON *object, const char *key) {
     double ulp = result_number(object, key);
-    return ulp < 0                       ? g_strdup("-")
-           : ulp >= RESULT_ERROR_CEILING ? g_strdup("inf")
-                                         : g_strdup_printf(ulp < 1000 ? "%.4g" : "%.3g", ulp);
+    if (ulp < 0 || ulp >= RESULT_ERROR_CEILING)
+        return g_strdup(ulp < 0 ? "-" : "inf");
+    return g_strdup_printf(ulp < 1000 ? "%.5g" : "%.3g",
+                           ulp); // 1.0001 is over a bound of 1, and must look it.
 }
 
 static char *value_text(const cJSON *point, const char *key) {

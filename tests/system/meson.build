@@ -3,8 +3,13 @@
 env = find_program('env')
 
 foreach name, suite : {
+  'bench': 'slow',
   'browser': 'slow',
   'cases': 'quick',
+  'check': 'slow',
+  'check_interrupt': 'slow',
+  'check_source': 'slow',
+  'check_sweep': 'slow',
   'diff': 'quick',
   'docs': 'slow',
   'formats': 'quick',
@@ -17,6 +22,7 @@ foreach name, suite : {
   'references': 'slow',
   'scaffold': 'quick',
   'schemas': 'quick',
+  'shaped': 'slow',
   'writes': 'quick',
 }
   test('system-' + name, env, args: ['pytest-3', '-q', '-p', 'no:cacheprovider', files('test_@0@.py'.format(name))],
