@@ -32,6 +32,26 @@ gboolean adapter_is_object(const char *path) {
     return g_str_has_suffix(path, ".o") || g_str_has_suffix(path, ".a");
 }
 
+static gboolean is_header(const char *path) {
+    return g_regex_match_simple("\\.(h|hh|hpp|hxx|inc|inl)$", path, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+// The name of a header does not always tell.
+static gboolean holds_cpp(const char *path) {
+    g_autofree char *text = is_header(path) ? file_read_text(path, NULL) : NULL;
+    return adapter_is_cpp(path) ||
+           (text != NULL && g_regex_match_simple("^\\s*(namespace\\b|template\\s*<|#\\s*include\\s*<\\w+>)",
+                                                 text, G_REGEX_RAW | G_REGEX_MULTILINE, 0));
+}
+
+void adapter_add_includes(GPtrArray *words, const Subject *subject) {
+    if (subject->included == NULL)
+        return;
+    if (is_header(subject->included)) // Many count on the file that includes them for these.
+        words_add(words, "-include", "arm_neon.h", "-include", "math.h", "-include", "stddef.h", NULL);
+    words_add(words, "-include", subject->included, NULL);
+}
+
 static gboolean can_declare(const char *path) {
     return !adapter_is_object(path) && !toolchain_is_shared_library(path) && !g_str_has_suffix(path, ".s") &&
            !g_str_has_suffix(path, ".S");
@@ -63,12 +83,11 @@ static gboolean sort_sources(Adapter *adapter, GError **error) {
     const char *included = mentioning ? mentioning : first;
     Subject *subject = adapter->subject;
     subject->included = included ? subject_safe_path(included) : NULL;
-    const char *file = included && adapter_is_cpp(included) ? "adapter.cpp" : "adapter.c";
+    const char *file = included && holds_cpp(included) ? "adapter.cpp" : "adapter.c";
     adapter->path = g_build_filename(adapter->toolchain->folder, file, NULL);
     g_ptr_array_add(subject->sources, adapter->path);
     for (char **source = sources; source != NULL && *source != NULL; source++)
-        if (g_strcmp0(*source, included) != 0 && !g_str_has_suffix(*source, ".h") &&
-            !g_str_has_suffix(*source, ".hpp") && !toolchain_is_shared_library(*source))
+        if (g_strcmp0(*source, included) != 0 && !is_header(*source) && !toolchain_is_shared_library(*source))
             g_ptr_array_add(subject->sources, subject_safe_path(*source));
     return TRUE;
 }
@@ -154,8 +173,7 @@ static gboolean try_body(Adapter *adapter, const char *body, GString *output, GE
         words_add(words, "-ferror-limit=0", NULL);
     else
         words_add(words, "-ftrack-macro-expansion=0", NULL);
-    if (adapter->subject->included != NULL)
-        words_add(words, "-include", adapter->subject->included, NULL);
+    adapter_add_includes(words, adapter->subject);
     return write_with(adapter, body, error) &&
            (toolchain_run(toolchain, words, output, error) || *error == NULL);
 }

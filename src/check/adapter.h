@@ -8,6 +8,9 @@
 gboolean adapter_write(Subject *subject, const CheckRequest *request, const Toolchain *toolchain,
                        GError **error);
 
+// Adds the compiler's flags that put the user's file before the adapter.
+void adapter_add_includes(GPtrArray *words, const Subject *subject);
+
 // Whether the file is C++, by its name.
 gboolean adapter_is_cpp(const char *path);
 

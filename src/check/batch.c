@@ -40,6 +40,7 @@ char *batch_make(const Batch *batch, const Subject *subject, Mode mode, cJSON *r
     if (program == NULL) {
         g_autofree char *cause = toolchain_first_error(output->str);
         result_fail(result, "compile", cause);
+        cJSON_DeleteItemFromObjectCaseSensitive(result, "signature"); // It may be a mere guess.
     }
     return program;
 }

@@ -93,8 +93,8 @@ static gboolean compile_source(const Builder *builder, const Subject *subject, g
     g_autoptr(GPtrArray) words = toolchain_command(toolchain, toolchain->kernel_flags);
     if (!adapter_is_cpp(source))
         words_add(words, "-Werror=implicit-function-declaration", NULL);
-    if (index == 0 && subject->included != NULL)
-        words_add(words, "-include", subject->included, NULL);
+    if (index == 0)
+        adapter_add_includes(words, subject);
     if (subject->signature == NULL)
         words_add(words, "-I", subject->folder, NULL);
     else // What the function does not use may need the rest of the user's backend, so it is left out.

@@ -93,6 +93,11 @@ def test_a_shared_library_with_a_header(library: str, tmp_path: Path) -> None:
     assert kernel["failure"]["kind"] == "zero-sign"
 
 
+def test_a_cpp_header_that_counts_on_its_includer(tmp_path: Path) -> None:
+    write(tmp_path / "ops.h", "namespace npu {\ninline float32x4_t flip(float32x4_t x) { return vnegq_f32(x); }\n}\n")
+    assert check_one(tmp_path, "--op=neg", "--symbol=npu::flip", "--source=ops.h")["status"] == "pass"
+
+
 def test_cpp_in_two_files(tmp_path: Path) -> None:
     write(tmp_path / "a.cc", "#include <vector>\nfloat flip(float);\nnamespace npu { float neg(float x) {\n"
           "std::vector<float> v{x}; return flip(v[0]); } }\n")
