@@ -36,20 +36,27 @@ static gboolean is_header(const char *path) {
     return g_regex_match_simple("\\.(h|hh|hpp|hxx|inc|inl)$", path, G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }
 
-// The name of a header does not always tell.
-static gboolean holds_cpp(const char *path) {
-    g_autofree char *text = is_header(path) ? file_read_text(path, NULL) : NULL;
-    return adapter_is_cpp(path) ||
-           (text != NULL && g_regex_match_simple("^\\s*(namespace\\b|template\\s*<|#\\s*include\\s*<\\w+>)",
-                                                 text, G_REGEX_RAW | G_REGEX_MULTILINE, 0));
-}
-
 void adapter_add_includes(GPtrArray *words, const Subject *subject) {
     if (subject->included == NULL)
         return;
     if (is_header(subject->included)) // Many count on the file that includes them for these.
         words_add(words, "-include", "arm_neon.h", "-include", "math.h", "-include", "stddef.h", NULL);
     words_add(words, "-include", subject->included, NULL);
+}
+
+static gboolean compiles_as(const Adapter *adapter, const char *language) {
+    g_autoptr(GPtrArray) words = toolchain_command(adapter->toolchain, adapter->toolchain->kernel_flags);
+    adapter_add_includes(words, adapter->subject);
+    words_add(words, "-fsyntax-only", "-x", language, "/dev/null", NULL);
+    g_autoptr(GString) output = g_string_new(NULL);
+    return toolchain_run(adapter->toolchain, words, output, NULL);
+}
+
+// The name of a header does not always tell.
+static gboolean includes_cpp(const Adapter *adapter) {
+    const char *path = adapter->subject->included;
+    return path != NULL && (adapter_is_cpp(path) ||
+                            (is_header(path) && !compiles_as(adapter, "c") && compiles_as(adapter, "c++")));
 }
 
 static gboolean can_declare(const char *path) {
@@ -83,7 +90,7 @@ static gboolean sort_sources(Adapter *adapter, GError **error) {
     const char *included = mentioning ? mentioning : first;
     Subject *subject = adapter->subject;
     subject->included = included ? subject_safe_path(included) : NULL;
-    const char *file = included && holds_cpp(included) ? "adapter.cpp" : "adapter.c";
+    const char *file = includes_cpp(adapter) ? "adapter.cpp" : "adapter.c";
     adapter->path = g_build_filename(adapter->toolchain->folder, file, NULL);
     g_ptr_array_add(subject->sources, adapter->path);
     for (char **source = sources; source != NULL && *source != NULL; source++)
