@@ -10,4 +10,3 @@ ProgressLine *progress_line_start(const Progress *progress);
 
 // Wipes the line.
 void progress_line_stop(ProgressLine *line);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProgressLine, progress_line_stop)

@@ -10,10 +10,13 @@ enum { JOB_LIMIT = 1024 };
 struct ScanInput {
     ScanOptions options;
     GOptionEntry *entries;
+    Catalog *catalog;
 };
 
 ScanInput *scan_input_new(void) {
     ScanInput *input = g_new0(ScanInput, 1);
+    input->catalog = catalog_load(NULL);
+    g_assert(input->catalog != NULL); // It is built in, and its tests load it.
     ScanOptions *to = &input->options;
     const GOptionArg LIST = G_OPTION_ARG_FILENAME_ARRAY, TEXT = G_OPTION_ARG_FILENAME;
     const GOptionEntry entries[] = {
@@ -46,6 +49,7 @@ void scan_input_free(ScanInput *input) {
     g_free(options->compile_commands);
     g_free(options->config);
     g_free(input->entries);
+    catalog_free(input->catalog);
     g_free(input);
 }
 
@@ -64,13 +68,15 @@ Survey *scan_input_survey(const ScanInput *input, const char *folder, gboolean i
         return NULL;
     }
     Progress progress = {0};
-    g_autoptr(ProgressLine) line = progress_line_start(&progress);
-    *project = project_open(folder, &input->options, ignore_config, error);
-    if (*project == NULL)
-        return NULL;
-    (*project)->plan->sources->progress = &progress;
-    Survey *survey = project_survey(*project, error);
-    (*project)->plan->sources->progress = NULL;
+    ProgressLine *line = progress_line_start(&progress);
+    Survey *survey = NULL;
+    *project = project_open(input->catalog, folder, &input->options, ignore_config, error);
+    if (*project != NULL) {
+        (*project)->plan->sources->progress = &progress;
+        survey = project_survey(*project, error);
+        (*project)->plan->sources->progress = NULL;
+    }
+    g_clear_pointer(&line, progress_line_stop);
     return survey;
 }
 

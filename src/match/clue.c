@@ -1,6 +1,7 @@
 #include "match/clue.h"
 
 #include "catalog/name.h"
+#include "parse/words.h"
 
 // Enumerators and labels that stand among ops and are none.
 static const char SENTINELS[] =
@@ -28,6 +29,19 @@ GArray *clues_new(void) {
     return clues;
 }
 
+// The count that ends an enum, and the MIN and MAX that stand for its first and last.
+static gboolean bounds_its_enum(const Clue *clue, gboolean is_known) {
+    TokenRange item = clue->fact->row;
+    if (clue->fact->kind != FACT_ENUMERATOR)
+        return FALSE;
+    gboolean is_last = item.end->kind == '}' || item.end[1].kind == '}';
+    gboolean is_alias = item.end - item.begin == 3 && item.end[-1].kind == TOKEN_NAME;
+    if (is_known)
+        return (is_last || is_alias) && strlen(clue->spelling) == 3 &&
+               words_in_string(clue->spelling, "min max");
+    return is_last && words_in_string(clue->spelling, "max* cnt count num last end total size");
+}
+
 static const char *why_discarded(const Clue *clue, Vocabulary vocabulary) {
     char folded[NAME_SIZE];
     if (!name_fold(clue->spelling, strlen(clue->spelling), folded) || !g_ascii_isalpha(folded[0]))
@@ -35,7 +49,10 @@ static const char *why_discarded(const Clue *clue, Vocabulary vocabulary) {
     if (clue->rule->except && clue->rule->except[0] &&
         patterns_match(clue->rule->except, clue->spelling, ':'))
         return "the rule excepts it";
-    if (catalog_meanings(vocabulary.catalog, vocabulary.dialect, folded) != NULL)
+    gboolean is_known = catalog_meanings(vocabulary.catalog, vocabulary.dialect, folded) != NULL;
+    if (bounds_its_enum(clue, is_known))
+        return "it only bounds its enum";
+    if (is_known)
         return NULL;
     if (clue->rule->known_only)
         return "the rule takes only ops of the catalogue";

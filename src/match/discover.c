@@ -193,6 +193,8 @@ static gboolean is_same_call(const Group *group, const Group *other) {
 
 static void consider(Choice *choice, Group *group) {
     Group *leader = choice->leader;
+    // Where no group was good enough to stand beside a support function, a lesser one must not.
+    gboolean may_run = group->nature == NATURE_KERNELS && leader->rule->role == ROLE_IMPLEMENTS;
     gboolean is_kin = shares_a_template(group, leader) && group->rule->fact == leader->rule->fact;
     guint overlap = group_overlap(group, choice->covered, TRUE);
     // The modes of a kernel are ops in their own right only where their constants are of the ops' family.
@@ -214,14 +216,14 @@ static void consider(Choice *choice, Group *group) {
     } else if (group->nature == NATURE_CHECKS && is_kin && group->rule->fact == FACT_ARGUMENT &&
                (names_are_kin(context_of(group), context_of(leader)) || 10 * overlap >= 8 * leader->known)) {
         adopt(choice, group, ROLE_CHECKS, group->why);
-    } else if (group->nature == NATURE_KERNELS && is_sibling(choice, group)) {
+    } else if (may_run && is_sibling(choice, group)) {
         adopt(choice, group, ROLE_IMPLEMENTS, "it is of one family with the leading group");
     } else if (group->nature == NATURE_KERNELS && is_kin && overlap < group->known &&
                2 * overlap >= leader->known && group->rule->fact == FACT_ARGUMENT && !is_bare(group) &&
                is_same_call(leader, group)) {
         adopt(choice, group, ROLE_IMPLEMENTS,
               "the leading macro expands to it, and some ops use it directly");
-    } else if (group->nature == NATURE_KERNELS && complements(choice, group)) {
+    } else if (may_run && complements(choice, group)) {
         adopt(choice, group, ROLE_IMPLEMENTS, "it handles ops that the leading group leaves out");
     } else if (group->nature == NATURE_KERNELS && group->rule->fact == FACT_FUNCTION &&
                leader->rule->fact != FACT_FUNCTION && group->known >= CONVINCING &&
@@ -272,7 +274,8 @@ void discover_adopt(GPtrArray *groups, Judge *judge, GHashTable *listed) {
         group_add_spellings(kernels, covered);
     // One that knows few of the other's ops answers, or runs, only some special kind of them.
     guint shared = gate && kernels ? group_overlap(gate, covered, TRUE) : 0;
-    if (kernels != NULL && answers && 2 * shared < gate->known && own_weight(kernels) < 1.1)
+    if (kernels != NULL && answers && 2 * shared < gate->known &&
+        (own_weight(kernels) < 1.1 || gate->known > LEADS_OTHERS))
         kernels = NULL;
     if (gate != NULL && kernels != NULL && gate->rule->fact == FACT_ENTRY && 10 * shared < 7 * kernels->known)
         gate = NULL;

@@ -23,7 +23,8 @@ static Summary *walk_kernel(Walker walker, TokenRange body) {
     if (walker.type_test != NULL && !(paths_working(summary->exits) & TYPES_UNNAMED))
         summary_add_condition(summary, walker.type_test);
     if (walker.build_test != NULL) {
-        g_autoptr(Summary) unused = plain.summary = summary_new();
+        g_autoptr(Summary) unread = summary_new();
+        plain.summary = unread;
         plain.plain_build = TRUE;
         if (paths_working(flow_paths(walk_block(&plain, body, START))) == 0)
             summary_add_condition(summary, walker.build_test);

@@ -60,6 +60,8 @@ static void append_prefix(GString *template, const Fact *fact, Span span) {
 static void append_suffix(GString *template, const Fact *fact, Span span) {
     const char *suffix = fact->name + span.end, *method = name_unqualified(suffix);
     gsize length = strlen(suffix);
+    if (*suffix == '.')
+        return;
     if (method != suffix && fact->kind == FACT_FUNCTION && words_in_string(method, "forward")) {
         g_string_append_len(template, suffix, (gssize)(method - suffix + strcspn(method, "_")));
         g_string_append_c(template, '*'); // forward and forward_inplace
@@ -134,12 +136,29 @@ static void take_clues(Group *group, const Site *site, Vocabulary vocabulary) {
     }
 }
 
+// Beside "aten.relu", the same place may take "custom.swirl".
+static void add_namespaces(Rule *rule, const Site *site) {
+    const char *rest = rule->names[0] + strcspn(rule->names[0], ".:");
+    gboolean has_namespace = g_str_equal(rest, ".{op}") || g_str_equal(rest, "::{op}");
+    for (guint i = 0;
+         has_namespace && i < site->facts->len && g_strv_length(rule->names) < TEMPLATES_PER_KIND; i++) {
+        const Fact *fact = site->facts->pdata[i];
+        gsize length = strcspn(fact->name, ".:{*");
+        g_autofree char *template = fact->quoted && fact->name[length] == *rest
+                                        ? g_strdup_printf("%.*s%s", (int)length, fact->name, rest)
+                                        : NULL;
+        if (template != NULL && !g_strv_contains((const char *const *)rule->names, template))
+            strings_append(&rule->names, template);
+    }
+}
+
 static Group *group_new(const Site *site, const char *template, Vocabulary vocabulary) {
     Group *group = g_new0(Group, 1);
     group->rule = g_new0(Rule, 1);
     group->rule->fact = site->kind;
     group->rule->argument = (int)site->position;
     strings_append(&group->rule->names, template);
+    add_namespaces(group->rule, site);
     if (kind_has_place(site->kind))
         strings_append(&group->rule->in, site->context);
     group->clues = clues_new();

@@ -24,7 +24,7 @@ GPtrArray *plan_backends_new(void) {
     return g_ptr_array_new_with_free_func(backend_free);
 }
 
-ScanPlan *scan_plan_new(Catalog *catalog, Sources *sources) {
+ScanPlan *scan_plan_new(const Catalog *catalog, Sources *sources) {
     ScanPlan *plan = g_new(ScanPlan, 1);
     *plan = (ScanPlan){
         .catalog = catalog,
@@ -49,7 +49,7 @@ void scan_plan_free(ScanPlan *plan) {
     choice_clear(&plan->choice);
     g_ptr_array_unref(plan->packs);
     sources_free(plan->sources);
-    catalog_free(plan->catalog);
+
     g_free(plan);
 }
 

@@ -23,7 +23,7 @@ typedef struct {
 } BackendPlan;
 
 typedef struct {
-    Catalog *catalog;
+    const Catalog *catalog;
     Sources *sources;
     GPtrArray *packs;      // Pack: the built-in ones, then the user's
     RuleChoice choice;     // its rules hold for every backend, and the rest for those that say nothing
@@ -39,8 +39,8 @@ typedef struct {
     const void *flags;
 } ScanPlan;
 
-// Takes the catalogue and the sources over.
-ScanPlan *scan_plan_new(Catalog *catalog, Sources *sources);
+// Takes the sources over.
+ScanPlan *scan_plan_new(const Catalog *catalog, Sources *sources);
 void scan_plan_free(ScanPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScanPlan, scan_plan_free)
 

@@ -20,8 +20,9 @@ static gboolean has_part(const char *path, const char *marker) {
 const Dialect *dialect_of_imports(const Catalog *catalog, const GPtrArray *imports) {
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < imports->len; i++)
-        g_hash_table_insert(counts, imports->pdata[i],
-                            (char *)g_hash_table_lookup(counts, imports->pdata[i]) + 1);
+        g_hash_table_insert(
+            counts, imports->pdata[i],
+            GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, imports->pdata[i])) + 1));
     const Dialect *best = NULL;
     guint most = 0;
     for (guint i = 0; i < catalog->dialects->len; i++) {
@@ -65,8 +66,9 @@ const Dialect *dialect_of_spellings(const Catalog *catalog, const GPtrArray *spe
             if (!name_fold(*word, strlen(*word), folded) || !g_hash_table_contains(used, folded))
                 continue;
             hits++;
-            g_hash_table_insert(speakers, g_strdup(folded),
-                                (char *)g_hash_table_lookup(speakers, folded) + 1);
+            g_hash_table_insert(
+                speakers, g_strdup(folded),
+                GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(speakers, folded)) + 1));
         }
         best = hits > most ? dialect : best;
         most = MAX(most, hits);

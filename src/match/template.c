@@ -15,16 +15,18 @@ static gboolean is_boundary(const char *name, const char *at) {
 
 static gboolean match_from(const char *template, const char *name, const char *at, Capture *capture) {
     for (; *template != '{' && *template != '*'; template ++, at++) {
+        // What follows the dot of aten::add.Tensor is an overload of the op.
         if (*template != *at)
-            return FALSE;
+            return *template == '\0' && *at == '.';
         if (*at == '\0')
             return TRUE;
     }
     gboolean is_any = *template == '*', is_op = !is_any && template[1] == 'o';
     const char *rest = template + (is_any ? 1 : is_op ? strlen(OP) : strlen(DTYPE));
+    at += is_op && *at == '_' && (at == name || at[-1] == '.' || at[-1] == ':'); // aten::_softmax
     if (!is_any && !name_word_starts(name, at - name))
         return FALSE;
-    for (const char *end = at + strcspn(at, ":"); end >= at + !is_any; end--) {
+    for (const char *end = at + strcspn(at, is_any ? ":" : ":."); end >= at + !is_any; end--) {
         if (!is_any && !is_boundary(name, end))
             continue;
         int dtype = is_any || is_op ? 0 : dtype_exact(at, end - at);

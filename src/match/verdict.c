@@ -193,7 +193,7 @@ static int dtype_in_row(const Fact *fact) {
          token && token < MIN(fact->row.end, fact->row.begin + ROW_LIMIT); token++) {
         if (token->kind == '(' || token->kind == '<')
             break;
-        gboolean is_item = token + 1 == fact->row.end || token[1].kind == ',' || token[1].kind == '}';
+        gboolean is_item = token + 1 == fact->row.end || token[1].kind == ',' || token_closes(token + 1);
         int dtype = token->kind == TOKEN_NAME && is_item && !is_own_name(fact, token) &&
                             (code_is_constant(token) || dtype_exact(token->text, token->length) >= 0)
                         ? dtype_of_constant(token->text, token->length)

@@ -15,7 +15,7 @@ static const char FAMILIES[] =
 static const char ANSWERING[] = "support* accept* canhandle canrun canexecute capab* whitelist* allowlist*";
 static const char LOOKING_ALIKE[] =
     "declar* decl use using unreg* dereg* layout* tostring tostr str string* name names print* dump* describe* "
-    "debug* profil* shape* infer* test* cost* flops size sizes fus* caninplace param params attr* schema* version versions "
+    "debug* profil* perf performance shape* infer* test* cost* flops size sizes fus* caninplace param params attr* schema* version versions "
     "serial* deserial* parse* save* load* optimi* tasks plan memory alloc* stat stats log grad* backward jvp vjp "
     "vmap equiv* clone hash precision destroy* free release";
 static const char RUNNING[] =
@@ -74,7 +74,7 @@ static double share(const Group *group, FactTest test) {
 
 static gboolean is_in_lookalike_file(const Fact *fact) {
     return words_in_string(source_name(fact->unit->file),
-                           "valid* check* dump* print* debug* infer* optimi* test*");
+                           "valid* check* perf* dump* print* debug* infer* optimi* test*");
 }
 
 static gboolean is_in_generated_file(const Fact *fact) {

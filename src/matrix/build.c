@@ -9,6 +9,7 @@
 #include "matrix/doubts.h"
 #include "matrix/evidence.h"
 #include "matrix/mistakes.h"
+#include "matrix/rivals.h"
 #include "matrix/skips.h"
 
 static void enter_list(Builder *builder, const Dialect *dialect, const GPtrArray *spellings) {
@@ -25,7 +26,8 @@ static void enter_listed(Builder *builder) {
         if (clue->discarded == NULL && !clue->fact->declared)
             g_ptr_array_add(spellings, clue->spelling);
     }
-    enter_list(builder, survey_backend(survey, 0)->vocabulary.dialect, spellings);
+    g_autoptr(GPtrArray) rivals = spellings->len ? NULL : rivals_find(survey);
+    enter_list(builder, survey_backend(survey, 0)->vocabulary.dialect, rivals ? rivals : spellings);
 }
 
 // A checker's or a bystander's name makes no row: it may be any name that fits the template.

@@ -256,7 +256,8 @@ static void decide(Trial *trial) {
     } else if (runs) {
         if (!lacks_stage(trial, kernel))
             settle_as_working(trial, kernel, gate);
-    } else if (gate != NULL && (kernel == NULL || kernel->verdict->outcome != OUTCOME_REFUSES) &&
+    } else if (gate != NULL &&
+               (kernel == NULL || kernel->verdict->outcome != OUTCOME_REFUSES || needs_no_work(trial->row)) &&
                (!has_role(trial, ROLE_IMPLEMENTS) || needs_no_work(trial->row) ||
                 (kernel == NULL &&
                  (is_dispatched_whole(trial, gate->clue) || is_used_elsewhere(trial, gate->clue->fact))))) {

@@ -5,7 +5,7 @@
 enum { DISCARDED_LIMIT = 40 };
 
 static const char *note_for(const Item *item) {
-    static const char *const BY_ROLE[] = {
+    static const char *const BY_ROLE[ROLE_SKIPS + 1] = {
         [ROLE_ACCEPTS] = "answers whether the op is supported",
         [ROLE_STAGE] = "a required stage",
         [ROLE_CHECKS] = "a checker",

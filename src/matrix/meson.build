@@ -13,6 +13,7 @@ core_sources += files(
   'mistakes.c',
   'query.c',
   'report.c',
+  'rivals.c',
   'skips.c',
   'tally.c',
 )

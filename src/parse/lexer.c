@@ -197,7 +197,7 @@ static TokenKind kind_of_pair(const char *at) {
 
 // `quote` follows the R of R"tag(text)tag". FALSE where it is no raw string after all.
 static gboolean read_raw_string(Lexer *lexer, const char *quote, Token *token) {
-    gsize tag = strcspn(quote + 1, "( \n\"");
+    gsize tag = strcspn(quote + 1, "() \\\n");
     if (tag > RAW_DELIMITER_LIMIT || quote[1 + tag] != '(')
         return FALSE;
     char closing[RAW_DELIMITER_LIMIT + 3];

@@ -89,7 +89,8 @@ static void read_enum(Unit *unit, const Token *keyword, const Token *open) {
     const Token *name = keyword + 1 + (keyword[1].kind == TOKEN_CLASS);
     if (name->kind != TOKEN_NAME)
         name = token_after(open); // typedef enum { ... } Name;
-    const char *context = name->kind == TOKEN_NAME ? unit_text(unit, name) : "";
+    // One with no name goes by its first enumerator, which tells it from the others.
+    const char *context = unit_text(unit, name->kind == TOKEN_NAME ? name : open + 1);
     TokenRange rest = token_inside(open), item;
     while (tokens_split(&rest, ',', &item)) {
         if (item.begin == item.end || item.begin->kind != TOKEN_NAME)

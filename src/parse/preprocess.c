@@ -88,7 +88,7 @@ static void open_guard(Preprocessor *self, Conditional *conditional, const char 
 // Branches such as `if (a) {` and `if (b) {` cannot both be kept.
 static gboolean branch_is_balanced(const Preprocessor *self, const Conditional *conditional) {
     int depth = 0;
-    for (guint i = conditional->begin; i < self->unit->tokens->len; i++) {
+    for (guint i = conditional->begin; i < self->unit->tokens->len && depth >= 0; i++) {
         const Token *token = &g_array_index(self->unit->tokens, Token, i);
         depth += token_opens(token) - token_closes(token);
     }

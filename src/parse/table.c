@@ -104,8 +104,11 @@ void table_read_assignment(Unit *unit, const Token *equals, const Token *end, co
                 ->function = model->function;
         return;
     }
-    if (target->kind == ']' && equals[1].kind != TOKEN_NUMBER) {
-        table = target + target->span - 1;
+    // In table[OP][TYPE].run = f, the first index is the key.
+    const Token *indexed = is_member && target[-2].kind == ']' ? target - 2 : target;
+    if (indexed->kind == ']' && equals[1].kind != TOKEN_NUMBER) {
+        for (table = indexed; table->kind == ']';)
+            table += table->span - 1;
         key = tokens_single(token_inside(table + 1));
         key = key && code_is_constant(key) && table[-1].kind != TOKEN_NAME ? key : NULL;
     } else if (is_member && equals[1].kind == TOKEN_NAME && equals[2].kind == ';') {
@@ -116,8 +119,9 @@ void table_read_assignment(Unit *unit, const Token *equals, const Token *end, co
         return;
     Fact fact = *model;
     fact.context = table->kind == TOKEN_NAME ? unit_text(unit, table) : model->context;
-    fact.row =
-        (TokenRange){equals + 1, tokens_find((TokenRange){equals, MIN(end, equals + VALUE_LIMIT)}, ';')};
+    fact.row = (TokenRange){key != target && token_after(table + 1)->kind == '[' ? token_after(table + 1)
+                                                                                 : equals + 1,
+                            tokens_find((TokenRange){equals, MIN(end, equals + VALUE_LIMIT)}, ';')};
     fact.position = 1;
     add_entry(unit, fact, key);
 }

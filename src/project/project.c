@@ -13,6 +13,8 @@
 // SURE_OPS, the tree may be one backend whose folders only look like several.
 enum { LEAST_OPS = 5, SURE_OPS = 8 };
 
+static const double LEAST_PURITY = 0.25;
+
 void project_free(Project *project) {
     g_clear_pointer(&project->plan, scan_plan_free);
     g_clear_pointer(&project->flags, build_flags_free);
@@ -68,8 +70,8 @@ static gboolean assign_files(Project *project, const ScanOptions *options, GErro
     return TRUE;
 }
 
-Project *project_open(const char *folder, const ScanOptions *options, gboolean ignore_config,
-                      GError **error) {
+Project *project_open(const Catalog *catalog, const char *folder, const ScanOptions *options,
+                      gboolean ignore_config, GError **error) {
     if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
         fail(error,
              g_file_test(folder, G_FILE_TEST_EXISTS)
@@ -78,9 +80,7 @@ Project *project_open(const char *folder, const ScanOptions *options, gboolean i
              folder);
         return NULL;
     }
-    Catalog *catalog = catalog_load(error);
-    if (catalog == NULL)
-        return NULL;
+
     g_autoptr(Project) project = g_new0(Project, 1);
     project->plan = scan_plan_new(catalog, sources_new(folder, options->jobs));
     project->flags =
@@ -95,8 +95,9 @@ Project *project_open(const char *folder, const ScanOptions *options, gboolean i
 static gboolean is_backend(const Inquiry *candidate) {
     const Group *leader = candidate->groups ? discover_leader(candidate->groups) : NULL;
     guint count = inquiry_op_count(candidate);
-    gboolean has_rules = candidate->groups == NULL;
-    return (count >= LEAST_OPS && layout_is_likely(candidate->plan)) ||
+    gboolean has_rules = candidate->groups == NULL || candidate->packs->len > 0;
+    return (leader != NULL && leader->known >= LEAST_OPS && group_purity(leader) > LEAST_PURITY &&
+            layout_is_likely(candidate->plan)) ||
            (count > 0 && (has_rules || (leader != NULL && leader->favoured)));
 }
 

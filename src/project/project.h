@@ -30,7 +30,8 @@ typedef struct {
 } Project;
 
 // With `ignore_config`, the folder's own opcov.json is not read.
-Project *project_open(const char *folder, const ScanOptions *options, gboolean ignore_config, GError **error);
+Project *project_open(const Catalog *catalog, const char *folder, const ScanOptions *options,
+                      gboolean ignore_config, GError **error);
 void project_free(Project *project);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
 

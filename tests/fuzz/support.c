@@ -30,8 +30,10 @@ const char *fuzz_write(const char *name, const void *data, size_t size) {
 }
 
 void fuzz_scan(const char *root) {
+    static const Catalog *catalog;
+    catalog = catalog ? catalog : catalog_load(NULL);
     ScanOptions options = {.backends = (char *[]){"npu=.", NULL}, .jobs = 1};
-    g_autoptr(Project) project = project_open(root, &options, FALSE, NULL);
+    g_autoptr(Project) project = project_open(catalog, root, &options, FALSE, NULL);
     if (project != NULL)
         project->plan->flags_for = NULL; // libclang is not ours to fuzz
     g_autoptr(Survey) survey = project ? project_survey(project, NULL) : NULL;

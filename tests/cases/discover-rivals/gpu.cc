@@ -1,0 +1,3 @@
+REGISTER_KERNEL(reduce_mean, MeanOfAxis);
+REGISTER_KERNEL(silu, Swish);
+REGISTER_KERNEL(relu, Rectifier);
