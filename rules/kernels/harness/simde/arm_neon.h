@@ -2,10 +2,13 @@
 // A build that uses this file is held to qemu's bits before it is trusted (src/check/exhaustive.c).
 #pragma once
 
+#include <immintrin.h>
+
+// Under -funsigned-char, gcc 12 takes every byte of this mask for positive. SIMDe's table look-ups use it.
+#define _mm_blendv_epi8(a, b, mask) ((a) ^ (((a) ^ (b)) & _mm_cmpgt_epi8(_mm_setzero_si128(), mask)))
+
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/arm/neon.h>
-
-#include <immintrin.h>
 
 #define SHIM static inline __attribute__((always_inline))
 
