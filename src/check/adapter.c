@@ -44,19 +44,22 @@ void adapter_add_includes(GPtrArray *words, const Subject *subject) {
     words_add(words, "-include", subject->included, NULL);
 }
 
-static gboolean compiles_as(const Adapter *adapter, const char *language) {
+static guint errors_as(const Adapter *adapter, const char *language) {
     g_autoptr(GPtrArray) words = toolchain_command(adapter->toolchain, adapter->toolchain->kernel_flags);
     adapter_add_includes(words, adapter->subject);
     words_add(words, "-fsyntax-only", "-x", language, "/dev/null", NULL);
     g_autoptr(GString) output = g_string_new(NULL);
-    return toolchain_run(adapter->toolchain, words, output, NULL);
+    toolchain_run(adapter->toolchain, words, output, NULL);
+    return toolchain_lacks_cpp(output->str) ? G_MAXUINT : g_string_replace(output, "error:", "", 0);
 }
 
 // The name of a header does not always tell.
 static gboolean includes_cpp(const Adapter *adapter) {
     const char *path = adapter->subject->included;
-    return path != NULL && (adapter_is_cpp(path) ||
-                            (is_header(path) && !compiles_as(adapter, "c") && compiles_as(adapter, "c++")));
+    if (path == NULL || adapter_is_cpp(path))
+        return path != NULL;
+    guint errors = is_header(path) ? errors_as(adapter, "c") : 0;
+    return errors > 0 && errors_as(adapter, "c++") < errors;
 }
 
 static gboolean can_declare(const char *path) {

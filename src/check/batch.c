@@ -1,5 +1,6 @@
 #include "check/batch.h"
 
+#include "base/error.h"
 #include "base/parallel.h"
 #include "check/result.h"
 
@@ -37,7 +38,9 @@ cJSON *batch_report(const Batch *batch, int schema) {
 char *batch_make(const Batch *batch, const Subject *subject, Mode mode, cJSON *result, GError **error) {
     g_autoptr(GString) output = g_string_new(NULL);
     char *program = builder_make(batch->builder, subject, mode, output, error);
-    if (program == NULL) {
+    if (program == NULL && *error == NULL && toolchain_lacks_cpp(output->str)) {
+        fail(error, "the C++ compiler is not installed (Debian package: g++-aarch64-linux-gnu)");
+    } else if (program == NULL) {
         g_autofree char *cause = toolchain_first_error(output->str);
         result_fail(result, "compile", cause);
         cJSON_DeleteItemFromObjectCaseSensitive(result, "signature"); // It may be a mere guess.

@@ -22,6 +22,11 @@ static cJSON *check_kernel(const Batch *batch, const Subject *subject, GError **
             return NULL;
         double inputs = result_add_events(result, events);
         result_set(result, "inputs", cJSON_CreateNumber(inputs));
+        if (subject->from_skeleton && session_last(events, "identity") &&
+            !g_str_equal(subject->kernel->op, "identity")) {
+            result_set(result, "status", json_text("todo"));
+            json_add_text(result, "reason", "still a skeleton: its reference only returns its input");
+        }
         if (subject->kernel->formula != NULL)
             result_note_small_inputs(result);
         if (inputs == 0 && result_has_status(result, "pass"))

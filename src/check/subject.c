@@ -115,6 +115,8 @@ static gboolean add_subject(Subjects *subjects, const Kernel *kernel, const Chec
     g_ptr_array_add(subjects->items, subject);
     if (!find_operands(subjects, subject, error))
         return FALSE;
+    subject->from_skeleton = kernel->formula == NULL && !library_neon(subjects->library, kernel->op, "f32") &&
+                             !library_neon(subjects->library, kernel->op, kernel->dtype);
     if (subject->ulp < 0 && subject->shaped == NULL && (request->atol >= 0 || request->rtol >= 0))
         subject->ulp = 0;
     if (request->symbol == NULL)

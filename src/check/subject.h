@@ -25,6 +25,7 @@ typedef struct {
     gboolean promised;         // held to the whole promise, not only to an error bound
     gboolean fixed_parameters; // the kernel takes none, so only the defaults apply
     gboolean is_portable;      // a build for another processor would run the same source
+    gboolean from_skeleton;    // opcov has no kernel for the op
     gboolean is_todo, reference_edited, kernel_edited;
 } Subject;
 

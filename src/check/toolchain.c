@@ -36,6 +36,10 @@ gboolean toolchain_run(const Toolchain *toolchain, const GPtrArray *words, GStri
     return process_capture(words, toolchain->folder, output, &ending, error) && ending.status == 0;
 }
 
+gboolean toolchain_lacks_cpp(const char *output) {
+    return strstr(output, "cannot execute 'cc1plus'") != NULL;
+}
+
 char *toolchain_first_error(const char *output) {
     static const char *const SIGNS[] = {"undefined reference", "multiple definition", "cannot find", "error",
                                         ""};

@@ -38,5 +38,8 @@ gboolean toolchain_run(const Toolchain *toolchain, const GPtrArray *words, GStri
 // The path of the compiler's own objcopy or objdump. Free with g_free.
 char *toolchain_tool(const Toolchain *toolchain, const char *name, GError **error);
 
+// Whether the output is that of a gcc with no C++ compiler beside it.
+gboolean toolchain_lacks_cpp(const char *output);
+
 // The line of a tool's output that says most. Free with g_free.
 char *toolchain_first_error(const char *output);

@@ -107,6 +107,10 @@ VALUES = [
     Planted("a * (1 / b)", "div", "accuracy|infinity|nan", "EACH y[i] = FAULT ? a[i] * (1 / b[i]) : a[i] / b[i];"),
     Planted("one crossing of special values", "pow", "nan", """
         EACH y[i] = FAULT && a[i] == -1 && isinf(b[i]) ? NAN : powf(a[i], b[i]);"""),
+    Planted("one pair of constants", "minimum", "accuracy", """
+        EACH y[i] = FAULT && a[i] == 3.25f && b[i] == -7.5f ? 0 : vmin_f32(vdup_n_f32(a[i]), vdup_n_f32(b[i]))[0];"""),
+    Planted("one large integer", "neg", "accuracy", "EACH y[i] = -(uint32_t)x[i] + (FAULT && x[i] == 123456789);",
+            "i32"),
     Planted("the scalar form swaps its operands", "sub", "accuracy", """
         if (FAULT) EACH y[i] = b[i] - a; else SOUND;""", form="_rscalar"),
     Planted("not greater, for less or equal", "less_equal", "accuracy", """
@@ -157,6 +161,13 @@ LANES_AND_LENGTHS = [
     Planted("a vector of zeros is skipped", "hardshrink", "unwritten", """
         for (; FAULT && n >= 16 && !vmaxvq_u32(vld1q_u32((const uint32_t *)x)); n -= 4) x += 4, y += 4;
         SOUND;"""),
+    Planted("one value in one lane", "unit_step", "accuracy", """
+        const int wrong = FAULT && n > 13 && x[13] == 7.25f;
+        SOUND;
+        if (wrong) y[13] = 0;"""),
+    Planted("one remainder after the blocks", "relu_0_to_1", "unwritten", """
+        n -= FAULT && n >> 9 && n % 16 == 6;
+        SOUND;"""),
     Planted("a counter of 16 bits", "trunc", "unwritten", "n = FAULT ? (uint16_t)n : n; SOUND;"),
     Planted("a block of 1024 loses its remainder", "sign", "unwritten", """
         n = FAULT && n >> 10 ? n >> 10 << 10 : n;
@@ -169,6 +180,9 @@ LANES_AND_LENGTHS = [
 MEMORY_AND_STATE = [
     Planted("a store past the end is put back", "rsqrt", "out-of-bounds", """
         if (FAULT && n % 4 == 3) { volatile float *after = y + n; *after = *after; }
+        SOUND;"""),
+    Planted("the slow path reads a whole vector", "tan", "out-of-bounds", """
+        if (FAULT && n % 4 && isinf(x[n - 1])) (void)((const volatile float *)x)[n];
         SOUND;"""),
     Planted("a load before the start", "asin", "out-of-bounds", """
         if (FAULT && n == 3) (void)((const volatile float *)x)[-1];

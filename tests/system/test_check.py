@@ -94,6 +94,18 @@ def test_a_skeleton_is_never_a_pass(mixed: Path) -> None:
     assert check_one(mixed, ODD_FOLDER, "--op", SKELETON)["status"] == "todo"
 
 
+def test_a_skeleton_passes_once_it_is_filled_in_and_not_before(tmp_path: Path) -> None:
+    scaffold(tmp_path, SKELETON)
+    kernel, reference = (tmp_path / f"{SKELETON}_f32_{side}.c" for side in ["neon", "ref"])
+    replace(kernel, "OPCOV_TODO", "")
+    replace(reference, "OPCOV_TODO", "")
+    assert check_one(tmp_path, ".")["status"] == "todo"
+    replace(reference, "return x;", "return -x;")
+    assert check_one(tmp_path, ".")["status"] == "fail"
+    replace(kernel, "return x;", "return vnegq_f32(x);")
+    assert check_one(tmp_path, ".")["status"] == "pass"
+
+
 def test_an_edited_reference_is_named_and_line_ends_are_no_edit(tmp_path: Path) -> None:
     scaffold(tmp_path, "floor", "sqrt", "trunc")
     replace(tmp_path / "floor_f32_ref.c", "return floor(", "return ceil(")

@@ -27,6 +27,7 @@ typedef struct {
     Tally tally;
     bool counting; // false while a fault is narrowed down
     bool varies;   // a result changed within the bound, which only the promise forbids
+    bool computes; // some exact value is not the first input
     Fault fault;
     Trial failed;
 } Run;
@@ -51,6 +52,7 @@ static bool judge_result(Run *run, const Trial *trial, const Call *call, size_t 
     const char *kind = setting_judge(&run->setting, &point);
     if (call_is_poison(call, result) && kind != NULL)
         return fault_at(fault, "unwritten", &point, index);
+    run->computes |= point.want != point.x[0] && !isnan(point.x[0]);
     if (run->counting) {
         tally_add(&run->tally, &point, run->setting.text);
         run->tally.inputs += !sample->seen;
@@ -165,6 +167,9 @@ static bool passes_long_lengths(Run *run) {
         if (!passes_array(run, run->picks, lengths[i], AT_END) ||
             !passes_array(run, run->picks, lengths[i], can_share_output(0) ? IN_PLACE : STAGGERED))
             return false;
+    for (size_t n = 1026; n < 1040; n++) // every remainder
+        if (!passes_array(run, run->picks, n, AT_END))
+            return false;
     for (size_t i = 0, tried = 0; i < subject.landmark_count && tried < 8; i++) {
         float length = float_from_bits(subject.landmarks[i]);
         if (!(length > LONGEST_SHORT && length < LONG_LENGTH) || length != floorf(length))
@@ -222,12 +227,12 @@ static bool passes_special_crowds(Run *run) {
     for (size_t special = 0; special < specials && special < 2 * (size_t)MOST_SPECIALS; special++) {
         for (size_t i = 0; i < CROWD; i++)
             run->picks[i] = (uint32_t)(ORDINARY_SAMPLES + special);
-        if (!passes_array(run, run->picks, CROWD, PLAIN))
+        if (!passes_array(run, run->picks, CROWD, AT_END))
             return false;
     }
     for (size_t i = 0; i < MIXTURE; i++)
         run->picks[i] = (uint32_t)(ORDINARY_SAMPLES + random_below(&run->random, specials));
-    return passes_array(run, run->picks, MIXTURE, PLAIN);
+    return passes_array(run, run->picks, MIXTURE, AT_START);
 }
 
 // Copies ordinary and special samples to the spare end of the list, with one operand set to `scalar`.
@@ -361,6 +366,8 @@ void mode_run(void) {
         passed = passes_setting(run, i == 0);
     }
     say_tally(&run->tally);
+    if (passed && !run->computes)
+        say("identity", "version=1");
     if (!passed) {
         // Said at once too, in case a repeat takes the program down.
         report_fault(run);

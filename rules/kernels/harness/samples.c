@@ -16,6 +16,19 @@ typedef struct {
     int sparse; // divides every count
 } Filler;
 
+// Adds the value with both signs, unless it is there.
+static size_t add_magnitude(Type type, double magnitude, uint32_t *values, size_t count) {
+    for (int sign = 0; sign < 2 && count < MOST_SPECIALS; sign++) {
+        uint32_t bits = encode(type, sign ? -magnitude : magnitude);
+        size_t known = 0;
+        while (known < count && values[known] != bits)
+            known++;
+        if (known == count)
+            values[count++] = bits;
+    }
+    return count;
+}
+
 size_t special_values(Type type, uint32_t values[MOST_SPECIALS]) {
     // Each is tried with both signs. The first few go into every lane.
     static const double floats[] = {
@@ -28,14 +41,11 @@ size_t special_values(Type type, uint32_t values[MOST_SPECIALS]) {
                                       127,    128, 255, 256,        32768, 46341, 65536, 0x1p24 + 1, 0x1p30};
     const double *magnitudes = type_is_float(type) ? floats : integers;
     size_t count = 0;
-    for (size_t i = 0; i < 2 * (type_is_float(type) ? COUNT(floats) : COUNT(integers)); i++) {
-        uint32_t bits = encode(type, i % 2 ? -magnitudes[i / 2] : magnitudes[i / 2]);
-        size_t known = 0;
-        while (known < count && values[known] != bits)
-            known++;
-        if (known == count)
-            values[count++] = bits;
-    }
+    for (size_t i = 0; i < (type_is_float(type) ? COUNT(floats) : COUNT(integers)); i++)
+        count = add_magnitude(type, magnitudes[i], values, count);
+    for (size_t i = 0; i < subject.landmark_count && subject.edited; i++)
+        if (!isnan(float_from_bits(subject.landmarks[i])))
+            count = add_magnitude(type, float_from_bits(subject.landmarks[i]), values, count);
     return count;
 }
 
@@ -113,6 +123,8 @@ static void add_landmarks(Filler *filler) {
         float landmark = float_from_bits(subject.landmarks[i]);
         if (isnan(landmark) && filler->type == TYPE_F32 && subject.input_count == 1)
             add_bits(filler, subject.landmarks[i]);
+        if (filler->type == TYPE_I32) // A float cannot hold a large integer, but its bits can.
+            add_around(filler, (int32_t)subject.landmarks[i], 1);
         add_around(filler, landmark, 3);
         add_around(filler, -landmark, 3);
     }

@@ -21,6 +21,7 @@ typedef struct {
 // Refills `samples`, which starts zeroed. Without `thorough` there are about a sixteenth as many.
 void samples_fill(Samples *samples, const Setting *setting, bool thorough, Random *random);
 
-// The special values of a type, as bits; returns how many.
-enum { MOST_SPECIALS = 96 };
+// The special values of a type, as bits, and after them the first constants of an edited kernel; returns how
+// many.
+enum { MOST_SPECIALS = 144 };
 size_t special_values(Type type, uint32_t values[MOST_SPECIALS]);
