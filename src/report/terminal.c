@@ -91,6 +91,7 @@ typedef struct {
     const Style *style;
     const int *widths; // 0 for an empty column
     int gutter;
+    int flow_needs; // the room that the flowing columns need, to hang under their start
     guint from, to;
 } Band;
 
@@ -116,7 +117,7 @@ static void append_row(GString *out, const Band *band, guint row) {
     g_autoptr(GString) text = g_string_new(NULL);
     int indent = append_aligned(text, band, cells);
     int width = band->style->width;
-    gboolean hangs = table->aligned > 0 && width - indent >= NARROWEST_FLOW;
+    gboolean hangs = table->aligned > 0 && width - indent >= band->flow_needs;
     Flow flow = flow_start(out, text->str, hangs ? indent : 3 * GUTTER, width);
     for (guint column = table->aligned; column < table->titles->len; column++) {
         if (*cells[column] == '\0')
@@ -173,6 +174,18 @@ static int column_width(const Table *table, guint column) {
     return width - narrower > 4 * GUTTER ? narrower : width;
 }
 
+static int widest_flowing_word(const Table *table) {
+    int widest = 0;
+    for (guint i = 0; i < table->cells->len; i++) {
+        const char *word = i % table->titles->len < table->aligned ? "" : table->cells->pdata[i];
+        for (size_t length = 0; *word != '\0'; word += length + (word[length] != '\0')) {
+            length = strcspn(word, " " TERMINAL_GLUE);
+            widest = MAX(widest, width_of(word, length));
+        }
+    }
+    return widest;
+}
+
 // The column after the last that fits, which is at least one more than `from`.
 static guint band_end(const Band *band) {
     const Table *table = band->table;
@@ -190,7 +203,9 @@ void table_to_terminal(GString *out, const Table *table, const Style *style) {
     g_autofree int *widths = g_new0(int, table->titles->len);
     for (guint column = 0; column < table->aligned; column++)
         widths[column] = column_width(table, column);
-    Band band = {table, style, widths, GUTTER, 1, 1}, close = {table, style, widths, 1, 1, 1};
+    int widest = widest_flowing_word(table);
+    Band band = {table, style, widths, GUTTER, MAX(widest, NARROWEST_FLOW), 1, 1}, close = band;
+    close.gutter = 1;
     if (band_end(&band) < table->aligned && band_end(&close) == table->aligned)
         band = close;
     do {

@@ -111,6 +111,15 @@ Test(text, lets_a_long_name_stick_out_and_sets_a_tight_grid_closer) {
     assert_contains(grid, "\n  the_one_op_with_a_long_name yes -   -   -   yes\n");
 }
 
+Test(text, gives_up_the_hanging_indent_for_long_paths) {
+    g_autoptr(Report) report = sample_report("abs:t");
+    g_autofree char *path = g_strnfill(85, 'p');
+    g_array_index(sample_cell(report, "abs", "cpu")->evidence, Evidence, 0).file = path;
+    g_autofree char *text = sample_render(report, format_text, (Style){0}, (Filter){0});
+    assert_contains(text, "\n  abs  stub\n      ppp");
+    assert_contains(text, "ppp:10\n      tested at");
+}
+
 Test(explanation, answers_first_and_names_a_discarded_line_once) {
     g_autoptr(Report) report = sample_report("neg:st");
     Cell *cell = sample_cell(report, "neg", "npu");
