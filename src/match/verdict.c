@@ -90,8 +90,8 @@ GPtrArray *fact_links(const Index *index, const Fact *fact) {
     // The op's class may also be a template's argument: in a macro's expansion, or in `Registrar<Relu>
     // r(RELU)`.
     TokenRange around = fact->kind == FACT_ARGUMENT && !is_own_body(fact) ? fact->body : (TokenRange){0};
-    if (fact->kind == FACT_ARGUMENT && !fact->in_macro && fact->row.begin[-3].kind == '>' &&
-        tokens_angle_open(fact->row.begin - 3))
+    if (fact->kind == FACT_ARGUMENT && !fact->in_macro && fact->row.begin != NULL &&
+        fact->row.begin[-3].kind == '>' && tokens_angle_open(fact->row.begin - 3))
         around = (TokenRange){tokens_angle_open(fact->row.begin - 3), fact->row.begin};
     for (const Token *token = around.begin; token && token < MIN(around.end, around.begin + ROW_LIMIT);
          token++) {

@@ -48,7 +48,8 @@ static void read_body(TestFile *tests, TestCase *test, TokenRange body) {
 }
 
 static char *item_text(TokenRange item) {
-    return item.end - item.begin == 1 ? g_strndup(item.begin->text, item.begin->length) : g_strdup("");
+    return item.begin != NULL && item.end - item.begin == 1 ? g_strndup(item.begin->text, item.begin->length)
+                                                            : g_strdup("");
 }
 
 // TEST(Suite, name) and TEST_CASE("name").

@@ -140,7 +140,7 @@ static gboolean has_type(const Declaration *declaration) {
 
 // Tells `void run(Node *node);` from `Registrar r("relu", run);`.
 static gboolean declares_function(const Declaration *declaration) {
-    if (declaration->parameters == NULL || !has_type(declaration))
+    if (!has_type(declaration))
         return FALSE;
     TokenRange rest = token_inside(declaration->parameters), first;
     if (!tokens_split(&rest, ',', &first))
@@ -170,11 +170,12 @@ static const Token *read_braces(Unit *unit, const Declaration *declaration, cons
     const Token *keyword = declaration->keyword;
     if (declaration->initialisers && (open[-1].kind == TOKEN_NAME || open[-1].kind == '>'))
         return NULL;
-    if (keyword != NULL && keyword->kind == TOKEN_CLASS && declaration->parameters > keyword &&
-        !code_is_macro_name(function_name(declaration->parameters)))
+    gboolean has_parameters =
+        keyword != NULL && declaration->parameters != NULL && declaration->parameters > keyword;
+    if (has_parameters &&
+        (keyword->kind == TOKEN_ENUM ||
+         (keyword->kind == TOKEN_CLASS && !code_is_macro_name(function_name(declaration->parameters)))))
         keyword = NULL; // struct node *make(...) {
-    if (keyword != NULL && keyword->kind == TOKEN_ENUM && declaration->parameters > keyword)
-        keyword = NULL;
     if (keyword != NULL)
         code_read(unit, (TokenRange){declaration->start, keyword}, NULL, "");
 
@@ -229,12 +230,12 @@ static const Token *read_declaration(Unit *unit, TokenRange range, const char *o
                 return after;
         }
     }
-    gboolean declares = declares_function(&declaration);
+    const Token *open = declaration.parameters;
+    gboolean declares = open != NULL && declares_function(&declaration);
     if (declares)
-        add_function(unit, range.begin, declaration.parameters, NULL, owner);
+        add_function(unit, range.begin, open, NULL, owner);
     // Only a compiler can tell `Registrar<T> r(Op_Relu);` from a declaration, so it is read as both.
-    if (!declares || (declaration.parameters[1].kind == TOKEN_NAME &&
-                      (declaration.parameters[2].kind == ')' || declaration.parameters[2].kind == ',')))
+    if (!declares || (open[1].kind == TOKEN_NAME && (open[2].kind == ')' || open[2].kind == ',')))
         code_read(unit, (TokenRange){range.begin, MIN(token, range.end)}, NULL, "");
     return token + 1;
 }

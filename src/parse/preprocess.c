@@ -34,8 +34,9 @@ static TokenRange scratch_range(const Preprocessor *self) {
     return (TokenRange){tokens, tokens + self->scratch->len};
 }
 
-static Token peek(Lexer lexer) {
-    return lexer_next(&lexer);
+static TokenKind peek(Lexer lexer) {
+    Token next = lexer_next(&lexer);
+    return next.kind;
 }
 
 // `#ifndef X` and then `#define X`: an include guard, or a default that a build may override.
@@ -137,7 +138,7 @@ static gboolean is_list(Preprocessor *self, const SourceFile *file) {
         if (token.kind == TOKEN_END || token.kind == ';')
             break;
         if (depth == 0 && token.kind == TOKEN_NAME && macros_is_own(&self->macros, &token) &&
-            macros_find(&self->macros, &token) != NULL && peek(lexer).kind == '(')
+            macros_find(&self->macros, &token) != NULL && peek(lexer) == '(')
             return TRUE;
     }
     return FALSE;
@@ -233,7 +234,7 @@ static gboolean try_macro(Preprocessor *self, const Token *name, Lexer *lexer) {
         return FALSE;
     g_array_set_size(self->scratch, 0);
     g_array_append_val(self->scratch, *name);
-    if (macro->parameters ? !read_call(self, lexer) : !starts || peek(*lexer).kind == ',')
+    if (macro->parameters ? !read_call(self, lexer) : !starts || peek(*lexer) == ',')
         return FALSE;
     macros_expand(&self->macros, macro, scratch_range(self));
     return TRUE;

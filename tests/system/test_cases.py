@@ -8,7 +8,7 @@ import pytest
 from cases import CASES, digest, report_of
 from support import SOURCE, opcov
 
-each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+each_case = pytest.mark.parametrize("case", CASES, ids=[case.name for case in CASES])
 
 
 def sources_in(folder):

@@ -35,7 +35,8 @@ def include_cycle(path):
 
 
 DOUBLING = b"#define M0(x) x x\n" + b"".join(b"#define M%d(x) M%d(x) M%d(x)\n" % (i + 1, i, i) for i in range(60))
-NOT_READ, IN_PART = ["neg", "sinh"], []
+NOT_READ = ["neg", "sinh"]
+IN_PART: list[str] = []
 ODD_FILES = {
     "binary": (writes(b"\x7fELF\0\0\1" * 100), "binary", NOT_READ),
     "utf-16": (writes(backend_source(["neg"]).encode("utf-16")), "UTF-16", NOT_READ),
