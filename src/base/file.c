@@ -53,6 +53,8 @@ char *file_read_source(const char *path, gsize limit, gsize *length, GError **er
         size -= strlen(BYTE_ORDER_MARK);
         memmove(text, text + strlen(BYTE_ORDER_MARK), size + 1);
     }
+    if (memchr(text, '\n', size) == NULL)
+        g_strdelimit(text, "\r", '\n'); // Some spreadsheets end lines with a carriage return alone.
     if (length != NULL)
         *length = size;
     return g_steal_pointer(&text);

@@ -54,8 +54,8 @@ const Summary *flow_of_function(Judge *judge, const Function *function, int call
 
 // Where the function ends in `return flag;`, sets the walker's flag and gives its first value.
 static Paths find_flag(Walker *walker, TokenRange body) {
-    const Token *flag = body.end - 2;
-    if (body.end - body.begin < 3 || flag[-1].kind != TOKEN_RETURN || flag->kind != TOKEN_NAME)
+    const Token *flag = body.end - body.begin < 3 ? NULL : body.end - 2;
+    if (flag == NULL || flag[-1].kind != TOKEN_RETURN || flag->kind != TOKEN_NAME)
         return START;
     for (const Token *token = body.begin; token < flag; token++) {
         if (token[1].kind == '=' && token_same(token, flag)) {

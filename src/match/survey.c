@@ -268,7 +268,7 @@ static GPtrArray *undecided_files(const Survey *survey) {
         for (guint j = 0; j < backend->files->len; j++) {
             SourceFile *file = backend->files->pdata[j];
             const Unit *unit = file->unit;
-            gboolean may_hide = unit && (unit->lacks_list || backend->clues->len == 0 ||
+            gboolean may_hide = unit && (unit->needs_flags || backend->clues->len == 0 ||
                                          (g_hash_table_contains(telling, unit) && unit->guards->len > 1));
             if (may_hide && g_hash_table_add(seen, file))
                 g_ptr_array_add(files, file);

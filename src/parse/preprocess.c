@@ -40,13 +40,15 @@ static TokenKind peek(Lexer lexer) {
 }
 
 // `#ifndef X` and then `#define X`: an include guard, or a default that a build may override.
-static gboolean defines_next(Lexer lexer, const Token *name) {
+static gboolean defines_next(Unit *unit, Lexer lexer, const Token *name) {
     Token next = lexer_next(&lexer);
     if (next.kind != TOKEN_DIRECTIVE)
         return FALSE;
     Lexer words = lexer_for_directive(&next);
     Token keyword = lexer_next(&words), defined = lexer_next(&words);
-    return token_is(&keyword, "define") && token_same(&defined, name);
+    gboolean defines = token_is(&keyword, "define") && token_same(&defined, name);
+    unit->needs_flags |= defines && peek(words) != TOKEN_END;
+    return defines;
 }
 
 static Answer decide(Preprocessor *self, const Token *keyword, TokenRange condition, const Lexer *lexer) {
@@ -64,7 +66,8 @@ static Answer decide(Preprocessor *self, const Token *keyword, TokenRange condit
         return negated ? !answer : answer;
     const Token *name =
         condition.end - 1 - (condition.end[-1].kind == ')' && condition.end - condition.begin > 1);
-    return (negated || condition.begin->kind == '!') && defines_next(*lexer, name) ? ANSWER_YES : answer;
+    return (negated || condition.begin->kind == '!') && defines_next(self->unit, *lexer, name) ? ANSWER_YES
+                                                                                               : answer;
 }
 
 static char *quote_condition(const Token *keyword, TokenRange condition) {
@@ -158,7 +161,7 @@ static void include(Preprocessor *self, const Token *directive, const SourceFile
     if (self->macros.local_count == 0 && !in_table)
         return;
     const SourceFile *file = sources_find_include(self->macros.sources, from, name);
-    self->unit->lacks_list |= file == NULL && last == '{';
+    self->unit->needs_flags |= file == NULL && last == '{';
     if (file == NULL || !(in_table || is_list(self, file)))
         return;
     if (g_ptr_array_find(self->open_files, file, NULL) || self->open_files->len > INCLUDE_DEPTH_LIMIT) {

@@ -79,7 +79,8 @@ struct Unit {
     GStringChunk *strings;
     const char *problem; // why it was read only in part, or NULL
     int problem_line;
-    gboolean lacks_list; // it includes a list of macro calls that the scan does not have
+    gboolean
+        needs_flags; // it includes a list that the scan lacks, or has a default that a build can override
 };
 
 // So many TOKEN_ENDs stand at each end of an array, so that a look ahead or back needs no test.

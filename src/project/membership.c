@@ -44,15 +44,22 @@ gboolean path_is_aside(const char *path) {
 }
 
 // The rest of the file's path below the deepest of `paths` that holds it; or NULL.
-static const char *below(const SourceFile *file, const GPtrArray *paths) {
-    const char *rest = NULL;
-    for (guint i = 0; i < paths->len; i++) {
-        const char *folder = paths->pdata[i];
-        const char *after = file->path + (g_str_equal(folder, ".") ? 0 : strlen(folder));
-        if (path_is_within(file->path, folder) && (rest == NULL || after > rest))
-            rest = after;
+static const char *below(const SourceFile *file, GHashTable *paths) {
+    g_autofree char *start = g_strdup(file->path);
+    for (char *end = start + strlen(start); end != NULL; end = strrchr(start, '/')) {
+        *end = '\0';
+        const char *rest = file->path + (end - start);
+        if (g_hash_table_contains(paths, start))
+            return rest + (*rest == '/');
     }
-    return rest && *rest == '/' ? rest + 1 : rest;
+    return g_hash_table_contains(paths, ".") && path_is_within(file->path, ".") ? file->path : NULL;
+}
+
+static GHashTable *set_of(const GPtrArray *paths) {
+    GHashTable *set = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < paths->len; i++)
+        g_hash_table_add(set, paths->pdata[i]);
+    return set;
 }
 
 // Under both a backend's path and a test path, a file goes with the deeper one, and else by its name.
@@ -62,12 +69,14 @@ static gboolean is_test_in_backend(const char *in_backend, const char *in_tests)
 
 void membership_fill_backend(const ScanPlan *plan, BackendPlan *backend) {
     g_autoptr(GRegex) exclusion = exclusion_new(backend->excludes);
+    g_autoptr(GHashTable) paths = set_of(backend->paths);
+    g_autoptr(GHashTable) test_paths = set_of(plan->test_paths);
     for (guint i = 0; i < plan->sources->files->len; i++) {
         SourceFile *file = plan->sources->files->pdata[i];
-        const char *rest = file->language != LANGUAGE_PYTHON ? below(file, backend->paths) : NULL;
+        const char *rest = file->language != LANGUAGE_PYTHON ? below(file, paths) : NULL;
         if (rest != NULL && *rest == '\0' && file->language == LANGUAGE_OTHER && file->problem == NULL)
             file->language = LANGUAGE_C_HEADER; // named outright, so read whatever its ending
-        if (rest != NULL && source_is_c(file) && !is_test_in_backend(rest, below(file, plan->test_paths)) &&
+        if (rest != NULL && source_is_c(file) && !is_test_in_backend(rest, below(file, test_paths)) &&
             !exclusion_matches(exclusion, file->path))
             g_ptr_array_add(backend->files, file);
     }
@@ -80,14 +89,12 @@ void membership_fill_tests(ScanPlan *plan) {
         for (guint j = 0; j < files->len; j++)
             g_hash_table_add(in_backend, files->pdata[j]);
     }
-    g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < plan->test_paths->len; i++)
-        g_hash_table_add(paths, plan->test_paths->pdata[i]);
+    g_autoptr(GHashTable) paths = set_of(plan->test_paths);
     for (guint i = 0; i < plan->sources->files->len; i++) {
         SourceFile *file = plan->sources->files->pdata[i];
         if (file->language != LANGUAGE_OTHER &&
             (g_hash_table_contains(paths, file->path) ||
-             (!g_hash_table_contains(in_backend, file) && below(file, plan->test_paths))))
+             (!g_hash_table_contains(in_backend, file) && below(file, paths))))
             g_ptr_array_add(plan->tests, file);
     }
 }

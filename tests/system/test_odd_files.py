@@ -6,7 +6,7 @@ import resource
 import subprocess
 
 import pytest
-from support import BACKENDS, OPCOV, OPS, assert_refused, backend_source, scan, scan_json, write
+from support import BACKENDS, OPCOV, OPS, SOURCE, assert_refused, backend_source, opcov, scan, scan_json, write
 
 UNDER_SANITIZER = b"__asan_init" in open(OPCOV, "rb").read() or b"__tsan_init" in open(OPCOV, "rb").read()
 
@@ -117,3 +117,12 @@ def test_a_backend_that_cannot_be_read_at_all_is_refused_by_name(tmp_path):
         (tmp_path / backend).mkdir()
         (tmp_path / backend / "ops.c").write_bytes(backend_source(OPS).encode("utf-16"))
     assert_refused(scan(tmp_path, status=2), "cpu/ops.c was not read")
+
+
+@pytest.mark.parametrize("crash", sorted((SOURCE / "tests/fuzz/crashes").glob("*")), ids=str)
+def test_what_once_crashed_the_scan(tmp_path, crash):
+    write(tmp_path / "npu/ops.c", backend_source(OPS))
+    for copy in ("odd/ops.h", "ops_test.cc"):
+        write(tmp_path / copy, crash.read_text())
+    report = json.loads(opcov(tmp_path, "scan", "--backend=npu=npu", "--backend=odd=odd", "--format=json").stdout)
+    assert statuses(report)["add", "npu"] == "supported"

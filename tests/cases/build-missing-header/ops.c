@@ -1,22 +1,14 @@
 #include <vendor_sdk.h>
 
-void run(struct node *node) {
-    switch (node->op) {
-    case OP_ADD: launch(node, 1); break;
-#ifdef HAVE_TABLES
-    case OP_TANH: launch(node, 2); break;
-#endif
-#if CORE_VERSION >= 3
-    case OP_EXP: launch(node, 3); break;
+int run(int op, float *x) {
+    if (op == OP_ADD) return add(x, 1);
+#if defined(HAVE_TABLES) && CORE_VERSION < 3
+    if (op == OP_TANH) return look_up(x, 2);
 #else
-    case OP_LOG: launch(node, 4); break;
+    if (op == OP_EXP) return look_up(x, 3);
 #endif
-    case OP_MUL:
-#ifdef HAVE_MULTIPLIER
-        launch(node, 5);
-#else
-        abort();
+#ifdef SDK_HAS_MULTIPLIER
+    if (op == OP_MUL) return multiply(x, 4);
 #endif
-        break;
-    }
+    return -1;
 }
