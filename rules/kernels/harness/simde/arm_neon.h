@@ -47,7 +47,14 @@ SHIM int32x4_t shim_to_integer(__m128 v) {
     return (int32x4_t)_mm_and_ps(_mm_xor_ps((__m128)_mm_cvttps_epi32(v), is_over), _mm_cmpord_ps(v, v));
 }
 
+// SIMDe's own copies a byte at a time.
+SHIM uint8x16x2_t shim_load_two(const uint8_t *bytes) {
+    return (uint8x16x2_t){{vld1q_u8(bytes), vld1q_u8(bytes + 16)}};
+}
+
 // clang-format off
+#undef vld1q_u8_x2
+#define vld1q_u8_x2 shim_load_two
 #undef vmaxq_f32
 #define vmaxq_f32 shim_max
 #undef vminq_f32
