@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -99,4 +100,15 @@ gboolean file_write(const char *path, const char *text, GError **error) {
     // GLib's message names its temporary file; the cause is its last clause.
     const char *clause = g_strrstr(cause->message, ": ");
     return fail(error, "cannot write %s: %s", path, clause ? clause + 2 : cause->message);
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int type,
+                        G_GNUC_UNUSED struct FTW *place) {
+    remove(path);
+    return 0;
+}
+
+void file_remove_tree(const char *folder) {
+    enum { OPEN_FOLDERS = 32 };
+    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }

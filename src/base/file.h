@@ -16,3 +16,6 @@ char *file_read_text(const char *path, GError **error);
 
 // Replaces `path` atomically, keeping its permissions. A device or pipe is written to in place.
 gboolean file_write(const char *path, const char *text, GError **error);
+
+// Removes a temporary folder with all that it holds, as far as it can. Follows no link.
+void file_remove_tree(const char *folder);

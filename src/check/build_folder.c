@@ -4,8 +4,6 @@
 #include "base/file.h"
 #include "check/interrupt.h"
 
-#include <ftw.h>
-#include <stdio.h>
 #include <string.h>
 
 static gboolean unpack(const char *build_folder, const char *prefix, const char *suffix, GError **error) {
@@ -33,14 +31,8 @@ BuildFolder *build_folder_new(GError **error) {
     return unpacked ? g_steal_pointer(&build_folder) : NULL;
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int type,
-                        G_GNUC_UNUSED struct FTW *place) {
-    remove(path);
-    return 0;
-}
-
 void build_folder_free(BuildFolder *build_folder) {
-    nftw(build_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    file_remove_tree(build_folder);
     g_free(build_folder);
     interrupt_deliver();
 }

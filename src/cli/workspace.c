@@ -1,23 +1,14 @@
 #include "cli/workspace.h"
 
 #include "base/error.h"
+#include "base/file.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-enum { OPEN_FOLDERS = 32 };
-
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED, int type G_GNUC_UNUSED,
-                        struct FTW *walk G_GNUC_UNUSED) {
-    remove(path);
-    return 0;
-}
 
 // Returns the signal that ended the work, or 0 with the child's exit status.
 static int await_child(pid_t child, const sigset_t *watched, int *status) {
@@ -39,7 +30,7 @@ G_GNUC_NORETURN static void supervise(pid_t child, const char *folder, const sig
     kill(-child, SIGCONT);
     while (waitpid(-child, NULL, 0) > 0)
         continue;
-    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    file_remove_tree(folder);
     if (ending != 0) {
         sigprocmask(SIG_UNBLOCK, watched, NULL);
         raise(ending);
