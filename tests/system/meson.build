@@ -15,6 +15,7 @@ foreach name, suite : {
   'formats': 'quick',
   'gates': 'quick',
   'install': 'slow',
+  'kernels': 'slow',
   'onnx': 'slow',
   'odd_files': 'quick',
   'planted': 'slow',
