@@ -76,7 +76,9 @@ static void append_suffix(GString *template, const Fact *fact, Span span) {
     g_string_append(template, suffix);
 }
 
-static void count_templates(GHashTable *sites, const Fact *fact, Vocabulary vocabulary, GString *template) {
+// Returns whether the fact's name holds an op.
+static gboolean count_templates(GHashTable *sites, const Fact *fact, Vocabulary vocabulary,
+                                GString *template) {
     Span spans[SPAN_LIMIT];
     guint count =
         strpbrk(fact->name, "{*") ? 0 : name_find_ops(fact->name, vocabulary_has, &vocabulary, spans);
@@ -97,6 +99,7 @@ static void count_templates(GHashTable *sites, const Fact *fact, Vocabulary voca
         g_hash_table_add(ops, (gpointer)vocabulary_find(vocabulary, fact->name + spans[i].start,
                                                         spans[i].end - spans[i].start));
     }
+    return count > 0;
 }
 
 static void group_free(gpointer data) {
@@ -272,25 +275,32 @@ static void add_groups(GPtrArray *groups, const Site *site, Vocabulary vocabular
     }
 }
 
+static void add_to_site(GHashTable *sites, const Fact *fact, GPtrArray *order) {
+    Site key = site_key(fact), *site = g_hash_table_lookup(sites, &key);
+    if (site == NULL)
+        return;
+    if (site->facts->len == 0)
+        g_ptr_array_add(order, site);
+    g_ptr_array_add(site->facts, (gpointer)fact);
+}
+
 GPtrArray *groups_find(const GPtrArray *files, Vocabulary vocabulary, guint least) {
     g_autoptr(GHashTable) sites = g_hash_table_new_full(site_hash, site_equal, site_free, NULL);
     g_autoptr(GString) template = g_string_sized_new(TEMPLATE_SIZE);
     g_autoptr(GPtrArray) order = g_ptr_array_new();
+    g_autoptr(GHashTable) opless = g_hash_table_new(g_str_hash, g_str_equal); // most names recur
     for (int pass = 0; pass < 2; pass++) {
         for (guint i = 0; i < files->len; i++) {
             const Unit *unit = ((const SourceFile *)files->pdata[i])->unit;
             for (guint j = 0; unit != NULL && j < unit->facts->len; j++) {
                 const Fact *fact = &g_array_index(unit->facts, Fact, j);
-                Site key = site_key(fact), *site;
                 if (fact->declared)
                     continue;
-                if (pass == 0) {
-                    count_templates(sites, fact, vocabulary, template);
-                } else if ((site = g_hash_table_lookup(sites, &key)) != NULL) {
-                    if (site->facts->len == 0)
-                        g_ptr_array_add(order, site);
-                    g_ptr_array_add(site->facts, (gpointer)fact);
-                }
+                if (pass == 1)
+                    add_to_site(sites, fact, order);
+                else if (!g_hash_table_contains(opless, fact->name) &&
+                         !count_templates(sites, fact, vocabulary, template))
+                    g_hash_table_add(opless, (gpointer)fact->name);
             }
         }
     }

@@ -7,9 +7,10 @@
 #include "match/discover.h"
 #include "match/oplist.h"
 #include "match/speech.h"
+#include "parse/markers.h"
 
 // A backend of FEW_FILES may keep its list of ops in no header.
-enum { MARKER_LIMIT = 64, FEW_FILES = 8 };
+enum { FEW_FILES = 8 };
 
 static void add_markers(GPtrArray *markers, char **texts) {
     for (; *texts != NULL; texts++)
@@ -84,9 +85,7 @@ static void parse_all(const Survey *survey) {
     sources_parse(survey->plan->sources, files);
 }
 
-static void match_backend(guint index, void *context) {
-    const Survey *survey = context;
-    Inquiry *backend = survey_backend(survey, index);
+static void match_backend(const Survey *survey, Inquiry *backend) {
     if (backend->vocabulary.dialect == NULL) {
         g_autoptr(GPtrArray) includes = g_ptr_array_new();
         add_includes(includes, backend->files);
@@ -100,17 +99,43 @@ static void match_backend(guint index, void *context) {
     }
 }
 
-static void weigh_backend(guint index, void *context) {
-    if (inquiry_needs_discovery(survey_backend(context, index)))
-        inquiry_weigh_groups(survey_backend(context, index));
+static void weigh_backend(G_GNUC_UNUSED const Survey *survey, Inquiry *backend) {
+    if (inquiry_needs_discovery(backend))
+        inquiry_weigh_groups(backend);
 }
 
-static void judge_backend(guint index, void *context) {
-    inquiry_judge(survey_backend(context, index), ((const Survey *)context)->list_files);
+static void judge_backend(const Survey *survey, Inquiry *backend) {
+    inquiry_judge(backend, survey->list_files);
 }
 
-static void each_backend(Survey *survey, ParallelWork work) {
-    parallel_for(survey->backends->len, survey->plan->sources->jobs, work, survey);
+typedef struct {
+    Survey *survey;
+    Inquiry *backend;
+    gsize bytes;
+    void (*work)(const Survey *survey, Inquiry *backend);
+} Task;
+
+static int larger_first(const void *left, const void *right) {
+    const Task *a = left, *b = right;
+    return (a->bytes < b->bytes) - (a->bytes > b->bytes);
+}
+
+static void run_task(guint index, void *tasks) {
+    const Task *task = (const Task *)tasks + index;
+    task->work(task->survey, task->backend);
+}
+
+// The largest go first, so that no core is left with one at the end.
+static void each_backend(Survey *survey, void (*work)(const Survey *, Inquiry *)) {
+    guint count = survey->backends->len;
+    g_autofree Task *tasks = g_new(Task, count + 1);
+    for (guint i = 0; i < count; i++) {
+        tasks[i] = (Task){survey, survey_backend(survey, i), 0, work};
+        for (guint j = 0; j < tasks[i].backend->files->len; j++)
+            tasks[i].bytes += ((const SourceFile *)tasks[i].backend->files->pdata[j])->length;
+    }
+    qsort(tasks, count, sizeof(Task), larger_first);
+    parallel_for(count, survey->plan->sources->jobs, run_task, tasks);
 }
 
 static void match_list(Survey *survey, const GPtrArray *rules) {

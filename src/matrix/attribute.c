@@ -204,7 +204,7 @@ static gboolean file_by_borne_out_name(Attribution *self, const TestCase *test, 
 // As `resize` is of resize_nearest, and `sigmoid` is not of hardsigmoid.
 static gboolean is_part_of(const char *part, const char *name) {
     g_autofree char *lower = g_ascii_strdown(part, -1);
-    return words_in_string(name, lower);
+    return word_in(name, strlen(name), lower);
 }
 
 // A slip of copy and paste: other tests call the op by its name, and this one calls a like op instead.
@@ -247,7 +247,7 @@ static gboolean file_under_family(Attribution *self, const TestCase *test) {
             const Clue *clue = &g_array_index(clues, Clue, j);
             if (clue->discarded == NULL && clue->rule->role != ROLE_SELECTS &&
                 clue->fact->kind == FACT_CASE &&
-                words_in(clue->fact->name, strlen(clue->fact->name) - strlen(clue->spelling), family))
+                word_in(clue->fact->name, strlen(clue->fact->name) - strlen(clue->spelling), family))
                 file_under(self,
                            test_of(self->builder->report, test->file->path, test->line, test->symbol,
                                    clue->spelling, test->running),

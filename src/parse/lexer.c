@@ -3,8 +3,9 @@
 enum { LENGTH_LIMIT = (1 << 24) - 1, RAW_DELIMITER_LIMIT = 16 };
 
 static inline gboolean is_name_byte(unsigned char byte) {
-    static const guint64 ASCII[] = {0x03FF001000000000, 0x07FFFFFE87FFFFFE}; // $ 0-9, and A-Z _ a-z
-    return byte >= 128 || (ASCII[byte >> 6] >> (byte & 63) & 1);
+    // $ 0-9, then A-Z _ a-z, then all that is not ASCII
+    static const guint64 BITS[] = {0x03FF001000000000, 0x07FFFFFE87FFFFFE, G_MAXUINT64, G_MAXUINT64};
+    return (BITS[byte >> 6] >> (byte & 63) & 1) != 0;
 }
 
 #define KEYWORD(word, kind)                                                                                  \
@@ -137,7 +138,7 @@ static const char *skip_directive(Lexer *lexer, const char *at) {
     }
 }
 
-static const char *skip_space(Lexer *lexer, Token *token) {
+static const char *skip_space(Lexer *lexer) {
     const char *at = lexer->at;
     while (at < lexer->end) {
         if (*at == '\n') {
@@ -155,7 +156,6 @@ static const char *skip_space(Lexer *lexer, Token *token) {
             break;
         }
     }
-    token->spaced = at != lexer->at;
     return at;
 }
 
@@ -195,22 +195,19 @@ static TokenKind kind_of_pair(const char *at) {
     }
 }
 
-// `quote` follows the R of R"tag(text)tag". FALSE where it is no raw string after all.
-static gboolean read_raw_string(Lexer *lexer, const char *quote, Token *token) {
+// `quote` follows the R of R"tag(text)tag".
+static gboolean starts_raw_string(const char *quote) {
     gsize tag = strcspn(quote + 1, "() \\\n");
-    if (tag > RAW_DELIMITER_LIMIT || quote[1 + tag] != '(')
-        return FALSE;
+    return tag <= RAW_DELIMITER_LIMIT && quote[1 + tag] == '(';
+}
+
+static const char *find_raw_end(Lexer *lexer, const char *quote, const char *text) {
     char closing[RAW_DELIMITER_LIMIT + 3];
-    g_snprintf(closing, sizeof closing, ")%.*s\"", (int)tag, quote + 1);
-    token->text = quote + tag + 2;
-    const char *close = strstr(token->text, closing);
-    const char *end = close ? close : token->text + strlen(token->text);
+    g_snprintf(closing, sizeof closing, ")%.*s\"", (int)(text - quote - 2), quote + 1);
+    const char *close = strstr(text, closing);
     if (close == NULL)
         lexer->open_comment = lexer->line;
-    token->kind = TOKEN_STRING;
-    token->length = MIN(end - token->text, LENGTH_LIMIT);
-    lexer->at = count_lines(lexer, quote, close ? close + tag + 2 : end);
-    return TRUE;
+    return count_lines(lexer, quote, close ? close : text + strlen(text));
 }
 
 static const char *skip_number(const char *at) {
@@ -220,45 +217,49 @@ static const char *skip_number(const char *at) {
 }
 
 Token lexer_next(Lexer *lexer) {
-    Token token = {.origin = lexer->origin};
-    const char *at = skip_space(lexer, &token);
-    gboolean line_start = lexer->line_start;
+    const char *start = skip_space(lexer), *at = start;
+    gboolean spaced = start != lexer->at, line_start = lexer->line_start;
+    guint line = lexer->line, closer = 0;
     lexer->line_start = FALSE;
-    token.text = at;
-    token.line = lexer->line;
+    TokenKind kind = TOKEN_STRING;
     if (at >= lexer->end) {
-        token.kind = TOKEN_END;
+        kind = TOKEN_END;
     } else if (g_ascii_isdigit(*at)) {
         at = skip_number(at);
-        token.kind = TOKEN_NUMBER;
+        kind = TOKEN_NUMBER;
     } else if (is_name_byte(*at)) {
         while (is_name_byte(*at))
             at++;
-        if (*at == '"' && at[-1] == 'R' && at - token.text <= 3 && read_raw_string(lexer, at, &token))
-            return token;
-        token.kind = kind_of_name(token.text, at - token.text);
+        if (*at == '"' && at[-1] == 'R' && at - start <= 3 && starts_raw_string(at)) {
+            const char *quote = at;
+            start = strchr(quote, '(') + 1;
+            at = find_raw_end(lexer, quote, start);
+            closer = *at ? start - quote : 0;
+        } else {
+            kind = kind_of_name(start, at - start);
+        }
     } else if (*at == '"') {
-        const char *close = find_quote(lexer, at);
-        token.text++;
-        token.kind = TOKEN_STRING;
-        token.length = MIN(close - token.text, LENGTH_LIMIT);
-        lexer->at = close + (*close == '"');
-        return token;
+        at = find_quote(lexer, start++);
+        closer = *at == '"';
     } else if (*at == '\'') {
         at = find_quote(lexer, at);
         at += *at == '\'';
-        token.kind = TOKEN_CHARACTER;
+        kind = TOKEN_CHARACTER;
     } else if (*at == '#' && line_start && !lexer->in_directive) {
         at = skip_directive(lexer, at);
-        token.kind = TOKEN_DIRECTIVE;
+        kind = TOKEN_DIRECTIVE;
     } else {
         TokenKind pair = kind_of_pair(at);
-        token.kind = pair ? pair : (TokenKind)*at;
+        kind = pair ? pair : (TokenKind)*at;
         at += pair ? 2 : 1;
     }
-    token.length = MIN(at - token.text, LENGTH_LIMIT);
-    lexer->at = at;
-    return token;
+    lexer->at = at + closer;
+    return (Token){.text = start,
+                   .length = MIN(at - start, LENGTH_LIMIT),
+                   .kind = kind,
+                   .line = line,
+                   .spaced = spaced,
+                   .origin = lexer->origin};
 }
 
 Lexer lexer_for_text(const char *text, gsize length, guint16 origin) {

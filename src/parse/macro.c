@@ -252,14 +252,14 @@ static void substitute(Macros *macros, const Macro *macro, TokenRange call, GArr
 }
 
 static void put_out(Macros *macros, GArray *array, TokenRange range) {
-    for (const Token *token = range.begin; token < range.end; token++) {
-        Token copy = *token;
-        copy.guard = macros->guard;
-        g_array_append_val(array, copy);
-    }
+    guint first = array->len;
+    g_array_append_vals(array, range.begin, range.end - range.begin);
+    for (guint i = first; i < array->len; i++)
+        g_array_index(array, Token, i).guard = macros->guard;
 }
 
 static void rescan(Macros *macros, TokenRange range) {
+    const Token *plain = range.begin;
     for (const Token *token = range.begin; token < range.end;) {
         Macro *macro = token->kind == TOKEN_NAME && macros->budget > 0 ? macros_find(macros, token) : NULL;
         const Token *end = NULL;
@@ -267,17 +267,19 @@ static void rescan(Macros *macros, TokenRange range) {
             gboolean called = token + 1 < range.end && token[1].kind == '(';
             end = macro->parameters == NULL ? token + 1 : called ? call_end(token + 1, range.end) : NULL;
         }
-        if (end != NULL)
+        if (end != NULL) {
+            put_out(macros, macros->unit->tokens, (TokenRange){plain, token});
             macros_expand(macros, macro, (TokenRange){token, end});
-        else
-            put_out(macros, macros->unit->tokens, (TokenRange){token, token + 1});
+            plain = end;
+        }
         token = end ? end : token + 1;
     }
+    put_out(macros, macros->unit->tokens, (TokenRange){plain, range.end});
 }
 
 void macros_expand(Macros *macros, Macro *macro, TokenRange call) {
     Unit *unit = macros->unit;
-    g_autoptr(GArray) result = g_array_new(FALSE, FALSE, sizeof(Token));
+    g_autoptr(GArray) result = g_array_sized_new(FALSE, FALSE, sizeof(Token), 2 * macro->body->len);
     substitute(macros, macro, call, result);
     if (macros->budget == 0) {
         put_out(macros, unit->tokens, call);

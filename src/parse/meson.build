@@ -8,6 +8,7 @@ core_sources += files(
   'libclang.c',
   'lines.c',
   'macro.c',
+  'markers.c',
   'outline.c',
   'preprocess.c',
   'python.c',

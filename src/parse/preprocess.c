@@ -4,7 +4,7 @@
 #include "parse/condition.h"
 #include "parse/lexer.h"
 
-enum { INCLUDE_DEPTH_LIMIT = 8, NUMBER_RUN_LIMIT = 32, CALL_LIMIT = 20000, LIST_PEEK = 400 };
+enum { INCLUDE_DEPTH_LIMIT = 8, NUMBER_RUN_LIMIT = 32, CALL_LIMIT = 20000, LIST_PEEK = 400, BATCH = 128 };
 
 // An #if that is open.
 typedef struct {
@@ -25,9 +25,23 @@ typedef struct {
     gboolean reading;
     guint number_run;
     const char *no_call_before; // a search for a call's end failed up to here
+    // Plain tokens join the unit in batches: appending each alone took a tenth of a scan.
+    Token *batch;
+    guint batched;
 } Preprocessor;
 
 static void read_file(Preprocessor *self, const SourceFile *file);
+
+static void flush(Preprocessor *self) {
+    g_array_append_vals(self->unit->tokens, self->batch, self->batched);
+    self->batched = 0;
+}
+
+static int last_kind(const Preprocessor *self) {
+    const GArray *tokens = self->unit->tokens;
+    return self->batched ? self->batch[self->batched - 1].kind
+                         : g_array_index(tokens, Token, tokens->len - 1).kind;
+}
 
 static TokenRange scratch_range(const Preprocessor *self) {
     const Token *tokens = (const Token *)self->scratch->data;
@@ -155,7 +169,7 @@ static void include(Preprocessor *self, const Token *directive, const SourceFile
     name++;
     name[strcspn(name, "\">")] = '\0';
     g_ptr_array_add(self->unit->includes, g_string_chunk_insert(self->unit->strings, name));
-    int last = g_array_index(self->unit->tokens, Token, self->unit->tokens->len - 1).kind;
+    int last = last_kind(self);
     gboolean in_table = last == '{' && !g_str_has_suffix(name, ".h") && !g_str_has_suffix(name, ".hpp") &&
                         g_array_index(self->unit->tokens, Token, self->unit->tokens->len - 2).kind == '=';
     if (self->macros.local_count == 0 && !in_table)
@@ -226,7 +240,7 @@ static gboolean read_call(Preprocessor *self, Lexer *lexer) {
 }
 
 static gboolean try_macro(Preprocessor *self, const Token *name, Lexer *lexer) {
-    int last = g_array_index(self->unit->tokens, Token, self->unit->tokens->len - 1).kind;
+    int last = last_kind(self);
     gboolean starts = last == ';' || last == '{' || last == '}' || last == TOKEN_END;
     if (!starts && last != ')' && last != ':' && last != ',' && last != TOKEN_ELSE && last != TOKEN_RETURN)
         return FALSE;
@@ -239,6 +253,7 @@ static gboolean try_macro(Preprocessor *self, const Token *name, Lexer *lexer) {
     g_array_append_val(self->scratch, *name);
     if (macro->parameters ? !read_call(self, lexer) : !starts || peek(*lexer) == ',')
         return FALSE;
+    flush(self);
     macros_expand(&self->macros, macro, scratch_range(self));
     return TRUE;
 }
@@ -249,8 +264,7 @@ static gboolean is_bulk_data(Preprocessor *self, const Token *token) {
         self->number_run = 0;
         return FALSE;
     }
-    int last = g_array_index(self->unit->tokens, Token, self->unit->tokens->len - 1).kind;
-    return ++self->number_run > NUMBER_RUN_LIMIT && last == ',';
+    return ++self->number_run > NUMBER_RUN_LIMIT && last_kind(self) == ',';
 }
 
 static void read_file(Preprocessor *self, const SourceFile *file) {
@@ -258,13 +272,17 @@ static void read_file(Preprocessor *self, const SourceFile *file) {
     Lexer lexer = lexer_for_text(file->text, file->length, macros_origin(&self->macros, file));
     for (Token token = lexer_next(&lexer); token.kind != TOKEN_END; token = lexer_next(&lexer)) {
         if (token.kind == TOKEN_DIRECTIVE) {
+            flush(self);
             read_directive(self, &token, &lexer, file);
         } else if (self->reading && !is_bulk_data(self, &token) &&
                    !(token.kind == TOKEN_NAME && try_macro(self, &token, &lexer))) {
-            token.guard = self->macros.guard;
-            g_array_append_val(self->unit->tokens, token);
+            self->batch[self->batched] = token;
+            self->batch[self->batched].guard = self->macros.guard;
+            if (++self->batched == BATCH)
+                flush(self);
         }
     }
+    flush(self);
     if (lexer.open_comment != 0)
         unit_complain(self->unit, lexer.origin ? 0 : lexer.open_comment,
                       "a comment or raw string never ends");
@@ -275,8 +293,9 @@ void preprocess(Unit *unit, const Sources *sources) {
     g_autoptr(GArray) conditionals = g_array_new(FALSE, FALSE, sizeof(Conditional));
     g_autoptr(GArray) scratch = g_array_sized_new(FALSE, FALSE, sizeof(Token), 32);
     g_autoptr(GPtrArray) open_files = g_ptr_array_new();
+    Token batch[BATCH];
     Preprocessor self = {unit, macros_for(unit, sources), conditionals, scratch, open_files, TRUE,
-                         0,    unit->file->text};
+                         0,    unit->file->text,          batch,        0};
     read_file(&self, unit->file);
     if (conditionals->len > 0)
         unit_complain(unit, 0, "an #if has no #endif");

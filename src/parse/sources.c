@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "parse/compiler.h"
 #include "parse/lexer.h"
+#include "parse/markers.h"
 #include "parse/unit.h"
 
 Language language_of(const char *path) {
@@ -144,7 +145,7 @@ char *sources_locate(const Sources *sources, const char *path) {
 
 typedef struct {
     const Sources *sources;
-    const char *const *markers;
+    const MarkerSearch *search;
 } Reading;
 
 static void read_one(SourceFile *file, G_GNUC_UNUSED guint index, const void *context) {
@@ -158,8 +159,7 @@ static void read_one(SourceFile *file, G_GNUC_UNUSED guint index, const void *co
     }
     if (file->language == LANGUAGE_C_HEADER)
         find_defines(file);
-    for (guint i = 0; i < 64 && batch->markers[i] != NULL; i++)
-        file->marks |= (guint64)(strstr(file->text, batch->markers[i]) != NULL) << i;
+    file->marks = marker_search(batch->search, file->text, file->length);
 }
 
 static void index_macros(Sources *sources, const SourceFile *file) {
@@ -185,7 +185,8 @@ void sources_read(Sources *sources, const char *const *markers) {
         if (file->wanted && file->text == NULL && file->problem == NULL)
             g_ptr_array_add(unread, file);
     }
-    sources_each(sources, unread, read_one, &(Reading){sources, markers});
+    g_autofree MarkerSearch *search = marker_search_new(markers);
+    sources_each(sources, unread, read_one, &(Reading){sources, search});
     for (guint i = 0; i < unread->len; i++)
         index_macros(sources, unread->pdata[i]);
 }

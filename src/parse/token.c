@@ -3,11 +3,12 @@
 enum { QUOTE_LIMIT = 400, TEMPLATE_ARGUMENT_LIMIT = 64, QUALIFIER_LIMIT = 16 };
 
 gboolean token_among(const Token *token, const char *words) {
-    for (const char *word = words; *word != '\0';) {
-        const char *end = strchrnul(word, ' ');
-        if (end - word == token->length && memcmp(word, token->text, token->length) == 0)
+    if (token->length == 0 || token->text[0] == '\0')
+        return FALSE;
+    for (const char *word = words; (word = strchr(word, token->text[0])) != NULL; word++) {
+        if ((word == words || word[-1] == ' ') && strchrnul(word, ' ') - word == token->length &&
+            memcmp(word, token->text, token->length) == 0)
             return TRUE;
-        word = *end ? end + 1 : end;
     }
     return FALSE;
 }
@@ -98,9 +99,11 @@ char *tokens_quote(TokenRange range) {
         }
         if (token->spaced && token > range.begin)
             g_string_append_c(text, ' ');
-        const char *quote = token->kind == TOKEN_STRING ? "\"" : "";
-        g_string_append_printf(text, "%s%.*s%s", quote, MIN((int)token->length, QUOTE_LIMIT), token->text,
-                               quote);
+        if (token->kind == TOKEN_STRING)
+            g_string_append_c(text, '"');
+        g_string_append_len(text, token->text, MIN((int)token->length, QUOTE_LIMIT));
+        if (token->kind == TOKEN_STRING)
+            g_string_append_c(text, '"');
     }
     return g_strdelimit(g_string_free(text, FALSE), "\r\n\t", ' ');
 }

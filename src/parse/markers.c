@@ -1,0 +1,58 @@
+#include "parse/markers.h"
+
+#include <string.h>
+
+// A marker of GRAM + STEP - 1 bytes or more covers a gram at some multiple of STEP, so only those are read.
+enum { GRAM = 4, STEP = 5, HASH_BITS = 14 };
+
+struct MarkerSearch {
+    const char *const *markers;
+    guint64 short_markers;
+    guint8 may_match[1 << HASH_BITS];
+    guint64 by_gram[1 << HASH_BITS];
+};
+
+static guint hash_gram(const char *at) {
+    guint32 gram;
+    memcpy(&gram, at, GRAM);
+    return gram * 2654435761U >> (32 - HASH_BITS);
+}
+
+MarkerSearch *marker_search_new(const char *const *markers) {
+    MarkerSearch *search = g_new0(MarkerSearch, 1);
+    search->markers = markers;
+    for (guint i = 0; i < MARKER_LIMIT && markers[i] != NULL; i++) {
+        gboolean is_short = strlen(markers[i]) < GRAM + STEP - 1;
+        search->short_markers |= (guint64)is_short << i;
+        for (guint offset = 0; !is_short && offset < STEP; offset++) {
+            search->may_match[hash_gram(markers[i] + offset)] = TRUE;
+            search->by_gram[hash_gram(markers[i] + offset)] |= (guint64)1 << i;
+        }
+    }
+    return search;
+}
+
+static gboolean covers(const char *marker, const char *text, gsize at) {
+    for (gsize offset = 0; offset < STEP && offset <= at; offset++) {
+        if (text[at - offset] == marker[0] && strncmp(text + at - offset, marker, strlen(marker)) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+guint64 marker_search(const MarkerSearch *search, const char *text, gsize length) {
+    guint64 found = 0;
+    for (gsize at = 0; at + GRAM <= length; at += STEP) {
+        guint hash = hash_gram(text + at);
+        for (guint64 rest = search->may_match[hash] ? search->by_gram[hash] & ~found : 0; rest;
+             rest &= rest - 1) {
+            int marker = __builtin_ctzll(rest);
+            found |= (guint64)covers(search->markers[marker], text, at) << marker;
+        }
+    }
+    for (guint64 rest = search->short_markers; rest; rest &= rest - 1) {
+        int marker = __builtin_ctzll(rest);
+        found |= (guint64)(strstr(text, search->markers[marker]) != NULL) << marker;
+    }
+    return found;
+}
