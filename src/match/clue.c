@@ -6,7 +6,8 @@
 // Enumerators and labels that stand among ops and are none.
 static const char SENTINELS[] =
     "done default count end last first invalid unknown undefined unsupported num "
-    "numops maxenum maxvalue begin common base util utils helper helpers main registry internal types ops";
+    "numops maxenum maxvalue begin common base util utils helper helpers main registry internal types ops "
+    "null nullptr init destroy deinit create free release name userdata";
 
 const GPtrArray *vocabulary_find(Vocabulary vocabulary, const char *spelling, gsize length) {
     char folded[NAME_SIZE];

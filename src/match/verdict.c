@@ -114,15 +114,50 @@ static GPtrArray *functions_in(const Unit *unit, TokenRange range, gboolean *dec
     return functions;
 }
 
-// `[OP] = NULL` and `{OP, nullptr}`: the only place for a function holds none.
+static gboolean is_null(const Token *token) {
+    return token_among(token, "NULL nullptr");
+}
+
+// Whether, beside its key, a row holds more than numbers, strings, nulls and capitalised constants.
+static gboolean may_hold_function(TokenRange row) {
+    for (const Token *token = tokens_find(row, ','); token < MIN(row.end, row.begin + ROW_LIMIT); token++) {
+        if (token->kind == TOKEN_NAME && token[-1].kind != '.' && !is_null(token) &&
+            !token_among(token, "true false") && (!code_is_macro_name(token) || token[1].kind == '('))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean neighbour_may_hold_function(TokenRange row) {
+    const Token *before = row.begin - 3, *after = row.end + 2;
+    return (row.begin[-2].kind == ',' && before->kind == '}' &&
+            may_hold_function(token_inside(before + before->span))) ||
+           (row.end[1].kind == ',' && after->kind == '{' && may_hold_function(token_inside(after)));
+}
+
+// `[OP] = NULL`, `{OP, nullptr}` and `{OP, 1, NULL, NULL}`: no place for a function holds one.
 static gboolean leads_nowhere(const Fact *fact) {
     TokenRange rest = fact->row, item;
-    guint items = 0;
-    while (tokens_split(&rest, ',', &item))
-        items++;
-    return items >= 1 && items <= 2 && token_among(fact->row.end - 1, "NULL nullptr") &&
-           (fact->row.end - 1 == fact->row.begin || fact->row.end[-2].kind == ',' ||
-            fact->row.end[-2].kind == '=');
+    guint items = 0, nulls = 0;
+    for (; tokens_split(&rest, ',', &item); items++)
+        nulls += item.begin < item.end && is_null(item.end - 1) &&
+                 (item.end - 1 == item.begin || item.end[-2].kind == '=');
+    if (nulls == 0)
+        return FALSE;
+    if (items <= 2)
+        return is_null(fact->row.end - 1);
+    return fact->row.end->kind == '}' && !may_hold_function(fact->row) &&
+           neighbour_may_hold_function(fact->row);
+}
+
+// The body in `KEY, [](Context &c) { ... }`; or an empty range.
+static TokenRange lambda_of_pair(TokenRange row) {
+    if (row.begin == row.end || row.end[-1].kind != '}')
+        return (TokenRange){0};
+    const Token *value = row.begin->kind == '[' ? row.begin : tokens_find(row, ',') + 1;
+    gboolean is_lambda = value < row.end && value->kind == '[' && token_after(value)->kind == '(' &&
+                         tokens_find((TokenRange){value, row.end}, ',') == row.end;
+    return is_lambda ? token_inside(row.end - 1 + row.end[-1].span) : (TokenRange){0};
 }
 
 static gboolean any_runs(const GPtrArray *functions) {
@@ -140,6 +175,15 @@ static Verdict verdict_of_registration(Judge *judge, const Fact *fact) {
     g_autoptr(GPtrArray) defined =
         fact->body.begin ? functions_in(fact->unit, fact->body, &declares) : g_ptr_array_new();
     g_autoptr(GPtrArray) links = fact_links(judge->index, fact);
+    TokenRange lambda = lambda_of_pair(fact->row);
+    if (lambda.begin != NULL) {
+        Verdict verdict = verdict_of_summary(flow_of_kernel(judge, fact->unit, lambda, NULL));
+        // One that only hands on to a class or a function leaves the verdict to that.
+        if (lambda.begin == lambda.end || verdict.outcome == OUTCOME_REFUSES ||
+            (verdict.outcome == OUTCOME_WORKS && links->len == 0))
+            return verdict;
+        verdict_clear(&verdict);
+    }
     // A body that follows the macro, as in IMPORTER(Relu) {, is the op's.
     const Function *last = defined->len ? defined->pdata[defined->len - 1] : NULL;
     if (last != NULL && last->body.end > fact->body.end)

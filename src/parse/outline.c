@@ -53,9 +53,8 @@ static void add_parameters(Unit *unit, const Function *function) {
 }
 
 // `body` is its opening brace, or NULL.
-static void add_function(Unit *unit, const Token *start, const Token *open, const Token *body,
-                         const char *owner) {
-    const Token *name = function_name(open);
+static void add_function(Unit *unit, const Token *start, const Token *name, const Token *open,
+                         const Token *body, const char *owner) {
     const Token *qualifier = name[-1].kind == TOKEN_SCOPE ? name_ending_at(name - 2) : NULL;
     g_autofree char *last = g_strdup_printf("%s%s", name[-1].kind == '~' ? "~" : "", unit_text(unit, name));
     owner = qualifier ? unit_text(unit, qualifier) : owner;
@@ -188,13 +187,25 @@ static const Token *read_braces(Unit *unit, const Declaration *declaration, cons
     else if (open[-1].kind == TOKEN_STRING)
         read_scope(unit, token_inside(open), owner); // extern "C"
     else if (declaration->parameters != NULL)
-        add_function(unit, declaration->start, declaration->parameters, open, owner);
+        add_function(unit, declaration->start, function_name(declaration->parameters),
+                     declaration->parameters, open, owner);
     else
         read_object(
             unit,
             (TokenRange){declaration->start, open + MAX(open->span, 0) + (open[open->span].kind == '}')},
             open);
     return token_after(open);
+}
+
+// Objective-C's `- (void)run:(Node *)node {`. Returns the token after it.
+static const Token *read_method(Unit *unit, const Token *sign, const Token *end) {
+    const Token *name = token_after(sign + 1), *open = name;
+    while (open < end && open->kind != '{' && open->kind != ';')
+        open = token_after(open);
+    if (open < end && open->kind == '{')
+        add_function(unit, name, name, name[1].kind == ':' && name[2].kind == '(' ? name + 2 : sign + 1, open,
+                     NULL);
+    return open < end ? token_after(open) : end;
 }
 
 // Returns the token after the declaration that starts the range.
@@ -208,6 +219,9 @@ static const Token *read_declaration(Unit *unit, TokenRange range, const char *o
         } else if (token->kind == TOKEN_NAMESPACE || token->kind == TOKEN_ENUM ||
                    (token->kind == TOKEN_CLASS && token[-1].kind != TOKEN_ENUM)) {
             declaration.keyword = token;
+        } else if ((token->kind == '-' || token->kind == '+') && token[1].kind == '(' &&
+                   token_after(token + 1)->kind == TOKEN_NAME && !token_is(token - 1, "operator")) {
+            return read_method(unit, token, range.end);
         } else if (token->kind == '(' && !declaration.initialisers && function_name(token) != NULL) {
             // A bare macro after the parameters, such as REQUIRES(lock), is an annotation.
             if (declaration.parameters == NULL || code_is_macro_name(function_name(declaration.parameters)) ||
@@ -233,7 +247,7 @@ static const Token *read_declaration(Unit *unit, TokenRange range, const char *o
     const Token *open = declaration.parameters;
     gboolean declares = open != NULL && declares_function(&declaration);
     if (declares)
-        add_function(unit, range.begin, open, NULL, owner);
+        add_function(unit, range.begin, function_name(open), open, NULL, owner);
     // Only a compiler can tell `Registrar<T> r(Op_Relu);` from a declaration, so it is read as both.
     if (!declares || (open[1].kind == TOKEN_NAME && (open[2].kind == ')' || open[2].kind == ',')))
         code_read(unit, (TokenRange){range.begin, MIN(token, range.end)}, NULL, "");
