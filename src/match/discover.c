@@ -33,11 +33,17 @@ static gboolean can_lead(const Group *group) {
     return group->nature == NATURE_KERNELS || group->nature == NATURE_ANSWERS;
 }
 
+// One op cannot show where its name starts and ends: "backend_add_n_threads" is no kernel for add.
+static gboolean is_coincidence(const Group *group) {
+    const char *template = group->rule->names[0];
+    return group->known < 2 && !group->favoured && strstr(template, "_{op}_") != NULL;
+}
+
 Group *discover_leader(const GPtrArray *groups) {
     for (guint i = 0; i < groups->len; i++) {
         Group *group = groups->pdata[i];
         gboolean is_credible = group->known >= CONVINCING ? group_score(group) >= 1 : group->weight >= 1.25;
-        if (can_lead(group) && is_credible)
+        if (can_lead(group) && is_credible && !is_coincidence(group))
             return group;
     }
     return NULL;
@@ -202,7 +208,7 @@ static void consider(Choice *choice, Group *group) {
                          strncmp(group->rule->names[0], leader->rule->names[0],
                                  strcspn(leader->rule->names[0], "_:") + 1) == 0;
     const char *container = are_peers ? calling_container(leader, group) : NULL;
-    if (container != NULL && can_lead(group)) {
+    if (container != NULL && can_lead(group) && !is_coincidence(group)) {
         group_except(leader, container);
         adopt(choice, group, leader->rule->role,
               "it tells apart the ops of one of the leading group's cases");
@@ -211,7 +217,7 @@ static void consider(Choice *choice, Group *group) {
             adopt(choice, group, ROLE_SELECTS, "it picks an op inside the kernel of a family");
     } else if (group->nature == NATURE_REFUSALS &&
                (group->rule->fact == FACT_ARGUMENT || group->rule->fact == FACT_ENTRY) &&
-               (is_kin || share_listed(choice, group) >= 0.8)) {
+               (is_kin || (share_listed(choice, group) >= 0.8 && (is_bare(group) || group->known >= 2)))) {
         adopt(choice, group, ROLE_REFUSES, group->why);
     } else if (group->nature == NATURE_CHECKS && is_kin && group->rule->fact == FACT_ARGUMENT &&
                (names_are_kin(context_of(group), context_of(leader)) || 10 * overlap >= 8 * leader->known)) {
@@ -262,6 +268,12 @@ static gboolean accepts_the_rest(Judge *judge, const Group *gate) {
     return FALSE;
 }
 
+// A container that one stage opens, such as UNARY, is no op in a stage that passes it on whole.
+static void copy_exceptions(const Group *from, Group *to) {
+    for (char **spelling = from->rule->except; spelling != NULL && *spelling != NULL; spelling++)
+        group_except(to, *spelling);
+}
+
 void discover_adopt(GPtrArray *groups, Judge *judge, GHashTable *listed) {
     g_autoptr(GHashTable) covered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Choice choice = {groups, judge->index, listed, covered, discover_leader(groups)};
@@ -287,6 +299,10 @@ void discover_adopt(GPtrArray *groups, Judge *judge, GHashTable *listed) {
     if (kernels != NULL)
         adopt(&choice, kernels, ROLE_IMPLEMENTS,
               "of the groups that can mark kernels, it names the most ops");
+    if (gate != NULL && kernels != NULL) {
+        copy_exceptions(gate, kernels);
+        copy_exceptions(kernels, gate);
+    }
     choice.leader = kernels ? kernels : gate;
     for (guint i = 0; i < groups->len; i++) {
         Group *group = groups->pdata[i];

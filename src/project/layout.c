@@ -110,7 +110,7 @@ static void add_family(ScanPlan *plan, GHashTable *folders, const char *path) {
         g_ptr_array_add(base->paths, g_strdup(path));
     for (guint i = 0; i < folder->children->len; i++) {
         const char *name = folder->children->pdata[i];
-        if (is_word_among(name, SHARED) || is_word_among(name, NOT_BACKENDS) ||
+        if (words_in_string(name, SHARED) || is_word_among(name, NOT_BACKENDS) ||
             (gpu_is_shared && is_word_among(name, "gpu")))
             continue;
         BackendPlan *backend = plan_backend(plan, name + prefix);

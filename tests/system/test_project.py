@@ -19,6 +19,7 @@ def test_backends_and_tests_are_found(tmp_path):
     write(tmp_path / "src/backends/orca/ops.c", backend_source(OPS[:2]))
     write(tmp_path / "src/backends/orca/ops_test.c", backend_source(OPS))
     write(tmp_path / "src/backends/logging/log.c", "void say(const char *text) { puts(text); }")
+    write(tmp_path / "src/backends/orca_common/ops.c", backend_source(OPS))
     write(tmp_path / "third_party/backends/gpu/ops.c", backend_source(OPS))
     write(tmp_path / "python/test_ops.py", source_of_tests(OPS))
     report = bare_scan(tmp_path)

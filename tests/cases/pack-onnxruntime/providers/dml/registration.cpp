@@ -6,5 +6,8 @@ const Information table[] = {
 void RegisterFourierKernel(Registry *registry) {
     Description description = {};
     description.name = "DFT";
+    Attribute attribute = {};
+    attribute.name = "onesided";
+    description.defaults = &attribute;
     registry->add(&description, factory);
 }
