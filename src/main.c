@@ -1,3 +1,4 @@
+#include "base/heap.h"
 #include "base/suggest.h"
 #include "cli/commands.h"
 
@@ -52,6 +53,7 @@ int main(int argc, char **argv) {
     // A closed pipe and a file size limit become errors of a write, so that it can clean up.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    heap_grow_in_large_steps();
     g_autoptr(GError) error = NULL;
     ExitStatus status = dispatch(argc, argv, &error);
     if (error != NULL)

@@ -4,6 +4,7 @@ core_sources += files(
   'error.c',
   'escape.c',
   'file.c',
+  'heap.c',
   'json.c',
   'parallel.c',
   'path.c',

@@ -4,6 +4,7 @@
 #include "catalog/name.h"
 #include "match/discover.h"
 #include "match/flow.h"
+#include "parse/markers.h"
 
 // With fewer ops than FEW_OPS, the rules may be for another idiom than the backend's.
 // In a SMALL backend, even a group of one op is weighed.
@@ -34,17 +35,28 @@ static void choose_packs(Inquiry *backend, const ScanPlan *plan, const GPtrArray
     }
 }
 
+// These are looked for only now, in the files of a backend that uses their pack.
+static gboolean holds_short_marker(const SourceFile *file, const GPtrArray *packs) {
+    for (guint i = 0; file->text != NULL && i < packs->len; i++) {
+        for (char **text = ((const Pack *)packs->pdata[i])->reads; *text != NULL; text++) {
+            if (marker_is_short(*text) && strstr(file->text, *text) != NULL)
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 static void choose_files(Inquiry *backend, gboolean has_own_rules, const GPtrArray *markers) {
     guint64 needed = 0;
     gboolean all = has_own_rules || backend->packs->len == 0;
     for (guint i = 0; i < backend->packs->len; i++) {
-        guint64 marks = marks_of(((const Pack *)backend->packs->pdata[i])->reads, markers);
-        needed |= marks;
-        all |= marks == 0;
+        char **reads = ((const Pack *)backend->packs->pdata[i])->reads;
+        needed |= marks_of(reads, markers);
+        all |= reads[0] == NULL;
     }
     for (guint i = 0; i < backend->plan->files->len; i++) {
         SourceFile *file = backend->plan->files->pdata[i];
-        if (all || (file->marks & needed))
+        if (all || (file->marks & needed) || holds_short_marker(file, backend->packs))
             g_ptr_array_add(backend->files, file);
     }
 }

@@ -12,9 +12,11 @@
 // A backend of FEW_FILES may keep its list of ops in no header.
 enum { FEW_FILES = 8 };
 
-static void add_markers(GPtrArray *markers, char **texts) {
-    for (; *texts != NULL; texts++)
-        strings_add_once(markers, *texts);
+static void add_markers(GPtrArray *markers, char **texts, gboolean short_too) {
+    for (; *texts != NULL; texts++) {
+        if (short_too || !marker_is_short(*texts))
+            strings_add_once(markers, *texts);
+    }
 }
 
 static GPtrArray *markers_of(const ScanPlan *plan) {
@@ -29,9 +31,9 @@ static GPtrArray *markers_of(const ScanPlan *plan) {
     for (guint i = 0; i < plan->packs->len; i++) {
         Pack *pack = plan->packs->pdata[i];
         if (automatic && pack->file == NULL)
-            add_markers(markers, pack->detect);
+            add_markers(markers, pack->detect, TRUE);
         if ((automatic && pack->file == NULL) || g_ptr_array_find(named, pack, NULL))
-            add_markers(markers, pack->reads);
+            add_markers(markers, pack->reads, FALSE);
     }
     return markers;
 }

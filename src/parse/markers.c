@@ -18,11 +18,15 @@ static guint hash_gram(const char *at) {
     return gram * 2654435761U >> (32 - HASH_BITS);
 }
 
+gboolean marker_is_short(const char *marker) {
+    return strlen(marker) < GRAM + STEP - 1;
+}
+
 MarkerSearch *marker_search_new(const char *const *markers) {
     MarkerSearch *search = g_new0(MarkerSearch, 1);
     search->markers = markers;
     for (guint i = 0; i < MARKER_LIMIT && markers[i] != NULL; i++) {
-        gboolean is_short = strlen(markers[i]) < GRAM + STEP - 1;
+        gboolean is_short = marker_is_short(markers[i]);
         search->short_markers |= (guint64)is_short << i;
         for (guint offset = 0; !is_short && offset < STEP; offset++) {
             search->may_match[hash_gram(markers[i] + offset)] = TRUE;

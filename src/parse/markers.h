@@ -7,6 +7,9 @@ enum { MARKER_LIMIT = 64 };
 
 typedef struct MarkerSearch MarkerSearch;
 
+// A short marker costs a pass of its own over every file.
+gboolean marker_is_short(const char *marker);
+
 // `markers` ends with NULL, and must outlive the result. Free with g_free.
 MarkerSearch *marker_search_new(const char *const *markers);
 

@@ -1,5 +1,6 @@
 #include "parse/unit.h"
 
+#include "base/heap.h"
 #include "parse/outline.h"
 #include "parse/preprocess.h"
 
@@ -29,6 +30,7 @@ static void pair_brackets(Unit *unit, GArray *tokens) {
 
 static GArray *tokens_new(guint expected) {
     GArray *tokens = g_array_sized_new(FALSE, TRUE, sizeof(Token), expected + 2 * TOKEN_MARGIN);
+    heap_prefault(tokens->data, expected * sizeof(Token) * 3 / 4); // comments leave the rest unused
     return g_array_set_size(tokens, TOKEN_MARGIN);
 }
 
