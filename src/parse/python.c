@@ -36,8 +36,13 @@ static gboolean is(TSNode node, const char *type) {
     return !ts_node_is_null(node) && g_str_equal(ts_node_type(node), type);
 }
 
+// tree-sitter gives a null node for what is absent, and crashes when it is handed one back.
 static TSNode field(TSNode node, const char *name) {
-    return ts_node_child_by_field_name(node, name, strlen(name));
+    return ts_node_is_null(node) ? node : ts_node_child_by_field_name(node, name, strlen(name));
+}
+
+static TSNode child_at(TSNode node, uint32_t index) {
+    return ts_node_is_null(node) ? node : ts_node_named_child(node, index);
 }
 
 static Token text_of(const Reader *reader, TSNode node) {
@@ -164,7 +169,7 @@ static void read_node(Reader *reader, TSNode node, Setting setting) {
 // The expression of a statement that is no more than that, or what it raises.
 static TSNode expression_of(TSNode statement) {
     gboolean has_one = is(statement, "expression_statement") || is(statement, "raise_statement");
-    return has_one ? ts_node_named_child(statement, 0) : (TSNode){0};
+    return has_one ? child_at(statement, 0) : (TSNode){0};
 }
 
 static void read_test(Reader *reader, TSNode function, const GArray *decorators, const char *suite,
@@ -174,7 +179,7 @@ static void read_test(Reader *reader, TSNode function, const GArray *decorators,
         return;
     reader->test = test_file_add(reader->tests, (int)text_of(reader, function).line, name, name, suite);
     for (guint i = 0; decorators != NULL && i + 1 < decorators->len; i++) {
-        TSNode mark = ts_node_named_child(g_array_index(decorators, TSNode, i), 0);
+        TSNode mark = child_at(g_array_index(decorators, TSNode, i), 0);
         if (running_under(reader, mark) == RUNS_ALWAYS)
             read_node(reader, mark, (Setting){0});
     }
@@ -193,10 +198,10 @@ static void read_test(Reader *reader, TSNode function, const GArray *decorators,
 static void read_pattern(Reader *reader, TSNode call) {
     Token callee = last_name(reader, call);
     if (!token_among(&callee, "include exclude xfail") ||
-        !is(ts_node_named_child(field(call, "arguments"), 0), "string"))
+        !is(child_at(field(call, "arguments"), 0), "string"))
         return;
-    TSNode string = ts_node_named_child(field(call, "arguments"), 0);
-    g_autofree char *pattern = copy_of(reader, ts_node_named_child(string, 1));
+    TSNode string = child_at(field(call, "arguments"), 0);
+    g_autofree char *pattern = copy_of(reader, child_at(string, 1));
     const char *start = strstr(pattern, "test_");
     if (start == NULL)
         return;
@@ -229,8 +234,7 @@ static void read_block(Reader *reader, TSNode block, const char *suite, Running 
         g_autoptr(GArray) decorators = is(node, "decorated_definition") ? children_of(node) : NULL;
         Running own = running;
         for (guint j = 0; decorators != NULL && j + 1 < decorators->len; j++)
-            own =
-                MAX(own, running_under(reader, ts_node_named_child(g_array_index(decorators, TSNode, j), 0)));
+            own = MAX(own, running_under(reader, child_at(g_array_index(decorators, TSNode, j), 0)));
         node = decorators ? field(node, "definition") : node;
         if (is(node, "function_definition")) {
             read_test(reader, node, decorators, suite, own);
@@ -238,7 +242,7 @@ static void read_block(Reader *reader, TSNode block, const char *suite, Running 
             g_autofree char *name = copy_of(reader, field(node, "name"));
             read_block(reader, field(node, "body"), name, own, depth + 1);
         } else if (is(node, "import_statement") || is(node, "import_from_statement")) {
-            g_autofree char *module = copy_of(reader, ts_node_named_child(node, 0));
+            g_autofree char *module = copy_of(reader, child_at(node, 0));
             g_ptr_array_add(reader->tests->imports, g_string_chunk_insert(reader->tests->strings, module));
         } else if (is(expression_of(node), "call")) {
             read_pattern(reader, expression_of(node));
