@@ -2,10 +2,12 @@
 core_sources = []
 subdir('base')
 subdir('catalog')
+subdir('model')
 subdir('parse')
 subdir('match')
 subdir('matrix')
 subdir('project')
+subdir('fit')
 subdir('report')
 subdir('scaffold')
 subdir('check')

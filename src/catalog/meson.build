@@ -1,4 +1,5 @@
 core_sources += files(
   'catalog.c',
+  'dtype.c',
   'name.c',
 )

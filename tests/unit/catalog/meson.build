@@ -1,5 +1,6 @@
 sources = files(
   'catalog.c',
   'command.c',
+  'dtype.c',
   'name.c',
 )
