@@ -1,6 +1,7 @@
 #include "base/file.h"
 
 #include "base/error.h"
+#include "base/inputs.h"
 #include "base/signals.h"
 
 #include <errno.h>
@@ -24,6 +25,7 @@ static gboolean check_readable(const char *path, gsize limit, GError **error) {
     struct stat status;
     if (stat(path, &status) != 0)
         return fail(error, "%s", g_strerror(errno));
+    inputs_note_status(&status);
     if (!S_ISREG(status.st_mode) && !(S_ISFIFO(status.st_mode) && names_an_open_file(path)))
         return fail(error, "not a regular file");
     if ((gsize)status.st_size > limit)

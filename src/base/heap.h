@@ -1,9 +1,4 @@
-// Hints to the allocator and the kernel: growing the heap page by page takes a quarter of a scan.
+// Include base/platform.h instead.
 #pragma once
 
-#include <stddef.h>
-
-void heap_grow_in_large_steps(void);
-
-// Maps, in one call, the pages of a block that is about to be filled.
-void heap_prefault(void *block, size_t size);
+#include "base/platform.h"

@@ -4,10 +4,11 @@ core_sources += files(
   'error.c',
   'escape.c',
   'file.c',
-  'heap.c',
+  'inputs.c',
   'json.c',
   'parallel.c',
   'path.c',
+  'platform.c',
   'strings.c',
   'suggest.c',
 )

@@ -39,7 +39,14 @@ char *path_repository_root(const char *folder) {
     }
 }
 
+// The last part stays as it is: a write replaces a link, and not its target.
+static char *resolve_folder(const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
+    g_autofree char *real = resolve(folder);
+    return g_build_filename(real, name, NULL);
+}
+
 gboolean paths_are_one(const char *a, const char *b) {
-    g_autofree char *first = g_canonicalize_filename(a, NULL), *second = g_canonicalize_filename(b, NULL);
+    g_autofree char *first = resolve_folder(a), *second = resolve_folder(b);
     return g_str_equal(first, second);
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/escape.h"
 #include "base/file.h"
+#include "base/inputs.h"
 #include "base/suggest.h"
 
 #include <errno.h>
@@ -101,7 +102,7 @@ void cli_split_at_commas(char ***values) {
 
 gboolean cli_write(const char *path, const char *text, GError **error) {
     if (path != NULL && !g_str_equal(path, "-"))
-        return file_write(path, text, error);
+        return inputs_spare(path, error) && file_write(path, text, error);
     if (fputs(text, stdout) < 0 || fflush(stdout) != 0)
         return errno == EPIPE || fail(error, "cannot write to standard output: %s", g_strerror(errno));
     return TRUE;

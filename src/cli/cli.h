@@ -28,6 +28,7 @@ int cli_choose(const char *what, const char *value, const char *const *choices, 
 void cli_split_at_commas(char ***values);
 
 // Writes a report to `path`, atomically, or to standard output for NULL and "-".
+// Refuses a file that this run has read (base/inputs.h).
 gboolean cli_write(const char *path, const char *text, GError **error);
 
 // One line on standard error, with control characters made harmless.

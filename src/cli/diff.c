@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "base/file.h"
+#include "base/inputs.h"
 #include "base/strings.h"
 #include "cli/commands.h"
 #include "cli/outputs.h"
@@ -42,6 +43,7 @@ static gboolean identify(Side *side, const char *operand, const char *folder, GE
 static gboolean lend_configuration(const char *folder, const char *copy, GError **error) {
     g_autofree char *own = g_build_filename(copy, "opcov.json", NULL);
     g_autofree char *lent = g_build_filename(folder, "opcov.json", NULL);
+    inputs_note(lent); // even where the revision's own copy is read in its place
     if (g_file_test(own, G_FILE_TEST_EXISTS) || !g_file_test(lent, G_FILE_TEST_EXISTS))
         return TRUE;
     g_autofree char *text = file_read_text(lent, error);

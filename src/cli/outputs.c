@@ -2,6 +2,7 @@
 
 #include "base/choose.h"
 #include "base/error.h"
+#include "base/inputs.h"
 #include "base/path.h"
 #include "cli/cli.h"
 
@@ -23,7 +24,7 @@ static int format_implied_by(FormatList known, const char *path) {
     for (int i = 0; ending != NULL && known.names[i] != NULL; i++)
         if (known.endings[i] != NULL && g_ascii_strcasecmp(ending, known.endings[i]) == 0)
             return i;
-    return 0;
+    return -1;
 }
 
 static gboolean can_share_a_stream(const char *format) {
@@ -50,28 +51,69 @@ static gboolean add_output(GArray *outputs, FormatList known, Output output, GEr
     return TRUE;
 }
 
+// Endings are shared: SARIF goes into .json, and markdown into .txt. But a page is never anything else, and
+// what is meant for a terminal is never data.
+static gboolean suits(FormatList known, int format, const char *path) {
+    int implied = format_implied_by(known, path);
+    if (implied < 0 || implied == format || can_share_a_stream(known.names[implied]))
+        return TRUE;
+    return !can_share_a_stream(known.names[format]) && !g_str_equal(known.names[implied], "html");
+}
+
+// Removes from `paths`, and returns, the first with the format's own ending, or else the first that suits it.
+static const char *claim_path(GPtrArray *paths, FormatList known, int format, gboolean by_ending) {
+    for (guint i = 0; i < paths->len; i++)
+        if (by_ending ? format_implied_by(known, paths->pdata[i]) == format
+                      : suits(known, format, paths->pdata[i]))
+            return g_ptr_array_steal_index(paths, i);
+    return NULL;
+}
+
 GArray *outputs_plan(FormatList known, const OutputFlags *flags, GError **error) {
-    char **formats = flags->formats, **paths = flags->paths;
+    g_autoptr(GArray) asked = g_array_new(FALSE, FALSE, sizeof(Output));
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    for (char **path = flags->paths; path != NULL && *path != NULL; path++)
+        g_ptr_array_add(paths, *path);
+    for (char **format = flags->formats; format != NULL && *format != NULL; format++) {
+        const char *equals = strchr(*format, '=');
+        g_autofree char *name = g_strndup(*format, strcspn(*format, "="));
+        Output output = {choose("format", name, known.names, error), NULL};
+        if (output.format < 0)
+            return NULL;
+        output.path = equals ? equals + 1 : claim_path(paths, known, output.format, TRUE);
+        g_array_append_val(asked, output);
+    }
     g_autoptr(GArray) outputs = g_array_new(FALSE, FALSE, sizeof(Output));
-    for (; formats != NULL && *formats != NULL; formats++) {
-        const char *equals = strchr(*formats, '=');
-        g_autofree char *name = g_strndup(*formats, strcspn(*formats, "="));
-        Output output = {choose("format", name, known.names, error), equals ? equals + 1 : NULL};
-        if (equals == NULL && paths != NULL && *paths != NULL)
-            output.path = *paths++;
-        if (output.format < 0 || !add_output(outputs, known, output, error))
+    for (guint i = 0; i < asked->len; i++) {
+        Output output = g_array_index(asked, Output, i);
+        if (output.path == NULL)
+            output.path = claim_path(paths, known, output.format, FALSE);
+        if (!add_output(outputs, known, output, error))
             return NULL;
     }
-    for (; paths != NULL && *paths != NULL; paths++)
-        if (!add_output(outputs, known, (Output){format_implied_by(known, *paths), *paths}, error))
+    for (guint i = 0; i < paths->len; i++) {
+        Output output = {MAX(format_implied_by(known, paths->pdata[i]), 0), paths->pdata[i]};
+        if (!add_output(outputs, known, output, error))
             return NULL;
+    }
     if (outputs->len == 0)
         g_array_append_val(outputs, (Output){0});
     return g_steal_pointer(&outputs);
 }
 
+gboolean outputs_spare_inputs(const GArray *outputs, GError **error) {
+    for (guint i = 0; i < outputs->len; i++) {
+        const char *path = g_array_index(outputs, Output, i).path;
+        if (path != NULL && !inputs_spare(path, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 gboolean outputs_write(const GArray *outputs, Style style, OutputRender render, const void *subject,
                        GError **error) {
+    if (!outputs_spare_inputs(outputs, error))
+        return FALSE;
     for (guint i = 0; i < outputs->len; i++) {
         Output output = g_array_index(outputs, Output, i);
         style.width = output.path ? FILE_WIDTH : cli_width();

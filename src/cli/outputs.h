@@ -35,8 +35,11 @@ typedef struct {
     const char *path; // NULL for standard output
 } Output;
 
-// Pairs each format that brings no file with the next path. The result (Output) borrows from `flags`.
+// Pairs each format that brings no file with a path that suits it. The result (Output) borrows from `flags`.
 GArray *outputs_plan(FormatList known, const OutputFlags *flags, GError **error);
+
+// Fails if one would replace a file that the run has read so far. outputs_write() begins with this.
+gboolean outputs_spare_inputs(const GArray *outputs, GError **error);
 
 typedef void (*OutputRender)(GString *out, int format, const Style *style, const void *subject);
 

@@ -1,5 +1,6 @@
 #include "base/choose.h"
 #include "base/error.h"
+#include "base/inputs.h"
 #include "base/path.h"
 #include "cli/commands.h"
 #include "cli/outputs.h"
@@ -154,6 +155,10 @@ static gboolean scan(const Flags *flags, const ScanInput *input, const char *fol
         return FALSE;
     if (baseline != NULL)
         judge_baseline(baseline, report, causes);
+    if (flags->update != NULL)
+        inputs_note(flags->update);
+    if (!outputs_spare_inputs(outputs, error))
+        return FALSE;
 
     Style style = {
         .view = view, .no_lines = flags->no_lines, .link_base = flags->output.link_base, .folder = folder};

@@ -2,11 +2,11 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/platform.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -46,7 +46,7 @@ char *workspace_open(GError **error) {
         sigaddset(&watched, signals[i]);
     sigprocmask(SIG_BLOCK, &watched, &before);
     signal(SIGCHLD, SIG_DFL);
-    prctl(PR_SET_CHILD_SUBREAPER, 1); // so that the child's own children can be waited for
+    platform_adopt_orphans();
     g_autofree char *folder = g_dir_make_tmp("opcov-XXXXXX", error);
     pid_t child = folder ? fork() : -1;
     if (child >= 0)

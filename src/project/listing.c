@@ -1,6 +1,7 @@
 #include "project/listing.h"
 
 #include "base/error.h"
+#include "base/inputs.h"
 #include "base/path.h"
 #include "base/strings.h"
 #include "project/exclusion.h"
@@ -94,8 +95,11 @@ static void walk_folder(Walk *walk, const char *path, gboolean git_was_asked) {
     g_autofree char *repository = is_root ? path_repository_root(location) : NULL;
     if (repository != NULL || has_entry(entries, ".git"))
         git_was_asked = ignored_add(walk->ignored, location, prefix, TRUE);
-    if (!git_was_asked && has_entry(entries, ".gitignore")) {
-        ignored_add(walk->ignored, location, prefix, FALSE);
+    if (has_entry(entries, ".gitignore")) {
+        g_autofree char *rules = g_build_filename(location, ".gitignore", NULL);
+        inputs_note(rules);
+        if (!git_was_asked)
+            ignored_add(walk->ignored, location, prefix, FALSE);
         git_was_asked = TRUE;
     }
     for (guint i = 0; i < entries->len && walk->sources->files->len <= FILE_COUNT_LIMIT; i++) {

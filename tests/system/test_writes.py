@@ -1,4 +1,4 @@
-"""A report is written whole or not at all."""
+"""A report is written whole or not at all, and never over what the run reads."""
 
 import json
 import os
@@ -9,9 +9,66 @@ import sys
 import time
 from pathlib import Path
 
-from support import BACKENDS, OPCOV, scan, write
+import pytest
+from support import BACKENDS, OPCOV, assert_refused, commit, opcov, scan, write
 
 SCAN = [OPCOV, "scan", *BACKENDS]
+
+
+def contents(folder: Path) -> dict[Path, bytes]:
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and ".git" not in path.parts}
+
+
+@pytest.mark.parametrize("command", [
+    "scan -o npu/ops.c",
+    "scan --format json=fine.json --format csv=npu/../tests/test_ops.py",
+    "scan -o soft",
+    "scan -o hard",
+    "scan -o .gitignore",
+    "scan --update notes.md -o notes.md",
+    "scan --update notes.md -o npu/ops.c",
+    "scan --baseline base.json -o ./base.json",
+    "scan --ops ops.txt -o ops.txt",
+    "scan --config other.json -o other.json",
+    "scan --compile-commands commands.json -o commands.json",
+    "explain relu -o npu/ops.c",
+    "init --force -o npu/ops.c",
+    "diff base.json . -o base.json",
+    "diff HEAD . -o npu/ops.c",
+    "diff HEAD HEAD -o opcov.json",
+])
+def test_an_input_is_never_replaced(project: Path, command: str) -> None:
+    scan(project, "-o", "base.json")
+    for name, text in {
+        "notes.md": "Mine\n<!-- opcov:begin -->\n<!-- opcov:end -->\n", "ops.txt": "relu\n", ".gitignore": "build\n",
+        "other.json": "{}", "opcov.json": "{}", "commands.json": '[{"file": "npu/ops.c", "command": "cc"}]',
+    }.items():
+        write(project / name, text)
+    commit(project)
+    (project / "soft").symlink_to("npu/ops.c")
+    os.link(project / "npu/ops.c", project / "hard")
+    before = contents(project)
+    assert_refused(opcov(project, *command.split(), *BACKENDS, status=2), "this run reads")
+    assert contents(project) == before
+
+
+def test_two_reports_cannot_meet_through_a_linked_folder(project: Path) -> None:
+    (project / "here").symlink_to(".")
+    assert_refused(scan(project, "--format", "csv=r", "--format", "json=here/r", status=2), "would both go to")
+
+
+@pytest.mark.parametrize("flags, printed, files", [
+    ("--format text -o r.html", "Op coverage", {"r.html": "<!DOCTYPE html>"}),
+    ("--format github -o r.json", "::", {"r.json": "{"}),
+    ("--format json -o r.html", "{", {"r.html": "<!DOCTYPE html>"}),
+    ("--format json --format csv -o r.csv -o r.json", "", {"r.csv": "op,class", "r.json": "{"}),
+    ("--format gitlab -o r.json", "", {"r.json": "["}),
+    ("--format markdown -o r.txt", "", {"r.txt": "#"}),
+])
+def test_a_file_gets_a_format_that_its_name_allows(project: Path, flags: str, printed: str, files: dict) -> None:
+    out = scan(project, *flags.split()).stdout
+    assert out.startswith(printed) and bool(out) == bool(printed)
+    assert {name: (project / name).read_text()[:len(start)] for name, start in files.items()} == files
 
 
 def test_a_write_that_fails_half_way_leaves_the_old_file(project: Path) -> None:
