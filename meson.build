@@ -7,12 +7,14 @@ cc = meson.get_compiler('c')
 add_project_arguments(
   '-D_GNU_SOURCE',
   '-DOPCOV_VERSION="@0@"'.format(meson.project_version()),
-  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
-  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72',
+  '-Wno-error=deprecated-declarations',
   language: 'c')
 
-glib = dependency('glib-2.0', version: '>= 2.74', include_type: 'system')
+glib = dependency('glib-2.0', version: '>= 2.72', include_type: 'system')
 cjson = dependency('libcjson', include_type: 'system')
+yaml = dependency('yaml-0.1', include_type: 'system')
 threads = dependency('threads')
 libm = cc.find_library('m')
 

@@ -16,21 +16,17 @@ test_support = declare_dependency(
   dependencies: [opcov_core, criterion],
   link_with: static_library('test-support', 'support/run.c', dependencies: [opcov_core, criterion]))
 
-# Each folder is one test program. It sets `sources`, any more `libraries`, and `slow` if its time goes to compilers or emulators.
-foreach suite : [
-  'base',
-  'catalog',
-  'match',
-  'parse',
-  'report',
-]
-  slow = false
+# Each folder of unit/ is one test program. Its meson.build sets `sources`, and any more `libraries`.
+foreach suite : run_command('sh', '-c', 'cd unit && ls */meson.build | cut -d/ -f1', check: true).stdout().split()
   libraries = []
   subdir('unit' / suite)
   test(suite, executable('test-' + suite, sources, dependencies: [test_support, libraries]),
-    env: test_environment, depends: opcov, timeout: 900, suite: slow ? 'slow' : 'quick')
+    env: test_environment, depends: opcov, timeout: 900, suite: 'unit')
 endforeach
 
-subdir('system')
+# These judge the program from outside, with other people's parsers, shells and browser.
+# pytest is looked for when they run, so that a build from before it was installed cannot skip them.
+test('system', find_program('env'), args: ['pytest-3', '-q', '-n', 'auto', meson.current_source_dir() / 'system'],
+  env: test_environment, depends: opcov, timeout: 3600, suite: 'system', is_parallel: false)
 
 subdir('fuzz')

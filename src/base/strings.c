@@ -15,6 +15,12 @@ void strings_add_once(GPtrArray *strings, const char *text) {
         g_ptr_array_add(strings, (char *)text);
 }
 
+const char *const *strings_terminated(GPtrArray *strings) {
+    g_ptr_array_add(strings, NULL);
+    strings->len--;
+    return (const char *const *)strings->pdata;
+}
+
 char *strings_join(const GPtrArray *strings, const char *separator) {
     GString *joined = g_string_new(NULL);
     for (guint i = 0; i < strings->len; i++)

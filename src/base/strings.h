@@ -12,6 +12,9 @@ gboolean strings_contain(const GPtrArray *strings, const char *text);
 // Adds `text` unless it is there. For short arrays.
 void strings_add_once(GPtrArray *strings, const char *text);
 
+// The array as a list that ends with NULL. It holds until the array next changes.
+const char *const *strings_terminated(GPtrArray *strings);
+
 // Free with g_free.
 char *strings_join(const GPtrArray *strings, const char *separator);
 

@@ -12,6 +12,7 @@ from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 from support import ODD_BACKEND, OPS, backend_source, opcov, scan, write
 
+pytestmark = pytest.mark.slow
 Browser = Any
 
 

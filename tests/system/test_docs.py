@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 from support import OPCOV, SOURCE, opcov, run
 
+pytestmark = pytest.mark.slow
 PAGES = [*SOURCE.glob("README.md"), *sorted(SOURCE.glob("docs/*.md")), *sorted(SOURCE.glob("examples/**/*.md"))]
 BLOCK = re.compile(r"(<!-- not run: .+ -->\s*)?^```(\w*)\n((?s:.*?))^```$", re.MULTILINE)
 

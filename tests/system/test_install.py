@@ -9,7 +9,10 @@ from pathlib import Path
 import pytest
 from support import BACKENDS, OPS, SOURCE, backend_source, commit, git, run, write, write_project
 
-pytestmark = pytest.mark.skipif(not (SOURCE / ".git").exists(), reason="`meson dist` needs a git checkout")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not (SOURCE / ".git").exists(), reason="`meson dist` needs a git checkout"),
+]
 
 
 def clone_work_tree(scratch: Path) -> Path:
