@@ -2,4 +2,5 @@ core_sources += files(
   'catalog.c',
   'dtype.c',
   'name.c',
+  'signature.c',
 )

@@ -3,4 +3,5 @@ sources = files(
   'command.c',
   'dtype.c',
   'name.c',
+  'signature.c',
 )
