@@ -2,7 +2,7 @@
 // A report owns everything in it. Strings come from report_keep(); a string marked optional may be NULL.
 #pragma once
 
-#include <glib.h>
+#include "logic/logic.h"
 
 // From best to worst.
 typedef enum {
@@ -55,12 +55,36 @@ typedef struct {
     int line;
 } EditPlace;
 
+// Code that turns away some of an op's nodes.
+typedef struct {
+    Cond when;
+    gboolean crashes; // no support check stands before it, or one said yes: there is no fallback
+    const char *file;
+    int line;
+    const char *source; // the statement, as the source has it
+} Limit;
+
+// One step of the path that decided a cell.
+typedef struct {
+    const char *text;
+    const char *file;
+    int line;
+} PathStep;
+
+// Its conditions are in its backend's logic.
 typedef struct {
     Status status;
-    const char *reason;     // optional: why it is a stub, rejected or unknown
-    const char *waiver;     // optional: the reason given in opcov.json
-    GPtrArray *dtypes;      // strings; empty means not known
-    GPtrArray *conditions;  // strings, quoted from the source
+    gboolean has_when;  // FALSE in a report that an older reader wrote
+    Cond when;          // the backend takes the node, and runs it; COND_FALSE for a gap
+    Cond accepts;       // its support check says yes; the same as `when` where it has none
+    GArray *limits;     // Limit
+    GPtrArray *kernels; // names of the functions that were read
+    GPtrArray *assumed; // names of those that were not found or not followed; if any, the basis is `assumed`
+    GArray *path;       // PathStep, kept only for the op that `explain` asks about
+    const char *reason; // optional: why it is a stub, rejected or unknown
+    const char *waiver; // optional: the reason given in opcov.json
+    GPtrArray *dtypes;  // strings; empty means not known
+    GPtrArray *conditions;  // strings, in plain words: what makes it partial
     GArray *evidence;       // Evidence, the best first
     GArray *discarded;      // Evidence, kept only for the op that `explain` asks about
     GArray *skips;          // Skip
@@ -80,6 +104,9 @@ typedef struct {
 typedef struct {
     const char *name;
     GPtrArray *packs; // names of the packs that were applied
+    Logic *logic;
+    GPtrArray
+        *build; // strings, in plain words: the build flags that most of it needs, which are taken to be so
 } Backend;
 
 typedef struct {
