@@ -9,7 +9,7 @@
 #include "matrix/doubts.h"
 #include "matrix/evidence.h"
 #include "matrix/mistakes.h"
-#include "matrix/rivals.h"
+#include "matrix/clashes.h"
 #include "matrix/skips.h"
 
 static void enter_list(Builder *builder, const Dialect *dialect, const GPtrArray *spellings) {
@@ -26,7 +26,7 @@ static void enter_listed(Builder *builder) {
         if (clue->discarded == NULL && !clue->fact->declared)
             g_ptr_array_add(spellings, clue->spelling);
     }
-    g_autoptr(GPtrArray) rivals = spellings->len ? NULL : rivals_find(survey);
+    g_autoptr(GPtrArray) rivals = spellings->len ? NULL : clashes_find(survey);
     enter_list(builder, survey_backend(survey, 0)->vocabulary.dialect, rivals ? rivals : spellings);
 }
 
@@ -48,7 +48,7 @@ static void file_selection(Builder *builder, guint index, Item item, GHashTable 
 // `own_rows` is NULL while they are being made.
 static void file_clues(Builder *builder, guint index, GHashTable *own_rows) {
     gboolean making_rows = own_rows == NULL;
-    const Inquiry *backend = survey_backend(builder->survey, index);
+    const BackendScan *backend = survey_backend(builder->survey, index);
     Speaker speaker = {&builder->ledger, backend->vocabulary.dialect};
     for (guint i = 0; i < backend->clues->len; i++) {
         const Clue *clue = &g_array_index(backend->clues, Clue, i);
@@ -83,7 +83,7 @@ static int compare_findings(gconstpointer left, gconstpointer right) {
 
 static void add_backends(const Survey *survey, Report *report) {
     for (guint i = 0; i < survey->backends->len; i++) {
-        const Inquiry *inquiry = survey_backend(survey, i);
+        const BackendScan *inquiry = survey_backend(survey, i);
         Backend *backend = report_add_backend(report, inquiry->plan->name);
         for (guint j = 0; j < inquiry->packs->len; j++)
             g_ptr_array_add(backend->packs,

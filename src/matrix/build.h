@@ -1,7 +1,7 @@
 // Joins what a survey found into the coverage matrix.
 #pragma once
 
-#include "match/survey.h"
+#include "discover/survey.h"
 #include "matrix/report.h"
 
 // With `explained`, the report has only that op's rows, with their discarded evidence too.

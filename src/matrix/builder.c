@@ -77,7 +77,7 @@ Evidence builder_evidence_at(Builder *builder, const Clue *clue, const Function 
     return evidence_of(builder, clue, function->unit, function->at, function->name);
 }
 
-void builder_finding(Builder *builder, const char *id, const Row *row, const Inquiry *backend,
+void builder_finding(Builder *builder, const char *id, const Row *row, const BackendScan *backend,
                      const char *file, int line, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

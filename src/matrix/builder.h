@@ -1,7 +1,7 @@
 // What the steps that turn a survey into a report share.
 #pragma once
 
-#include "match/survey.h"
+#include "discover/survey.h"
 #include "matrix/ledger.h"
 
 // A clue with its verdict, filed under one cell.
@@ -35,11 +35,11 @@ void builder_file_item(Builder *builder, const Cell *cell, Item item);
 // `note` may be NULL.
 Evidence builder_evidence(Builder *builder, const Clue *clue, const char *note);
 
-// The same, for the function that the clue leads to.
-Evidence builder_evidence_at(Builder *builder, const Clue *clue, const Function *function);
+// The same, for the IR_FUNCTION that the clue leads to.
+Evidence builder_evidence_at(Builder *builder, const Clue *clue, const Node *function);
 
 // `backend` may be NULL.
-void builder_finding(Builder *builder, const char *id, const Row *row, const Inquiry *backend,
+void builder_finding(Builder *builder, const char *id, const Row *row, const BackendScan *backend,
                      const char *file, int line, const char *format, ...) G_GNUC_PRINTF(7, 8);
 
 void builder_diagnostic(Builder *builder, const char *file, int line, const char *format, ...)

@@ -47,12 +47,12 @@ void doubts_about_files(Builder *builder) {
     const Survey *survey = builder->survey;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < survey->backends->len; i++) {
-        const Inquiry *backend = survey_backend(survey, i);
+        const BackendScan *backend = survey_backend(survey, i);
         for (guint j = 0; j < backend->plan->files->len; j++) {
             if (diagnose(builder, backend->plan->files->pdata[j], seen))
                 doubt_cells(builder, backend->plan->files->pdata[j], i);
         }
-        if (inquiry_op_count(backend) == 0)
+        if (backend_op_count(backend) == 0)
             builder_diagnostic(builder, "", 0, "no op was found in the backend %s", backend->plan->name);
     }
     for (guint i = 0; i < survey->plan->sources->files->len; i++) {
@@ -68,7 +68,7 @@ void doubts_about_files(Builder *builder) {
     }
 }
 
-static void add_group(Report *report, const Inquiry *backend, const Group *group) {
+static void add_group(Report *report, const BackendScan *backend, const Group *group) {
     const Fact *example = group_fact(group, 0);
     InferredRule rule = {
         .backend = report_keep(report, backend->plan->name),
@@ -91,7 +91,7 @@ static void add_group(Report *report, const Inquiry *backend, const Group *group
     g_array_append_val(report->inferred, rule);
 }
 
-static void add_groups(Report *report, const Inquiry *backend, const GPtrArray *groups, guint unused) {
+static void add_groups(Report *report, const BackendScan *backend, const GPtrArray *groups, guint unused) {
     for (guint i = 0; groups != NULL && i < groups->len; i++) {
         if (((const Group *)groups->pdata[i])->adopted)
             add_group(report, backend, groups->pdata[i]);

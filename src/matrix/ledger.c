@@ -2,8 +2,8 @@
 
 #include "base/strings.h"
 #include "catalog/name.h"
-#include "match/dtype.h"
-#include "match/speech.h"
+#include "catalog/dtype.h"
+#include "discover/dialect.h"
 
 Ledger ledger_new(const ScanPlan *plan, Report *report) {
     return (Ledger){plan, report, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),

@@ -1,8 +1,8 @@
 // Which row of the matrix each spelling belongs to.
 #pragma once
 
-#include "match/plan.h"
-#include "match/split.h"
+#include "rules/plan.h"
+#include "rules/split.h"
 #include "matrix/report.h"
 
 typedef struct {

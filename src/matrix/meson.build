@@ -4,6 +4,7 @@ core_sources += files(
   'build.c',
   'builder.c',
   'cell.c',
+  'clashes.c',
   'diff.c',
   'doubts.c',
   'evidence.c',
@@ -13,7 +14,6 @@ core_sources += files(
   'mistakes.c',
   'query.c',
   'report.c',
-  'rivals.c',
   'skips.c',
   'tally.c',
 )

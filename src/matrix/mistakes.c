@@ -3,7 +3,7 @@
 #include "catalog/name.h"
 #include "match/effect.h"
 #include "parse/statement.h"
-#include "parse/words.h"
+#include "base/words.h"
 
 enum { BODY_LIMIT = 20000, STACK_LIMIT = 4, LEAST_SPELLING = 3, STATEMENT_REACH = 12 };
 
@@ -13,7 +13,7 @@ static const char COMPLAINING[] = "error* fail* invalid* unsupport* notsupport* 
 
 typedef struct {
     Builder *builder;
-    const Inquiry *backend;
+    const BackendScan *backend;
     Speaker speaker;
     GHashTable *spellings; // of its ops, as written -> Row
 } Search;
@@ -180,7 +180,7 @@ static void check_messages(const Search *search, const Function *function) {
 }
 
 void mistakes_find(Builder *builder, guint index) {
-    const Inquiry *backend = survey_backend(builder->survey, index);
+    const BackendScan *backend = survey_backend(builder->survey, index);
     g_autoptr(GHashTable) spellings = g_hash_table_new(g_str_hash, g_str_equal);
     Search search = {builder, backend, {&builder->ledger, backend->vocabulary.dialect}, spellings};
     for (guint i = 0; i < backend->clues->len; i++) {

@@ -31,7 +31,7 @@ static void add_adopted(cJSON *object, const GPtrArray *groups) {
     }
 }
 
-static void add_packs(cJSON *json, const Inquiry *backend) {
+static void add_packs(cJSON *json, const BackendScan *backend) {
     cJSON *packs = cJSON_AddArrayToObject(json, "packs");
     for (guint i = 0; i < backend->packs->len; i++) {
         const Pack *pack = backend->packs->pdata[i];
@@ -39,7 +39,7 @@ static void add_packs(cJSON *json, const Inquiry *backend) {
     }
 }
 
-static cJSON *draft_backend(const Inquiry *backend) {
+static cJSON *draft_backend(const BackendScan *backend) {
     cJSON *json = cJSON_CreateObject();
     const BackendPlan *plan = backend->plan;
     add_strings(json, "paths", (char **)plan->paths->pdata, plan->paths->len);

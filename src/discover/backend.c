@@ -1,0 +1,270 @@
+#include "discover/backend.h"
+
+#include "base/strings.h"
+#include "catalog/name.h"
+#include "discover/adopt.h"
+#include "match/flow.h"
+#include "front/markers.h"
+
+// With fewer ops than FEW_OPS, the rules may be for another idiom than the backend's.
+// In a SMALL backend, even a group of one op is weighed.
+enum { FEW_OPS = 20, SMALL_FACT_COUNT = 20000 };
+
+static guint64 marks_of(char *const *texts, const GPtrArray *markers) {
+    guint64 marks = 0;
+    for (guint index; *texts != NULL; texts++) {
+        if (g_ptr_array_find_with_equal_func((GPtrArray *)markers, *texts, g_str_equal, &index))
+            marks |= (guint64)1 << index;
+    }
+    return marks;
+}
+
+static void choose_packs(BackendScan *backend, const ScanPlan *plan, const GPtrArray *markers) {
+    guint64 marks = 0;
+    for (guint i = 0; i < backend->plan->files->len; i++)
+        marks |= ((const SourceFile *)backend->plan->files->pdata[i])->marks;
+    for (guint i = 0; i < plan->packs->len; i++) {
+        Pack *pack = plan->packs->pdata[i];
+        if (g_ptr_array_find(backend->choice.packs, pack, NULL) ||
+            (backend->choice.automatic && pack->file == NULL && (marks & marks_of(pack->detect, markers)))) {
+            g_ptr_array_add(backend->packs, pack);
+            g_ptr_array_extend(backend->rules, pack->rules, NULL, NULL);
+            if (backend->vocabulary.dialect == NULL)
+                backend->vocabulary.dialect = pack->dialect;
+        }
+    }
+}
+
+// These are looked for only now, in the files of a backend that uses their pack.
+static gboolean holds_short_marker(const SourceFile *file, const GPtrArray *packs) {
+    for (guint i = 0; file->text != NULL && i < packs->len; i++) {
+        for (char **text = ((const Pack *)packs->pdata[i])->reads; *text != NULL; text++) {
+            if (marker_is_short(*text) && strstr(file->text, *text) != NULL)
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static void choose_files(BackendScan *backend, gboolean has_own_rules, const GPtrArray *markers) {
+    guint64 needed = 0;
+    gboolean all = has_own_rules || backend->packs->len == 0;
+    for (guint i = 0; i < backend->packs->len; i++) {
+        char **reads = ((const Pack *)backend->packs->pdata[i])->reads;
+        needed |= marks_of(reads, markers);
+        all |= reads[0] == NULL;
+    }
+    for (guint i = 0; i < backend->plan->files->len; i++) {
+        SourceFile *file = backend->plan->files->pdata[i];
+        if (all || (file->marks & needed) || holds_short_marker(file, backend->packs))
+            g_ptr_array_add(backend->files, file);
+    }
+}
+
+static void clear_verdict(gpointer verdict) {
+    verdict_clear(verdict);
+}
+
+BackendScan *backend_new(const ScanPlan *plan, const BackendPlan *planned, const GPtrArray *markers) {
+    BackendScan *backend = g_new(BackendScan, 1);
+    const RuleChoice *own = &planned->choice;
+    *backend = (BackendScan){
+        .plan = planned,
+        .choice = own->is_stated ? *own : plan->choice,
+        .vocabulary = {plan->catalog, own->dialect ? own->dialect : plan->choice.dialect},
+        .packs = g_ptr_array_new(),
+        .rules = g_ptr_array_new(),
+        .files = g_ptr_array_new(),
+        .clues = clues_new(),
+        .verdicts = g_array_new(FALSE, TRUE, sizeof(Verdict)),
+    };
+    g_array_set_clear_func(backend->verdicts, clear_verdict);
+    g_ptr_array_extend(backend->rules, own->rules, NULL, NULL);
+    g_ptr_array_extend(backend->rules, plan->choice.rules, NULL, NULL);
+    gboolean has_own_rules = backend->rules->len > 0;
+    choose_packs(backend, plan, markers);
+    choose_files(backend, has_own_rules, markers);
+    return backend;
+}
+
+void backend_free(BackendScan *backend) {
+    g_array_unref(backend->verdicts);
+    g_array_unref(backend->clues);
+    summary_free(backend->default_answer);
+    g_clear_pointer(&backend->judge, judge_free);
+    g_clear_pointer(&backend->groups, g_ptr_array_unref);
+    g_ptr_array_unref(backend->packs);
+    g_ptr_array_unref(backend->rules);
+    g_ptr_array_unref(backend->files);
+    g_free(backend);
+}
+
+void backend_match(BackendScan *backend) {
+    g_autoptr(GPtrArray) rules = g_ptr_array_new();
+    for (guint i = 0; i < backend->rules->len; i++) {
+        if (((const Rule *)backend->rules->pdata[i])->role < ROLE_LISTS)
+            g_ptr_array_add(rules, backend->rules->pdata[i]);
+    }
+    g_array_set_size(backend->clues, 0);
+    for (guint i = 0; rules->len > 0 && i < backend->files->len; i++)
+        clues_find(rules, backend->files->pdata[i], backend->vocabulary, backend->clues);
+    clues_sift_nested(backend->clues);
+}
+
+void backend_add_spellings(const BackendScan *backend, GPtrArray *spellings) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < backend->clues->len; i++) {
+        const Clue *clue = &g_array_index(backend->clues, Clue, i);
+        gboolean counts = clue->rule->role == ROLE_IMPLEMENTS || clue->rule->role == ROLE_ACCEPTS;
+        if (counts && clue->discarded == NULL && g_hash_table_add(seen, clue->spelling))
+            g_ptr_array_add(spellings, clue->spelling);
+    }
+}
+
+guint backend_op_count(const BackendScan *backend) {
+    g_autoptr(GPtrArray) spellings = g_ptr_array_new();
+    backend_add_spellings(backend, spellings);
+    return spellings->len;
+}
+
+gboolean backend_needs_discovery(const BackendScan *backend) {
+    return backend->choice.discover || (backend->choice.automatic && backend_op_count(backend) < FEW_OPS);
+}
+
+void backend_weigh_groups(BackendScan *backend) {
+    guint facts = 0;
+    for (guint i = 0; i < backend->files->len; i++) {
+        const Unit *unit = ((const SourceFile *)backend->files->pdata[i])->unit;
+        facts += unit ? unit->facts->len : 0;
+    }
+    backend->judge = judge_new(backend->files);
+    backend->groups = groups_find(backend->files, backend->vocabulary, facts < SMALL_FACT_COUNT ? 1 : 2);
+    groups_weigh(backend->groups, backend->judge);
+}
+
+const Group *backend_leader(const BackendScan *backend) {
+    const Group *leader = backend->groups ? discover_leader(backend->groups) : NULL;
+    return leader && (backend->choice.discover || leader->known > 2 * backend_op_count(backend)) ? leader
+                                                                                                 : NULL;
+}
+
+void backend_adopt(BackendScan *backend, GHashTable *listed) {
+    if (backend_leader(backend) == NULL) {
+        if (backend_op_count(backend) > 0)
+            g_clear_pointer(&backend->groups, g_ptr_array_unref);
+        return;
+    }
+    discover_adopt(backend->groups, backend->judge, listed);
+    for (guint i = 0; i < backend->groups->len; i++) {
+        Group *group = backend->groups->pdata[i];
+        if (group->adopted)
+            g_ptr_array_add(backend->rules, group->rule);
+    }
+    backend_match(backend);
+}
+
+// The rule for methods, such as `{op}::eval`, that finds most of the backend's clues; or NULL.
+static const Rule *leading_method_rule(const BackendScan *backend) {
+    for (guint i = 0; i < backend->rules->len; i++) {
+        const Rule *rule = backend->rules->pdata[i];
+        guint count = 0;
+        if (rule->role != ROLE_IMPLEMENTS || rule->fact != FACT_FUNCTION || !strstr(rule->names[0], "{op}::"))
+            continue;
+        for (guint j = 0; j < backend->clues->len; j++)
+            count += g_array_index(backend->clues, Clue, j).rule == rule;
+        if (2 * count > backend->clues->len)
+            return rule;
+    }
+    return NULL;
+}
+
+// Where ops are classes, one may define the backend's method where it is declared.
+static void match_inline_methods(BackendScan *backend, const GPtrArray *list_files) {
+    const Rule *rule = leading_method_rule(backend);
+    for (guint i = 0; rule != NULL && i < list_files->len; i++) {
+        const SourceFile *file = list_files->pdata[i];
+        for (guint j = 0; !g_ptr_array_find(backend->files, file, NULL) && j < file->unit->facts->len; j++) {
+            const Fact *fact = &g_array_index(file->unit->facts, Fact, j);
+            if (!fact->declared)
+                clues_add(rule, fact, backend->vocabulary, backend->clues);
+        }
+    }
+}
+
+// The switch that names the most ops speaks for the rest.
+static const Fact *main_gate(const BackendScan *backend) {
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    const Fact *best = NULL;
+    guint most = 0;
+    for (guint i = 0; i < backend->clues->len; i++) {
+        const Clue *clue = &g_array_index(backend->clues, Clue, i);
+        if (clue->rule->role != ROLE_ACCEPTS || clue->discarded || !clue->fact->block || clue->fact->outer)
+            continue;
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, clue->fact->block)) + 1;
+        g_hash_table_insert(counts, (gpointer)clue->fact->block, GUINT_TO_POINTER(count));
+        best = count > most ? clue->fact : best;
+        most = MAX(most, count);
+    }
+    return best;
+}
+
+static gboolean has_list_of_accepted(const BackendScan *backend) {
+    for (guint i = 0; i < backend->clues->len; i++) {
+        const Clue *clue = &g_array_index(backend->clues, Clue, i);
+        if (clue->rule->role == ROLE_ACCEPTS && clue->fact->kind == FACT_ENTRY)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+// A function named after one op may be the registered kernel of another, and is then not left out.
+static void discard_borrowed_definitions(BackendScan *backend) {
+    g_autoptr(GHashTable) linked = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) registered = g_hash_table_new(NULL, NULL);
+    gboolean has_definitions = FALSE;
+    for (guint i = 0; i < backend->clues->len; i++) {
+        const Clue *clue = &g_array_index(backend->clues, Clue, i);
+        has_definitions |= clue->rule->role == ROLE_DEFINES && clue->fact->kind == FACT_FUNCTION;
+    }
+    for (guint i = 0; has_definitions && i < backend->clues->len; i++) {
+        const Clue *clue = &g_array_index(backend->clues, Clue, i);
+        if (clue->rule->role != ROLE_IMPLEMENTS)
+            continue;
+        const GPtrArray *ops = vocabulary_find(backend->vocabulary, clue->spelling, strlen(clue->spelling));
+        g_hash_table_add(registered, ops ? ops->pdata[0] : NULL);
+        g_autoptr(GPtrArray) links = fact_links(backend->judge->index, clue->fact);
+        for (guint j = 0; j < links->len; j++)
+            g_hash_table_add(linked, (gpointer)((const Function *)links->pdata[j])->name);
+    }
+    for (guint i = 0; has_definitions && i < backend->clues->len; i++) {
+        Clue *clue = &g_array_index(backend->clues, Clue, i);
+        const GPtrArray *ops =
+            clue->rule->role == ROLE_DEFINES
+                ? vocabulary_find(backend->vocabulary, clue->spelling, strlen(clue->spelling))
+                : NULL;
+        if (ops != NULL && !g_hash_table_contains(registered, ops->pdata[0]) &&
+            g_hash_table_contains(linked, clue->fact->name))
+            clue->discarded = "it is registered as another op";
+    }
+}
+
+void backend_judge(BackendScan *backend, const GPtrArray *list_files) {
+    match_inline_methods(backend, list_files);
+    if (backend->judge == NULL)
+        backend->judge = judge_new(backend->files);
+    discard_borrowed_definitions(backend);
+    g_array_set_size(backend->verdicts, backend->clues->len);
+    for (guint i = 0; i < backend->clues->len; i++) {
+        const Clue *clue = &g_array_index(backend->clues, Clue, i);
+        gboolean is_judged = clue->rule->role != ROLE_TOUCHES && clue->rule->role != ROLE_REFUSES;
+        if (clue->discarded == NULL && is_judged)
+            g_array_index(backend->verdicts, Verdict, i) = verdict_of(backend->judge, clue);
+    }
+    const Fact *gate = main_gate(backend);
+    if (gate != NULL) {
+        backend->default_answer = flow_of_default_answer(backend->judge, gate);
+    } else if (has_list_of_accepted(backend)) {
+        backend->default_answer = summary_new();
+        backend->default_answer->exits.refused = TYPES_ALL;
+    }
+}

@@ -1,0 +1,50 @@
+// What the rules find in one backend. Each step is safe beside the same step for another backend.
+#pragma once
+
+#include "discover/group.h"
+#include "rules/plan.h"
+
+typedef struct {
+    const BackendPlan *plan;
+    RuleChoice choice; // borrowed
+    Vocabulary vocabulary;
+    GPtrArray *packs;  // Pack: those that apply
+    GPtrArray *rules;  // Rule, borrowed
+    GPtrArray *files;  // SourceFile: those in which facts are sought
+    GPtrArray *facts;  // for each of them, a GArray of Fact; only discovery has them from every body
+    GPtrArray *groups; // Group: what discovery weighed; NULL where it did not run
+    GArray *clues;
+    GArray *verdicts;     // Verdict, one for each clue; all zero for one that is discarded, touches or refuses
+    const Site *support;  // a label of the support switch that names the most ops, or NULL
+    gboolean has_accepted_list; // a list says which ops are supported, so the rest are not
+    Evaluator *evaluator;
+} BackendScan;
+
+// Chooses its packs and its files. `markers` are those that the sources were read with.
+BackendScan *backend_new(const ScanPlan *plan, const BackendPlan *backend, const GPtrArray *markers);
+void backend_free(BackendScan *backend);
+
+// Finds the clues of its rules afresh.
+void backend_match(BackendScan *backend);
+
+// How many distinct ops its clues say that it runs or accepts.
+guint backend_op_count(const BackendScan *backend);
+
+// Appends the spellings (borrowed) of those ops, in the order found.
+void backend_add_spellings(const BackendScan *backend, GPtrArray *spellings);
+
+gboolean backend_needs_discovery(const BackendScan *backend);
+void backend_weigh_groups(BackendScan *backend);
+
+// The group that discovery would lead with, unless the rules that it has do as well; or NULL.
+const Group *backend_leader(const BackendScan *backend);
+
+// Adds the rules that discovery infers. `listed` holds the folded spellings of the project's op list.
+void backend_adopt(BackendScan *backend, GHashTable *listed);
+
+// Gives each clue its verdict. The facts of the op list's files (GArray of Fact) may define inline what the
+// backend leaves out.
+void backend_evaluate(BackendScan *backend, const GPtrArray *list_facts);
+
+// All the facts (Fact) of the backend's files, from every body, for the caller to free.
+GArray *backend_all_facts(const BackendScan *backend);

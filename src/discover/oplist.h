@@ -1,0 +1,10 @@
+// Finds the project's own list of ops: the enum, X-macro list or family of classes that names nearly
+// all that its backends do.
+#pragma once
+
+#include "discover/group.h"
+
+// `spellings` (strings, as written) are the backends' and `headers` (SourceFile) are read. Returns the groups
+// that were weighed; those that make the list are adopted.
+GPtrArray *oplist_discover(const Sources *sources, const GPtrArray *headers, const GPtrArray *spellings,
+                           Vocabulary vocabulary);

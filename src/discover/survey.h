@@ -1,0 +1,27 @@
+// Runs a plan: reads the sources, settles each backend's rules, and finds what they match.
+#pragma once
+
+#include "discover/backend.h"
+#include "suite/suite.h"
+
+typedef struct {
+    const ScanPlan *plan;
+    GPtrArray *backends;    // BackendScan, in the plan's order
+    GPtrArray *rules;       // Rule, borrowed: those of any backend for lists, tests and skips
+    GArray *listed;         // Clue: the project's op list
+    GPtrArray *list_files;  // SourceFile: where that is written
+    GPtrArray *list_groups; // Group: what was weighed to find it; NULL where a rule found it
+    GPtrArray *tests;       // TestFile
+    GArray *test_clues;     // Clue
+    GPtrArray *facts;       // GArray of Fact: those of the lists
+    GPtrArray *test_facts;  // GArray of Fact: those of each test file that a rule for tests reads
+    const Dialect *test_dialect;
+} Survey;
+
+Survey *survey_run(const ScanPlan *plan, GError **error);
+void survey_free(Survey *survey);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
+
+static inline BackendScan *survey_backend(const Survey *survey, guint index) {
+    return survey->backends->pdata[index];
+}

@@ -1,0 +1,34 @@
+// A clue is a fact that a rule matched.
+#pragma once
+
+#include "catalog/catalog.h"
+#include "rules/rule.h"
+
+typedef struct {
+    const Rule *rule;
+    const Fact *fact;
+    char *spelling;        // the op's part of the fact's name
+    const char *dtype;     // from {dtype}, or NULL
+    const char *discarded; // why it is no evidence, or NULL
+} Clue;
+
+// The catalogue, as one project speaks it.
+typedef struct {
+    const Catalog *catalog;
+    const Dialect *dialect; // or NULL
+} Vocabulary;
+
+// The ops (Op) that a spelling stands for, or NULL.
+const GPtrArray *vocabulary_find(Vocabulary vocabulary, const char *spelling, gsize length);
+
+// An array of Clue that owns their spellings.
+GArray *clues_new(void);
+
+// Appends a clue where the rule matches the fact.
+gboolean clues_add(const Rule *rule, const Fact *fact, Vocabulary vocabulary, GArray *clues);
+
+// Appends what `rules` (Rule) match among one file's facts (Fact). The first rule that matches a fact takes it.
+void clues_find(const GPtrArray *rules, const GArray *facts, Vocabulary vocabulary, GArray *clues);
+
+// Discards the cases that only refine another op's case, or that group other ops.
+void clues_sift_nested(GArray *clues);

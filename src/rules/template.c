@@ -1,0 +1,97 @@
+#include "rules/template.h"
+
+#include "base/error.h"
+#include "catalog/name.h"
+#include "catalog/dtype.h"
+
+// Each one multiplies the time that a match can take.
+enum { WILDCARD_LIMIT = 4 };
+
+static const char OP[] = "{op}", DTYPE[] = "{dtype}";
+
+static gboolean is_boundary(const char *name, const char *at) {
+    return at == name || !g_ascii_isalnum(*at) || name_word_starts(name, at - name);
+}
+
+static gboolean match_from(const char *template, const char *name, const char *at, Capture *capture) {
+    for (; *template != '{' && *template != '*'; template ++, at++) {
+        // What follows the dot of aten::add.Tensor is an overload of the op.
+        if (*template != *at)
+            return *template == '\0' && *at == '.';
+        if (*at == '\0')
+            return TRUE;
+    }
+    gboolean is_any = *template == '*', is_op = !is_any && template[1] == 'o';
+    const char *rest = template + (is_any ? 1 : is_op ? strlen(OP) : strlen(DTYPE));
+    at += is_op && *at == '_' && (at == name || at[-1] == '.' || at[-1] == ':'); // aten::_softmax
+    if (!is_any && !name_word_starts(name, at - name))
+        return FALSE;
+    for (const char *end = at + strcspn(at, is_any ? ":" : ":."); end >= at + !is_any; end--) {
+        if (!is_any && !is_boundary(name, end))
+            continue;
+        int dtype = is_any || is_op ? 0 : dtype_exact(at, end - at);
+        if (dtype < 0 || !match_from(rest, name, end, capture))
+            continue;
+        if (is_op) {
+            capture->op = at;
+            capture->op_length = end - at;
+        } else if (!is_any) {
+            capture->dtype = dtype;
+        }
+        return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean template_match(const char *template, const char *name, Capture *capture) {
+    *capture = (Capture){.dtype = -1};
+    if (match_from(template, name, name, capture))
+        return TRUE;
+    const char *colon = strrchr(name, ':');
+    return colon != NULL && match_from(template, name, colon + 1, capture);
+}
+
+gboolean template_check(const char *template, GError **error) {
+    guint ops = 0, wildcards = 0;
+    for (const char *at = template; (at = strpbrk(at, "{*")) != NULL; at++, wildcards++) {
+        ops += g_str_has_prefix(at, OP);
+        if (*at == '{' && !g_str_has_prefix(at, OP) && !g_str_has_prefix(at, DTYPE))
+            return fail(error, "in \"%s\", braces may hold only op or dtype", template);
+    }
+    if (ops != 1)
+        return fail(error, "\"%s\" must hold {op} once", template);
+    return wildcards <= WILDCARD_LIMIT ||
+           fail(error, "\"%s\" has more than %d wildcards and braces", template, WILDCARD_LIMIT);
+}
+
+gboolean pattern_match(const char *pattern, const char *text) {
+    const char *star = NULL, *resume = NULL;
+    while (*text != '\0') {
+        if (*pattern == '*') {
+            star = ++pattern;
+            resume = text;
+        } else if (*pattern == *text) {
+            pattern++;
+            text++;
+        } else if (star != NULL) {
+            pattern = star;
+            text = ++resume;
+        } else {
+            return FALSE;
+        }
+    }
+    return pattern[strspn(pattern, "*")] == '\0';
+}
+
+gboolean patterns_match(char *const *patterns, const char *text, char separator) {
+    if (patterns == NULL || *patterns == NULL)
+        return TRUE;
+    for (; *patterns != NULL; patterns++) {
+        for (const char *part = text; part != NULL; part = strchr(part, separator)) {
+            part += *part == separator;
+            if (pattern_match(*patterns, part))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
