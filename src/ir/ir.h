@@ -146,6 +146,9 @@ typedef struct {
     const Expansion *expansion; // the innermost that it came out of, as an argument or not; or NULL
 } Origin;
 
+// No tree is higher, so a recursion over one needs no limit of its own.
+#define IR_HEIGHT_LIMIT 1000
+
 struct Node {
     guint8 kind;   // IrKind
     guint8 op;     // IrOperator
@@ -156,6 +159,7 @@ struct Node {
     const Origin *origin;
     guint32 line;       // of its name, where it has one; else of its start
     guint32 begin, end; // its bytes in the origin's file, with a statement's semicolon
+    guint32 height;     // the levels under it, without a body that was deferred
     const Node *kids[];
 };
 
@@ -178,6 +182,9 @@ const Node *ir_body(const Node *function);
 
 // The expansions (Expansion) in that body, its lambdas' too, each after its outer one; or NULL.
 const GPtrArray *ir_body_expansions(const Node *function);
+
+// FALSE only where no name or string in the body can hold `text`. It lowers nothing, and is far cheaper.
+gboolean ir_body_may_hold(const Node *function, const char *text);
 
 // NULL past the last, and for a NULL node.
 static inline const Node *ir_kid(const Node *node, guint index) {
@@ -207,3 +214,6 @@ void ir_walk(const Node *node, gboolean (*visit)(const Node *node, void *context
 // As C-like source on one line, the same however it was spaced, cut short past `limit` bytes. Free with
 // g_free.
 char *ir_quote(const Node *node, gsize limit);
+
+// The whole tree for tests, bodies too, as `(if (< a 1) (return) -)`; `-` is a NULL kid. Free with g_free.
+char *ir_dump(const Node *node);

@@ -1,7 +1,7 @@
 // Finds the files under a scan's folder.
 #pragma once
 
-#include "parse/sources.h"
+#include "front/sources.h"
 
 #define FILE_COUNT_LIMIT 500000
 

@@ -1,7 +1,7 @@
 // The paths that a user names.
 #pragma once
 
-#include "parse/sources.h"
+#include "front/sources.h"
 
 // Appends `path` as reports show it, relative to the root. Fails where there is no such path.
 gboolean places_add(const Sources *sources, const char *path, GPtrArray *places, GError **error);

@@ -1,4 +1,4 @@
-#include "parse/markers.h"
+#include "front/markers.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "parse/lines.h"
+#include "front/lines.h"
 
 #include <string.h>
 

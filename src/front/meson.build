@@ -1,0 +1,7 @@
+core_sources += files(
+  'languages.c',
+  'lines.c',
+  'markers.c',
+  'sources.c',
+)
+subdir('c')

@@ -1,0 +1,8 @@
+core_sources += files(
+  'arena.c',
+  'build.c',
+  'ir.c',
+  'name.c',
+  'print.c',
+  'source.c',
+)
