@@ -1,23 +1,15 @@
 #include "rules/clue.h"
 
-#include "catalog/name.h"
 #include "base/words.h"
+#include "catalog/name.h"
 
-// Enumerators and labels that stand among ops and are none.
-static const char SENTINELS[] =
-    "done default count end last first invalid unknown undefined unsupported num "
-    "numops maxenum maxvalue begin common base util utils helper helpers main registry internal types ops "
-    "null nullptr init destroy deinit create free release name userdata";
+#include <string.h>
 
 const GPtrArray *vocabulary_find(Vocabulary vocabulary, const char *spelling, gsize length) {
     char folded[NAME_SIZE];
     return name_fold(spelling, length, folded)
                ? catalog_meanings(vocabulary.catalog, vocabulary.dialect, folded)
                : NULL;
-}
-
-const SourceFile *fact_file(const Fact *fact) {
-    return unit_origin(fact->unit, fact->at);
 }
 
 static void clue_clear(gpointer clue) {
@@ -32,15 +24,14 @@ GArray *clues_new(void) {
 
 // The count that ends an enum, and the MIN and MAX that stand for its first and last.
 static gboolean bounds_its_enum(const Clue *clue, gboolean is_known) {
-    TokenRange item = clue->fact->row;
+    const Node *item = clue->fact->site.node;
     if (clue->fact->kind != FACT_ENUMERATOR)
         return FALSE;
-    gboolean is_last = item.end->kind == '}' || item.end[1].kind == '}';
-    gboolean is_alias = item.end - item.begin == 3 && item.end[-1].kind == TOKEN_NAME;
+    gboolean is_last = ir_kid(item->parent, item->parent->count - 1) == item;
     if (is_known)
-        return (is_last || is_alias) && strlen(clue->spelling) == 3 &&
-               words_in_string(clue->spelling, "min max");
-    return is_last && words_in_string(clue->spelling, "max* cnt count num last end total size");
+        return (is_last || lone_name(ir_kid(item, 1)) != NULL) &&
+               words_are(words_named("discover/extremes"), clue->spelling);
+    return is_last && words_in(words_named("discover/counts"), clue->spelling);
 }
 
 static const char *why_discarded(const Clue *clue, Vocabulary vocabulary) {
@@ -57,8 +48,7 @@ static const char *why_discarded(const Clue *clue, Vocabulary vocabulary) {
         return NULL;
     if (clue->rule->known_only)
         return "the rule takes only ops of the catalogue";
-    return token_among(&(Token){.text = folded, .length = strlen(folded)}, SENTINELS) ? "it marks no op"
-                                                                                      : NULL;
+    return words_are(words_named("discover/sentinels"), folded) ? "it marks no op" : NULL;
 }
 
 gboolean clues_add(const Rule *rule, const Fact *fact, Vocabulary vocabulary, GArray *clues) {
@@ -71,18 +61,40 @@ gboolean clues_add(const Rule *rule, const Fact *fact, Vocabulary vocabulary, GA
     return TRUE;
 }
 
-void clues_find(const GPtrArray *rules, const SourceFile *file, Vocabulary vocabulary, GArray *clues) {
-    g_autoptr(GPtrArray) applying = g_ptr_array_new();
-    guint kinds = 0;
+// Those of the rules that take facts from the file.
+static GPtrArray *rules_for(const GPtrArray *rules, const SourceFile *file) {
+    GPtrArray *applying = g_ptr_array_new();
     for (guint i = 0; i < rules->len; i++) {
         Rule *rule = rules->pdata[i];
-        if (rule->role != ROLE_SKIPS && patterns_match(rule->files, file->path, '/')) {
+        if (rule->role != ROLE_SKIPS && patterns_match(rule->files, file->path, '/'))
             g_ptr_array_add(applying, rule);
-            kinds |= 1U << rule->fact;
-        }
     }
-    for (guint i = 0; file->unit != NULL && i < file->unit->facts->len; i++) {
-        const Fact *fact = &g_array_index(file->unit->facts, Fact, i);
+    return applying;
+}
+
+static gboolean may_hold_match(G_GNUC_UNUSED const Node *function, Name name, const void *context) {
+    const GPtrArray *rules = context;
+    for (guint i = 0; i < rules->len; i++) {
+        if (rule_reads_body(rules->pdata[i], name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+GArray *facts_for_rules(const GPtrArray *rules, const SourceFile *file) {
+    g_autoptr(GPtrArray) applying = rules_for(rules, file);
+    return facts_find(applying->len ? file->unit : NULL, may_hold_match, applying);
+}
+
+void clues_find(const GPtrArray *rules, const GArray *facts, Vocabulary vocabulary, GArray *clues) {
+    if (facts->len == 0)
+        return;
+    g_autoptr(GPtrArray) applying = rules_for(rules, fact_unit(&g_array_index(facts, Fact, 0))->file);
+    guint kinds = 0;
+    for (guint i = 0; i < applying->len; i++)
+        kinds |= 1U << ((const Rule *)applying->pdata[i])->fact;
+    for (guint i = 0; i < facts->len; i++) {
+        const Fact *fact = &g_array_index(facts, Fact, i);
         for (guint j = 0; (kinds >> fact->kind & 1) && j < applying->len; j++) {
             if (clues_add(applying->pdata[j], fact, vocabulary, clues))
                 break;
@@ -98,6 +110,6 @@ void clues_sift_nested(GArray *clues) {
             continue;
         if (g_hash_table_contains(labels, clue->fact->outer))
             clue->discarded = "it is inside another op's case";
-        g_hash_table_add(labels, (gpointer)clue->fact->at);
+        g_hash_table_add(labels, (gpointer)clue->fact->site.node);
     }
 }

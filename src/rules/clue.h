@@ -27,6 +27,9 @@ GArray *clues_new(void);
 // Appends a clue where the rule matches the fact.
 gboolean clues_add(const Rule *rule, const Fact *fact, Vocabulary vocabulary, GArray *clues);
 
+// The facts (Fact) of a parsed file, but for those in bodies where none of `rules` (Rule) can match.
+GArray *facts_for_rules(const GPtrArray *rules, const SourceFile *file);
+
 // Appends what `rules` (Rule) match among one file's facts (Fact). The first rule that matches a fact takes it.
 void clues_find(const GPtrArray *rules, const GArray *facts, Vocabulary vocabulary, GArray *clues);
 

@@ -3,6 +3,7 @@
 
 #include "eval/eval.h"
 #include "ir/source.h"
+#include "rules/syntax.h"
 
 typedef enum {
     FACT_FUNCTION,   // name: Owner::function
@@ -51,8 +52,7 @@ static inline const SourceFile *fact_file(const Fact *fact) {
     return fact->at->origin->file;
 }
 
-// Owner::function, for an IR_FUNCTION.
-Name function_name(const Node *function);
-
-// What follows the last `::`.
-const char *name_unqualified(const char *name);
+// The unit in which it was found: for an included list, the one that includes it.
+static inline const Unit *fact_unit(const Fact *fact) {
+    return fact->at->origin->unit;
+}

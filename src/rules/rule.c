@@ -132,11 +132,29 @@ gboolean rule_match(const Rule *rule, const Fact *fact, Capture *capture) {
         fact->position != (rule->argument > 0 ? 0 : fact->positions + 1) + rule->argument)
         return FALSE;
     if (!patterns_match(rule->in, fact->context, ':') ||
-        !patterns_match(rule->within, fact->function ? fact->function->name : "", ':'))
+        !patterns_match(rule->within, fact->within, ':'))
         return FALSE;
     for (char **name = rule->names; *name != NULL; name++) {
         if (template_match(*name, fact->name, capture))
             return TRUE;
     }
     return FALSE;
+}
+
+gboolean rule_reads_body(const Rule *rule, const char *function) {
+    switch (rule->fact) {
+    case FACT_CASE:
+    case FACT_LABEL:
+    case FACT_CALL:
+        // A lambda outside every function takes the name of its variable.
+        return (function[0] == '\0' || patterns_match(rule->in, function, ':')) &&
+               patterns_match(rule->within, function, ':');
+    case FACT_ARGUMENT:
+    case FACT_TEMPLATE:
+    case FACT_ENTRY:
+    case FACT_STRING:
+        return patterns_match(rule->within, function, ':');
+    default:
+        return FALSE;
+    }
 }

@@ -1,8 +1,10 @@
 #include "rules/template.h"
 
 #include "base/error.h"
-#include "catalog/name.h"
 #include "catalog/dtype.h"
+#include "catalog/name.h"
+
+#include <string.h>
 
 // Each one multiplies the time that a match can take.
 enum { WILDCARD_LIMIT = 4 };
@@ -23,14 +25,15 @@ static gboolean match_from(const char *template, const char *name, const char *a
     }
     gboolean is_any = *template == '*', is_op = !is_any && template[1] == 'o';
     const char *rest = template + (is_any ? 1 : is_op ? strlen(OP) : strlen(DTYPE));
-    at += is_op && *at == '_' && (at == name || at[-1] == '.' || at[-1] == ':'); // aten::_softmax
+    if (is_op && (at == name || at[-1] == '.' || at[-1] == ':'))
+        at += strspn(at, "_"); // aten::_softmax
     if (!is_any && !name_word_starts(name, at - name))
         return FALSE;
     for (const char *end = at + strcspn(at, is_any ? ":" : ":."); end >= at + !is_any; end--) {
         if (!is_any && !is_boundary(name, end))
             continue;
-        int dtype = is_any || is_op ? 0 : dtype_exact(at, end - at);
-        if (dtype < 0 || !match_from(rest, name, end, capture))
+        const char *dtype = is_any || is_op ? "" : dtype_spelt(at, end - at);
+        if (dtype == NULL || !match_from(rest, name, end, capture))
             continue;
         if (is_op) {
             capture->op = at;
@@ -44,7 +47,7 @@ static gboolean match_from(const char *template, const char *name, const char *a
 }
 
 gboolean template_match(const char *template, const char *name, Capture *capture) {
-    *capture = (Capture){.dtype = -1};
+    *capture = (Capture){0};
     if (match_from(template, name, name, capture))
         return TRUE;
     const char *colon = strrchr(name, ':');
