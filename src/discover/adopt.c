@@ -1,9 +1,9 @@
 #include "discover/adopt.h"
 
 #include "catalog/name.h"
-#include "match/flow.h"
-#include "parse/statement.h"
-#include "base/words.h"
+#include "rules/words.h"
+
+#include <string.h>
 
 // With fewer ops than this, a group needs another reason to be believed.
 enum { CONVINCING = 3, LEADS_OTHERS = 8 };
@@ -11,7 +11,7 @@ static const double PURE_ENOUGH = 0.3, NEIGHBOUR_BONUS = 3;
 
 typedef struct {
     GPtrArray *groups;
-    const Index *index;
+    Evaluator *evaluator;
     GHashTable *listed;
     GHashTable *covered; // folded spellings that the adopted kernels name
     Group *leader;
@@ -142,20 +142,18 @@ static gboolean complements(const Choice *choice, const Group *group) {
     return fresh >= 5 && share_listed(choice, group) >= 0.9;
 }
 
+static gboolean has_name(const Node *node, const void *name) {
+    return node->name == name;
+}
+
 // The container, such as UNARY, whose case in `outer` calls the function that holds `inner`; or NULL.
 static const char *calling_container(const Group *outer, const Group *inner) {
-    const Function *function = group_fact(inner, 0)->function;
+    const Node *function = group_fact(inner, 0)->function;
     for (guint i = 0; function != NULL && i < outer->clues->len; i++) {
         const Clue *clue = &g_array_index(outer->clues, Clue, i);
-        TokenRange arm = clue->fact->body, rest = arm;
-        const Token *label;
-        if (arm.begin == NULL || !spelling_is_container(clue->spelling))
-            continue;
-        const Token *next = statement_next_case(&rest, &label);
-        for (const Token *token = arm.begin; token < (next ? next : arm.end); token++) {
-            if (token_is(token, function->last))
-                return clue->spelling;
-        }
+        if (spelling_is_container(clue->spelling) &&
+            arm_holds(arm_of(clue->fact->site.node), has_name, function->name))
+            return clue->spelling;
     }
     return NULL;
 }
@@ -174,7 +172,7 @@ static gboolean is_defined_by(const Choice *choice, const Group *group) {
     for (guint i = 0; i < group->clues->len; i++)
         g_hash_table_add(functions, (gpointer)group_fact(group, i)->function);
     return group_purity(group) >= PURE_ENOUGH &&
-           group_share_linked(choice->leader, choice->index, functions) > 0.6;
+           group_share_linked(choice->leader, choice->evaluator, functions) > 0.6;
 }
 
 static gboolean has_adopted(const Choice *choice, Role role) {
@@ -256,14 +254,12 @@ static Group *partner(const GPtrArray *groups, const Group *like, Nature nature)
 }
 
 // One that asks about something else, such as supportsQuant(), also says yes to most ops.
-static gboolean accepts_the_rest(Judge *judge, const Group *gate) {
+static gboolean accepts_the_rest(Evaluator *evaluator, const Group *gate) {
     gboolean asks_about_ops =
-        words_in_string(name_unqualified(context_of(gate)), "op ops operat* node layer");
+        words_in(WORDS("about_ops"), name_unqualified(context_of(gate)));
     for (guint i = 0; asks_about_ops && i < gate->clues->len; i++) {
-        if (group_fact(gate, i)->block != NULL) {
-            g_autoptr(Summary) answer = flow_of_default_answer(judge, group_fact(gate, i));
-            return answer->exits.worked != 0;
-        }
+        if (group_fact(gate, i)->block != NULL)
+            return eval_question_for(evaluator, &group_fact(gate, i)->site, NULL).works != COND_FALSE;
     }
     return FALSE;
 }
@@ -274,9 +270,9 @@ static void copy_exceptions(const Group *from, Group *to) {
         group_except(to, *spelling);
 }
 
-void discover_adopt(GPtrArray *groups, Judge *judge, GHashTable *listed) {
+void discover_adopt(GPtrArray *groups, Evaluator *evaluator, GHashTable *listed) {
     g_autoptr(GHashTable) covered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Choice choice = {groups, judge->index, listed, covered, discover_leader(groups)};
+    Choice choice = {groups, evaluator, listed, covered, discover_leader(groups)};
     if (choice.leader == NULL)
         return;
     gboolean answers = choice.leader->nature == NATURE_ANSWERS;
@@ -291,7 +287,7 @@ void discover_adopt(GPtrArray *groups, Judge *judge, GHashTable *listed) {
         kernels = NULL;
     if (gate != NULL && kernels != NULL && gate->rule->fact == FACT_ENTRY && 10 * shared < 7 * kernels->known)
         gate = NULL;
-    if (gate != NULL && !answers && 2 * shared < kernels->known && !accepts_the_rest(judge, gate))
+    if (gate != NULL && !answers && 2 * shared < kernels->known && !accepts_the_rest(evaluator, gate))
         gate = NULL;
     g_hash_table_remove_all(covered);
     if (gate != NULL)

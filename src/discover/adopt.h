@@ -12,4 +12,4 @@ Group *discover_leader(const GPtrArray *groups);
 
 // Marks groups as adopted, and gives their rules a role. `listed` holds the folded spellings of the
 // project's op list, and may be empty.
-void discover_adopt(GPtrArray *groups, Judge *judge, GHashTable *listed);
+void discover_adopt(GPtrArray *groups, Evaluator *evaluator, GHashTable *listed);

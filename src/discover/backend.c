@@ -3,7 +3,6 @@
 #include "base/strings.h"
 #include "catalog/name.h"
 #include "discover/adopt.h"
-#include "match/flow.h"
 #include "front/markers.h"
 
 // With fewer ops than FEW_OPS, the rules may be for another idiom than the backend's.
@@ -61,10 +60,6 @@ static void choose_files(BackendScan *backend, gboolean has_own_rules, const GPt
     }
 }
 
-static void clear_verdict(gpointer verdict) {
-    verdict_clear(verdict);
-}
-
 BackendScan *backend_new(const ScanPlan *plan, const BackendPlan *planned, const GPtrArray *markers) {
     BackendScan *backend = g_new(BackendScan, 1);
     const RuleChoice *own = &planned->choice;
@@ -75,39 +70,86 @@ BackendScan *backend_new(const ScanPlan *plan, const BackendPlan *planned, const
         .packs = g_ptr_array_new(),
         .rules = g_ptr_array_new(),
         .files = g_ptr_array_new(),
+        .facts = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
+        .sources = plan->sources,
         .clues = clues_new(),
         .verdicts = g_array_new(FALSE, TRUE, sizeof(Verdict)),
     };
-    g_array_set_clear_func(backend->verdicts, clear_verdict);
     g_ptr_array_extend(backend->rules, own->rules, NULL, NULL);
     g_ptr_array_extend(backend->rules, plan->choice.rules, NULL, NULL);
     gboolean has_own_rules = backend->rules->len > 0;
     choose_packs(backend, plan, markers);
     choose_files(backend, has_own_rules, markers);
+    if (backend->choice.discover || (backend->choice.automatic && backend->rules->len == 0))
+        backend_read_all(backend);
     return backend;
 }
 
 void backend_free(BackendScan *backend) {
     g_array_unref(backend->verdicts);
     g_array_unref(backend->clues);
-    summary_free(backend->default_answer);
-    g_clear_pointer(&backend->judge, judge_free);
+    g_clear_pointer(&backend->evaluator, evaluator_free);
     g_clear_pointer(&backend->groups, g_ptr_array_unref);
     g_ptr_array_unref(backend->packs);
     g_ptr_array_unref(backend->rules);
     g_ptr_array_unref(backend->files);
+    g_ptr_array_unref(backend->facts);
     g_free(backend);
 }
 
-void backend_match(BackendScan *backend) {
-    g_autoptr(GPtrArray) rules = g_ptr_array_new();
+static GPtrArray *rules_for_code(const BackendScan *backend) {
+    GPtrArray *rules = g_ptr_array_new();
     for (guint i = 0; i < backend->rules->len; i++) {
         if (((const Rule *)backend->rules->pdata[i])->role < ROLE_LISTS)
             g_ptr_array_add(rules, backend->rules->pdata[i]);
     }
+    return rules;
+}
+
+GArray *backend_facts_of(const BackendScan *backend, const SourceFile *file) {
+    if (backend->reads_all)
+        return facts_find(file->unit, NULL, NULL);
+    g_autoptr(GPtrArray) rules = rules_for_code(backend);
+    return facts_for_rules(rules, file);
+}
+
+void backend_read_all(BackendScan *backend) {
+    backend->reads_all = TRUE;
     g_array_set_size(backend->clues, 0);
-    for (guint i = 0; rules->len > 0 && i < backend->files->len; i++)
-        clues_find(rules, backend->files->pdata[i], backend->vocabulary, backend->clues);
+    g_ptr_array_set_size(backend->facts, 0);
+    g_ptr_array_set_size(backend->files, 0);
+    g_ptr_array_extend(backend->files, backend->plan->files, NULL, NULL);
+}
+
+GArray *backend_all_facts(const BackendScan *backend) {
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(Fact));
+    for (guint i = 0; i < backend->plan->files->len; i++) {
+        g_autoptr(GArray) facts =
+            facts_find(((const SourceFile *)backend->plan->files->pdata[i])->unit, NULL, NULL);
+        g_array_append_vals(all, facts->data, facts->len);
+    }
+    return all;
+}
+
+static Evaluator *evaluator_of(BackendScan *backend) {
+    if (backend->evaluator == NULL) {
+        g_autoptr(GPtrArray) own = g_ptr_array_new();
+        g_autoptr(GPtrArray) shared = sources_included(backend->sources, backend->plan->files);
+        for (guint i = 0; i < backend->plan->files->len; i++) {
+            const SourceFile *file = backend->plan->files->pdata[i];
+            if (file->unit != NULL)
+                g_ptr_array_add(own, file->unit);
+        }
+        backend->evaluator = evaluator_new(own, shared);
+    }
+    return backend->evaluator;
+}
+
+void backend_match(BackendScan *backend) {
+    g_autoptr(GPtrArray) rules = rules_for_code(backend);
+    g_array_set_size(backend->clues, 0);
+    for (guint i = 0; rules->len > 0 && i < backend->facts->len; i++)
+        clues_find(rules, backend->facts->pdata[i], backend->vocabulary, backend->clues);
     clues_sift_nested(backend->clues);
 }
 
@@ -133,13 +175,10 @@ gboolean backend_needs_discovery(const BackendScan *backend) {
 
 void backend_weigh_groups(BackendScan *backend) {
     guint facts = 0;
-    for (guint i = 0; i < backend->files->len; i++) {
-        const Unit *unit = ((const SourceFile *)backend->files->pdata[i])->unit;
-        facts += unit ? unit->facts->len : 0;
-    }
-    backend->judge = judge_new(backend->files);
-    backend->groups = groups_find(backend->files, backend->vocabulary, facts < SMALL_FACT_COUNT ? 1 : 2);
-    groups_weigh(backend->groups, backend->judge);
+    for (guint i = 0; i < backend->facts->len; i++)
+        facts += ((const GArray *)backend->facts->pdata[i])->len;
+    backend->groups = groups_find(backend->facts, backend->vocabulary, facts < SMALL_FACT_COUNT ? 1 : 2);
+    groups_weigh(backend->groups, evaluator_of(backend));
 }
 
 const Group *backend_leader(const BackendScan *backend) {
@@ -154,7 +193,7 @@ void backend_adopt(BackendScan *backend, GHashTable *listed) {
             g_clear_pointer(&backend->groups, g_ptr_array_unref);
         return;
     }
-    discover_adopt(backend->groups, backend->judge, listed);
+    discover_adopt(backend->groups, backend->evaluator, listed);
     for (guint i = 0; i < backend->groups->len; i++) {
         Group *group = backend->groups->pdata[i];
         if (group->adopted)
@@ -179,12 +218,14 @@ static const Rule *leading_method_rule(const BackendScan *backend) {
 }
 
 // Where ops are classes, one may define the backend's method where it is declared.
-static void match_inline_methods(BackendScan *backend, const GPtrArray *list_files) {
+static void match_inline_methods(BackendScan *backend, const GPtrArray *list_facts) {
     const Rule *rule = leading_method_rule(backend);
-    for (guint i = 0; rule != NULL && i < list_files->len; i++) {
-        const SourceFile *file = list_files->pdata[i];
-        for (guint j = 0; !g_ptr_array_find(backend->files, file, NULL) && j < file->unit->facts->len; j++) {
-            const Fact *fact = &g_array_index(file->unit->facts, Fact, j);
+    for (guint i = 0; rule != NULL && i < list_facts->len; i++) {
+        const GArray *facts = list_facts->pdata[i];
+        if (g_ptr_array_find(backend->files, fact_unit(&g_array_index(facts, Fact, 0))->file, NULL))
+            continue;
+        for (guint j = 0; j < facts->len; j++) {
+            const Fact *fact = &g_array_index(facts, Fact, j);
             if (!fact->declared)
                 clues_add(rule, fact, backend->vocabulary, backend->clues);
         }
@@ -232,9 +273,9 @@ static void discard_borrowed_definitions(BackendScan *backend) {
             continue;
         const GPtrArray *ops = vocabulary_find(backend->vocabulary, clue->spelling, strlen(clue->spelling));
         g_hash_table_add(registered, ops ? ops->pdata[0] : NULL);
-        g_autoptr(GPtrArray) links = fact_links(backend->judge->index, clue->fact);
+        g_autoptr(GPtrArray) links = eval_links(backend->evaluator, &clue->fact->site);
         for (guint j = 0; j < links->len; j++)
-            g_hash_table_add(linked, (gpointer)((const Function *)links->pdata[j])->name);
+            g_hash_table_add(linked, (gpointer)function_name(links->pdata[j]));
     }
     for (guint i = 0; has_definitions && i < backend->clues->len; i++) {
         Clue *clue = &g_array_index(backend->clues, Clue, i);
@@ -248,23 +289,31 @@ static void discard_borrowed_definitions(BackendScan *backend) {
     }
 }
 
-void backend_judge(BackendScan *backend, const GPtrArray *list_files) {
-    match_inline_methods(backend, list_files);
-    if (backend->judge == NULL)
-        backend->judge = judge_new(backend->files);
+static Verdict verdict_of(Evaluator *evaluator, const Clue *clue) {
+    const Site *site = &clue->fact->site;
+    if (clue->fact->declared)
+        return (Verdict){.outcome = OUTCOME_DECLARED, .declared = COND_TRUE, .built = COND_TRUE};
+    Verdict verdict =
+        clue->rule->role == ROLE_ACCEPTS ? eval_question(evaluator, site) : eval_kernel(evaluator, site);
+    if (clue->dtype != NULL) {
+        Logic *logic = evaluator_logic(evaluator);
+        verdict.declared =
+            logic_and(logic, verdict.declared, logic_is(logic, (Subject){.about = ABOUT_DTYPE}, clue->dtype));
+    }
+    return verdict;
+}
+
+void backend_evaluate(BackendScan *backend, const GPtrArray *list_facts) {
+    Evaluator *evaluator = evaluator_of(backend);
+    match_inline_methods(backend, list_facts);
     discard_borrowed_definitions(backend);
     g_array_set_size(backend->verdicts, backend->clues->len);
     for (guint i = 0; i < backend->clues->len; i++) {
         const Clue *clue = &g_array_index(backend->clues, Clue, i);
-        gboolean is_judged = clue->rule->role != ROLE_TOUCHES && clue->rule->role != ROLE_REFUSES;
-        if (clue->discarded == NULL && is_judged)
-            g_array_index(backend->verdicts, Verdict, i) = verdict_of(backend->judge, clue);
+        if (clue->discarded == NULL && clue->rule->role != ROLE_TOUCHES && clue->rule->role != ROLE_REFUSES)
+            g_array_index(backend->verdicts, Verdict, i) = verdict_of(evaluator, clue);
     }
     const Fact *gate = main_gate(backend);
-    if (gate != NULL) {
-        backend->default_answer = flow_of_default_answer(backend->judge, gate);
-    } else if (has_list_of_accepted(backend)) {
-        backend->default_answer = summary_new();
-        backend->default_answer->exits.refused = TYPES_ALL;
-    }
+    backend->support = gate ? &gate->site : NULL;
+    backend->has_accepted_list = gate == NULL && has_list_of_accepted(backend);
 }

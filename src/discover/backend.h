@@ -6,12 +6,14 @@
 
 typedef struct {
     const BackendPlan *plan;
+    const Sources *sources;
     RuleChoice choice; // borrowed
     Vocabulary vocabulary;
     GPtrArray *packs;  // Pack: those that apply
     GPtrArray *rules;  // Rule, borrowed
     GPtrArray *files;  // SourceFile: those in which facts are sought
-    GPtrArray *facts;  // for each of them, a GArray of Fact; only discovery has them from every body
+    GPtrArray *facts;  // for each of them, a GArray of Fact
+    gboolean reads_all; // they are from every file and body, and not just those where a rule can match
     GPtrArray *groups; // Group: what discovery weighed; NULL where it did not run
     GArray *clues;
     GArray *verdicts;     // Verdict, one for each clue; all zero for one that is discarded, touches or refuses
@@ -23,6 +25,12 @@ typedef struct {
 // Chooses its packs and its files. `markers` are those that the sources were read with.
 BackendScan *backend_new(const ScanPlan *plan, const BackendPlan *backend, const GPtrArray *markers);
 void backend_free(BackendScan *backend);
+
+// Forgets its facts, so that they can be sought in all its files and bodies.
+void backend_read_all(BackendScan *backend);
+
+// The facts (Fact) that it needs of one of its files, for the caller to add to `facts`. Safe on any thread.
+GArray *backend_facts_of(const BackendScan *backend, const SourceFile *file);
 
 // Finds the clues of its rules afresh.
 void backend_match(BackendScan *backend);

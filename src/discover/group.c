@@ -3,9 +3,11 @@
 #include "catalog/name.h"
 #include "catalog/dtype.h"
 #include "rules/split.h"
-#include "base/words.h"
+#include "rules/words.h"
 
-enum { TEMPLATES_PER_SITE = 4, TEMPLATES_PER_KIND = 32, TEMPLATE_SIZE = 400 };
+#include <string.h>
+
+enum { TEMPLATES_PER_PLACE = 4, TEMPLATES_PER_KIND = 32, TEMPLATE_SIZE = 400 };
 
 // One kind of fact in one place: an argument of one macro, the cases of one function, all classes.
 typedef struct {
@@ -14,40 +16,40 @@ typedef struct {
     const char *context;
     GPtrArray *facts;
     GHashTable *templates; // text -> set of the ops that it finds
-} Site;
+} Place;
 
 // Where the context varies with the op, only the name's template can make a group.
 static gboolean kind_has_place(FactKind kind) {
     return kind != FACT_FUNCTION && kind != FACT_CLASS && kind != FACT_FILE;
 }
 
-static guint site_hash(gconstpointer data) {
-    const Site *site = data;
-    return g_str_hash(site->context) * 509 + site->kind * 17 + site->position;
+static guint place_hash(gconstpointer data) {
+    const Place *place = data;
+    return g_str_hash(place->context) * 509 + place->kind * 17 + place->position;
 }
 
-static gboolean site_equal(gconstpointer left, gconstpointer right) {
-    const Site *a = left, *b = right;
+static gboolean place_equal(gconstpointer left, gconstpointer right) {
+    const Place *a = left, *b = right;
     return a->kind == b->kind && a->position == b->position && g_str_equal(a->context, b->context);
 }
 
-static void site_free(gpointer data) {
-    Site *site = data;
-    g_ptr_array_unref(site->facts);
-    g_hash_table_unref(site->templates);
-    g_free(site);
+static void place_free(gpointer data) {
+    Place *place = data;
+    g_ptr_array_unref(place->facts);
+    g_hash_table_unref(place->templates);
+    g_free(place);
 }
 
 // The tables that one method returns in many classes are one place.
-static Site site_key(const Fact *fact) {
-    const char *place = fact->kind == FACT_ENTRY ? name_unqualified(fact->context) : fact->context;
-    return (Site){fact->kind, fact->position, kind_has_place(fact->kind) ? place : "", NULL, NULL};
+static Place place_key(const Fact *fact) {
+    const char *context = fact->kind == FACT_ENTRY ? name_unqualified(fact->context) : fact->context;
+    return (Place){fact->kind, fact->position, kind_has_place(fact->kind) ? context : "", NULL, NULL};
 }
 
 static void append_prefix(GString *template, const Fact *fact, Span span) {
     const char *name = fact->name, *last = name_unqualified(name);
     if (last > name + 2 && name + span.start >= last) {
-        gboolean is_type = dtype_exact(name, last - name - 2) >= 0;
+        gboolean is_type = dtype_spelt(name, last - name - 2) != NULL;
         if (is_type)
             g_string_append(template, "{dtype}::");
         // A namespace often follows the op, and is left out by those who are inside it.
@@ -62,13 +64,13 @@ static void append_suffix(GString *template, const Fact *fact, Span span) {
     gsize length = strlen(suffix);
     if (*suffix == '.')
         return;
-    if (method != suffix && fact->kind == FACT_FUNCTION && words_in_string(method, "forward")) {
+    if (method != suffix && fact->kind == FACT_FUNCTION && words_in(WORDS("forward"), method)) {
         g_string_append_len(template, suffix, (gssize)(method - suffix + strcspn(method, "_")));
         g_string_append_c(template, '*'); // forward and forward_inplace
         return;
     }
     for (gsize at = 0; at < length && g_ascii_isdigit(suffix[length - 1]); at++) {
-        if (name_word_starts(fact->name, span.end + at) && dtype_exact(suffix + at, length - at) >= 0) {
+        if (name_word_starts(fact->name, span.end + at) && dtype_spelt(suffix + at, length - at) != NULL) {
             g_string_append(g_string_append_len(template, suffix, (gssize)at), "{dtype}");
             return;
         }
@@ -77,25 +79,25 @@ static void append_suffix(GString *template, const Fact *fact, Span span) {
 }
 
 // Returns whether the fact's name holds an op.
-static gboolean count_templates(GHashTable *sites, const Fact *fact, Vocabulary vocabulary,
+static gboolean count_templates(GHashTable *places, const Fact *fact, Vocabulary vocabulary,
                                 GString *template) {
     Span spans[SPAN_LIMIT];
     guint count =
         strpbrk(fact->name, "{*") ? 0 : name_find_ops(fact->name, vocabulary_has, &vocabulary, spans);
-    Site key = site_key(fact), *site = count ? g_hash_table_lookup(sites, &key) : NULL;
-    if (count > 0 && site == NULL) {
-        site = g_memdup2(&key, sizeof key);
-        site->facts = g_ptr_array_new();
-        site->templates =
+    Place key = place_key(fact), *place = count ? g_hash_table_lookup(places, &key) : NULL;
+    if (count > 0 && place == NULL) {
+        place = g_memdup2(&key, sizeof key);
+        place->facts = g_ptr_array_new();
+        place->templates =
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
-        g_hash_table_add(sites, site);
+        g_hash_table_add(places, place);
     }
     for (guint i = 0; i < count; i++) {
         append_prefix(g_string_truncate(template, 0), fact, spans[i]);
         append_suffix(g_string_append(template, "{op}"), fact, spans[i]);
-        GHashTable *ops = g_hash_table_lookup(site->templates, template->str);
+        GHashTable *ops = g_hash_table_lookup(place->templates, template->str);
         if (ops == NULL)
-            g_hash_table_insert(site->templates, g_strdup(template->str), ops = g_hash_table_new(NULL, NULL));
+            g_hash_table_insert(place->templates, g_strdup(template->str), ops = g_hash_table_new(NULL, NULL));
         g_hash_table_add(ops, (gpointer)vocabulary_find(vocabulary, fact->name + spans[i].start,
                                                         spans[i].end - spans[i].start));
     }
@@ -117,12 +119,12 @@ static void strings_append(char ***strings, const char *text) {
     (*strings)[length + 1] = NULL;
 }
 
-static void take_clues(Group *group, const Site *site, Vocabulary vocabulary) {
+static void take_clues(Group *group, const Place *place, Vocabulary vocabulary) {
     g_array_set_size(group->clues, 0);
     g_hash_table_remove_all(group->spellings);
     group->known = 0;
-    for (guint i = 0; i < site->facts->len; i++)
-        clues_add(group->rule, site->facts->pdata[i], vocabulary, group->clues);
+    for (guint i = 0; i < place->facts->len; i++)
+        clues_add(group->rule, place->facts->pdata[i], vocabulary, group->clues);
     clues_sift_nested(group->clues);
     g_autoptr(GArray) all = g_steal_pointer(&group->clues);
     group->clues = clues_new();
@@ -140,12 +142,12 @@ static void take_clues(Group *group, const Site *site, Vocabulary vocabulary) {
 }
 
 // Beside "aten.relu", the same place may take "custom.swirl".
-static void add_namespaces(Rule *rule, const Site *site) {
+static void add_namespaces(Rule *rule, const Place *place) {
     const char *rest = rule->names[0] + strcspn(rule->names[0], ".:");
     gboolean has_namespace = g_str_equal(rest, ".{op}") || g_str_equal(rest, "::{op}");
     for (guint i = 0;
-         has_namespace && i < site->facts->len && g_strv_length(rule->names) < TEMPLATES_PER_KIND; i++) {
-        const Fact *fact = site->facts->pdata[i];
+         has_namespace && i < place->facts->len && g_strv_length(rule->names) < TEMPLATES_PER_KIND; i++) {
+        const Fact *fact = place->facts->pdata[i];
         gsize length = strcspn(fact->name, ".:{*");
         g_autofree char *template = fact->quoted && fact->name[length] == *rest
                                         ? g_strdup_printf("%.*s%s", (int)length, fact->name, rest)
@@ -155,39 +157,35 @@ static void add_namespaces(Rule *rule, const Site *site) {
     }
 }
 
-static Group *group_new(const Site *site, const char *template, Vocabulary vocabulary) {
+static Group *group_new(const Place *place, const char *template, Vocabulary vocabulary) {
     Group *group = g_new0(Group, 1);
     group->rule = g_new0(Rule, 1);
-    group->rule->fact = site->kind;
-    group->rule->argument = (int)site->position;
+    group->rule->fact = place->kind;
+    group->rule->argument = (int)place->position;
     strings_append(&group->rule->names, template);
-    add_namespaces(group->rule, site);
-    if (kind_has_place(site->kind))
-        strings_append(&group->rule->in, site->context);
+    add_namespaces(group->rule, place);
+    if (kind_has_place(place->kind))
+        strings_append(&group->rule->in, place->context);
     group->clues = clues_new();
     group->spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    take_clues(group, site, vocabulary);
+    take_clues(group, place, vocabulary);
     return group;
 }
 
 gboolean spelling_is_container(const char *spelling) {
-    char folded[NAME_SIZE];
-    return name_fold(spelling, strlen(spelling), folded) &&
-           token_among(&(Token){.text = folded, .length = strlen(folded)},
-                       "unary unaryop binary binaryop glu activation eltwise elementwise elemwise compare "
-                       "comparison logical reduce reduction elementwiseunary elementwisebinary");
+    return words_are(WORDS("family_ops"), spelling);
 }
 
 // The spelling of the container whose case holds the facts that `template` matches; or NULL.
-static char *container_of(const Group *group, const Site *site, const char *template) {
-    for (guint i = 0; i < site->facts->len; i++) {
-        const Fact *fact = site->facts->pdata[i];
+static char *container_of(const Group *group, const Place *place, const char *template) {
+    for (guint i = 0; i < place->facts->len; i++) {
+        const Fact *fact = place->facts->pdata[i];
         Capture capture;
         if (fact->outer == NULL || !template_match(template, fact->name, &capture))
             continue;
         for (guint j = 0; j < group->clues->len; j++) {
             const Clue *clue = &g_array_index(group->clues, Clue, j);
-            if (clue->fact->at == fact->outer && spelling_is_container(clue->spelling))
+            if (clue->fact->site.node == fact->outer && spelling_is_container(clue->spelling))
                 return g_strdup(clue->spelling);
         }
     }
@@ -202,16 +200,16 @@ static int more_ops_first(gconstpointer left, gconstpointer right, gpointer temp
     return difference ? difference : strcmp(a, b);
 }
 
-static GPtrArray *ranked_templates(const Site *site, guint least) {
+static GPtrArray *ranked_templates(const Place *place, guint least) {
     GPtrArray *ranked = g_ptr_array_new();
     GHashTableIter iterator;
     gpointer template, ops;
-    for (g_hash_table_iter_init(&iterator, site->templates);
+    for (g_hash_table_iter_init(&iterator, place->templates);
          g_hash_table_iter_next(&iterator, &template, &ops);) {
         if (g_hash_table_size(ops) >= least)
             g_ptr_array_add(ranked, template);
     }
-    g_ptr_array_sort_with_data(ranked, more_ops_first, site->templates);
+    g_ptr_array_sort_with_data(ranked, more_ops_first, place->templates);
     return ranked;
 }
 
@@ -231,24 +229,24 @@ static gboolean is_covered(const GPtrArray *groups, guint first, const char *tem
 }
 
 // Joins the cases that stand under a container, such as UNARY, to the group that holds the container.
-static gboolean join_nested(GPtrArray *groups, guint first, const Site *site, const char *template,
+static gboolean join_nested(GPtrArray *groups, guint first, const Place *place, const char *template,
                             Vocabulary vocabulary) {
-    for (guint i = first; site->kind == FACT_CASE && i < groups->len; i++) {
+    for (guint i = first; place->kind == FACT_CASE && i < groups->len; i++) {
         Group *group = groups->pdata[i];
-        g_autofree char *container = container_of(group, site, template);
+        g_autofree char *container = container_of(group, place, template);
         if (container != NULL) {
             strings_append(&group->rule->names, template);
             strings_append(&group->rule->except, container);
-            take_clues(group, site, vocabulary);
+            take_clues(group, place, vocabulary);
             return TRUE;
         }
     }
     return FALSE;
 }
 
-static gboolean is_nested(const Site *site, const char *template) {
-    for (guint i = 0; i < site->facts->len; i++) {
-        const Fact *fact = site->facts->pdata[i];
+static gboolean is_nested(const Place *place, const char *template) {
+    for (guint i = 0; i < place->facts->len; i++) {
+        const Fact *fact = place->facts->pdata[i];
         Capture capture;
         if (fact->outer == NULL && template_match(template, fact->name, &capture))
             return FALSE;
@@ -256,50 +254,50 @@ static gboolean is_nested(const Site *site, const char *template) {
     return TRUE;
 }
 
-static void add_groups(GPtrArray *groups, const Site *site, Vocabulary vocabulary, guint least) {
-    g_autoptr(GPtrArray) ranked = ranked_templates(site, kind_has_place(site->kind) ? least : MAX(least, 2));
-    guint first = groups->len, limit = kind_has_place(site->kind) ? TEMPLATES_PER_SITE : TEMPLATES_PER_KIND;
+static void add_groups(GPtrArray *groups, const Place *place, Vocabulary vocabulary, guint least) {
+    g_autoptr(GPtrArray) ranked = ranked_templates(place, kind_has_place(place->kind) ? least : MAX(least, 2));
+    guint first = groups->len, limit = kind_has_place(place->kind) ? TEMPLATES_PER_PLACE : TEMPLATES_PER_KIND;
     g_autoptr(GPtrArray) nested = g_ptr_array_new();
     for (guint i = 0; i < MIN(ranked->len, TEMPLATES_PER_KIND) && groups->len - first < limit; i++) {
-        if (kind_has_place(site->kind) && is_covered(groups, first, ranked->pdata[i]))
+        if (kind_has_place(place->kind) && is_covered(groups, first, ranked->pdata[i]))
             continue;
-        if (site->kind == FACT_CASE && is_nested(site, ranked->pdata[i]))
+        if (place->kind == FACT_CASE && is_nested(place, ranked->pdata[i]))
             g_ptr_array_add(nested, ranked->pdata[i]);
         else
-            g_ptr_array_add(groups, group_new(site, ranked->pdata[i], vocabulary));
+            g_ptr_array_add(groups, group_new(place, ranked->pdata[i], vocabulary));
     }
     for (guint i = 0; i < nested->len; i++) {
         if (!is_covered(groups, first, nested->pdata[i]) &&
-            !join_nested(groups, first, site, nested->pdata[i], vocabulary) && groups->len - first < limit)
-            g_ptr_array_add(groups, group_new(site, nested->pdata[i], vocabulary));
+            !join_nested(groups, first, place, nested->pdata[i], vocabulary) && groups->len - first < limit)
+            g_ptr_array_add(groups, group_new(place, nested->pdata[i], vocabulary));
     }
 }
 
-static void add_to_site(GHashTable *sites, const Fact *fact, GPtrArray *order) {
-    Site key = site_key(fact), *site = g_hash_table_lookup(sites, &key);
-    if (site == NULL)
+static void add_to_place(GHashTable *places, const Fact *fact, GPtrArray *order) {
+    Place key = place_key(fact), *place = g_hash_table_lookup(places, &key);
+    if (place == NULL)
         return;
-    if (site->facts->len == 0)
-        g_ptr_array_add(order, site);
-    g_ptr_array_add(site->facts, (gpointer)fact);
+    if (place->facts->len == 0)
+        g_ptr_array_add(order, place);
+    g_ptr_array_add(place->facts, (gpointer)fact);
 }
 
 GPtrArray *groups_find(const GPtrArray *files, Vocabulary vocabulary, guint least) {
-    g_autoptr(GHashTable) sites = g_hash_table_new_full(site_hash, site_equal, site_free, NULL);
+    g_autoptr(GHashTable) places = g_hash_table_new_full(place_hash, place_equal, place_free, NULL);
     g_autoptr(GString) template = g_string_sized_new(TEMPLATE_SIZE);
     g_autoptr(GPtrArray) order = g_ptr_array_new();
-    g_autoptr(GHashTable) opless = g_hash_table_new(g_str_hash, g_str_equal); // most names recur
+    g_autoptr(GHashTable) opless = g_hash_table_new(NULL, NULL); // most names recur
     for (int pass = 0; pass < 2; pass++) {
         for (guint i = 0; i < files->len; i++) {
-            const Unit *unit = ((const SourceFile *)files->pdata[i])->unit;
-            for (guint j = 0; unit != NULL && j < unit->facts->len; j++) {
-                const Fact *fact = &g_array_index(unit->facts, Fact, j);
+            const GArray *facts = files->pdata[i];
+            for (guint j = 0; j < facts->len; j++) {
+                const Fact *fact = &g_array_index(facts, Fact, j);
                 if (fact->declared)
                     continue;
                 if (pass == 1)
-                    add_to_site(sites, fact, order);
+                    add_to_place(places, fact, order);
                 else if (!g_hash_table_contains(opless, fact->name) &&
-                         !count_templates(sites, fact, vocabulary, template))
+                         !count_templates(places, fact, vocabulary, template))
                     g_hash_table_add(opless, (gpointer)fact->name);
             }
         }

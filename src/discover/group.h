@@ -24,7 +24,7 @@ typedef struct {
     gboolean adopted;
 } Group;
 
-// The groups (Group) in the parsed `files`, each with `least` ops of the catalogue or more.
+// The groups (Group) among the facts of some files (GArray of Fact), each with `least` ops of the catalogue or more.
 GPtrArray *groups_find(const GPtrArray *files, Vocabulary vocabulary, guint least);
 
 const Fact *group_fact(const Group *group, guint index);

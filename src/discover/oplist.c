@@ -45,7 +45,7 @@ static double list_weight(const Group *group) {
     const Fact *fact = group_fact(group, 0);
     if (fact->kind == FACT_ENUMERATOR)
         return 1;
-    if (fact->kind == FACT_ARGUMENT && fact->in_macro && fact->function == NULL && fact->body.begin == NULL)
+    if (fact->kind == FACT_ARGUMENT && fact->in_macro && fact->function == NULL && fact->site.expansion == NULL)
         return 0.95;
     return fact->kind == FACT_CLASS && fact->context[0] != '\0' ? 0.8 : 0;
 }
@@ -58,7 +58,7 @@ static Group *best_list(const GPtrArray *groups, GHashTable *wanted, double leas
         Group *group = groups->pdata[i];
         guint overlap = group_overlap(group, wanted, FALSE), size = g_hash_table_size(group->spellings);
         gboolean fits = only_in ? group->rule->fact == FACT_ENUMERATOR &&
-                                      group_fact(group, 0)->unit->file == only_in && overlap >= MOST * size
+                                      fact_unit(group_fact(group, 0))->file == only_in && overlap >= MOST * size
                                 : overlap >= least;
         double score = list_weight(group) * (overlap + size / 1000.0);
         if (fits && !group->adopted && overlap >= LEAST_OPS && score > best_score) {
@@ -88,8 +88,13 @@ static void narrow_to_bases(Group *group, GHashTable *wanted) {
     group->rule->in = g_strdupv((char **)bases->pdata);
 }
 
+static gboolean no_body(G_GNUC_UNUSED const Node *function, G_GNUC_UNUSED Name name,
+                        G_GNUC_UNUSED const void *context) {
+    return FALSE;
+}
+
 GPtrArray *oplist_discover(const Sources *sources, const GPtrArray *headers, const GPtrArray *spellings,
-                           Vocabulary vocabulary) {
+                           Vocabulary vocabulary, GPtrArray *facts) {
     // A backend's own extensions, which the catalogue lacks, are often outside the list too.
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     for (guint i = 0; i < spellings->len; i++) {
@@ -103,7 +108,8 @@ GPtrArray *oplist_discover(const Sources *sources, const GPtrArray *headers, con
     GPtrArray *groups = groups_find(one, vocabulary, LEAST_OPS);
     for (guint i = 0; i < candidates->len; i++) {
         g_ptr_array_set_size(one, 0);
-        g_ptr_array_add(one, candidates->pdata[i]);
+        g_ptr_array_add(one, facts_find(((const SourceFile *)candidates->pdata[i])->unit, no_body, NULL));
+        g_ptr_array_add(facts, one->pdata[0]);
         g_ptr_array_extend_and_steal(groups, groups_find(one, vocabulary, LEAST_OPS));
     }
     g_autoptr(GHashTable) wanted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -117,7 +123,7 @@ GPtrArray *oplist_discover(const Sources *sources, const GPtrArray *headers, con
     Group *list;
     for (int count = 0;
          count < LIST_LIMIT && (list = best_list(groups, wanted, MOST * known->len, file)) != NULL; count++) {
-        file = group_fact(list, 0)->unit->file;
+        file = fact_unit(group_fact(list, 0))->file;
         list->adopted = TRUE;
         list->why = "it names most of the ops that the backends do";
         list->rule->role = ROLE_LISTS;

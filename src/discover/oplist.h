@@ -3,8 +3,9 @@
 #pragma once
 
 #include "discover/group.h"
+#include "front/sources.h"
 
 // `spellings` (strings, as written) are the backends' and `headers` (SourceFile) are read. Returns the groups
-// that were weighed; those that make the list are adopted.
+// that were weighed; those that make the list are adopted. They point into the arrays that are added to `facts`.
 GPtrArray *oplist_discover(const Sources *sources, const GPtrArray *headers, const GPtrArray *spellings,
-                           Vocabulary vocabulary);
+                           Vocabulary vocabulary, GPtrArray *facts);

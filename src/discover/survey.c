@@ -27,7 +27,7 @@ static GPtrArray *markers_of(const ScanPlan *plan) {
         automatic |= backend->choice.automatic;
         g_ptr_array_extend(named, backend->choice.packs, NULL, NULL);
     }
-    GPtrArray *markers = g_ptr_array_new_null_terminated(MARKER_LIMIT, NULL, TRUE);
+    GPtrArray *markers = g_ptr_array_new();
     for (guint i = 0; i < plan->packs->len; i++) {
         Pack *pack = plan->packs->pdata[i];
         if (automatic && pack->file == NULL)
@@ -52,12 +52,8 @@ static GPtrArray *headers_of(const Sources *sources) {
     return headers;
 }
 
-static void read_test_file(SourceFile *file, guint index, const void *tests) {
-    TestFile *test_file = ((const GPtrArray *)tests)->pdata[index];
-    if (file->unit != NULL)
-        c_read_tests(test_file);
-    else if (file->text != NULL)
-        python_read_tests(test_file);
+static void read_test_file(G_GNUC_UNUSED SourceFile *file, guint index, const void *tests) {
+    test_file_read(((const GPtrArray *)tests)->pdata[index]);
 }
 
 static void add_includes(GPtrArray *imports, const GPtrArray *files) {
@@ -75,39 +71,62 @@ static void read_tests(Survey *survey) {
     sources_each(plan->sources, plan->tests, read_test_file, survey->tests);
     g_autoptr(GPtrArray) imports = g_ptr_array_new();
     add_includes(imports, plan->tests);
-    for (guint i = 0; i < survey->tests->len; i++)
-        g_ptr_array_extend(imports, ((TestFile *)survey->tests->pdata[i])->imports, NULL, NULL);
     survey->test_dialect = dialect_of_imports(plan->catalog, imports);
 }
 
 static void parse_all(const Survey *survey) {
     g_autoptr(GPtrArray) files = g_ptr_array_copy(survey->plan->tests, NULL, NULL);
     for (guint i = 0; i < survey->backends->len; i++)
-        g_ptr_array_extend(files, survey_backend(survey, i)->files, NULL, NULL);
+        g_ptr_array_extend(files, survey_backend(survey, i)->plan->files, NULL, NULL);
     sources_parse(survey->plan->sources, files);
+}
+
+typedef struct {
+    BackendScan *backend;
+    guint file;
+} FactSearch;
+
+static void search_file(SourceFile *file, guint index, const void *searches) {
+    FactSearch search = g_array_index((const GArray *)searches, FactSearch, index);
+    search.backend->facts->pdata[search.file] = backend_facts_of(search.backend, file);
+}
+
+// For the backends that have none. This is where bodies are lowered, so each file is a task of its own.
+static void find_facts(const Survey *survey) {
+    g_autoptr(GArray) searches = g_array_new(FALSE, FALSE, sizeof(FactSearch));
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    for (guint i = 0; i < survey->backends->len; i++) {
+        BackendScan *backend = survey_backend(survey, i);
+        for (FactSearch search = {backend, backend->facts->len}; search.file < backend->files->len;
+             search.file++) {
+            g_array_append_val(searches, search);
+            g_ptr_array_add(files, backend->files->pdata[search.file]);
+            g_ptr_array_add(backend->facts, NULL);
+        }
+    }
+    sources_each(survey->plan->sources, files, search_file, searches);
 }
 
 static void match_backend(const Survey *survey, BackendScan *backend) {
     if (backend->vocabulary.dialect == NULL) {
         g_autoptr(GPtrArray) includes = g_ptr_array_new();
-        add_includes(includes, backend->files);
-        const Dialect *own = dialect_of_imports(survey->plan->catalog, includes);
-        backend->vocabulary.dialect = own ? own : survey->test_dialect;
+        add_includes(includes, backend->plan->files);
+        backend->vocabulary.dialect = dialect_of_imports(survey->plan->catalog, includes);
     }
     backend_match(backend);
-    if (backend_needs_discovery(backend)) {
-        g_ptr_array_set_size(backend->files, 0);
-        g_ptr_array_extend(backend->files, backend->plan->files, NULL, NULL);
-    }
+    if (!backend->reads_all && backend_needs_discovery(backend))
+        backend_read_all(backend);
 }
 
 static void weigh_backend(G_GNUC_UNUSED const Survey *survey, BackendScan *backend) {
-    if (backend_needs_discovery(backend))
-        backend_weigh_groups(backend);
+    if (!backend->reads_all)
+        return;
+    backend_match(backend);
+    backend_weigh_groups(backend);
 }
 
-static void judge_backend(const Survey *survey, BackendScan *backend) {
-    backend_judge(backend, survey->list_files);
+static void evaluate_backend(const Survey *survey, BackendScan *backend) {
+    backend_evaluate(backend, survey->list_facts);
 }
 
 typedef struct {
@@ -133,8 +152,8 @@ static void each_backend(Survey *survey, void (*work)(const Survey *, BackendSca
     g_autofree Task *tasks = g_new(Task, count + 1);
     for (guint i = 0; i < count; i++) {
         tasks[i] = (Task){survey, survey_backend(survey, i), 0, work};
-        for (guint j = 0; j < tasks[i].backend->files->len; j++)
-            tasks[i].bytes += ((const SourceFile *)tasks[i].backend->files->pdata[j])->length;
+        for (guint j = 0; j < tasks[i].backend->plan->files->len; j++)
+            tasks[i].bytes += ((const SourceFile *)tasks[i].backend->plan->files->pdata[j])->length;
     }
     qsort(tasks, count, sizeof(Task), larger_first);
     parallel_for(count, survey->plan->sources->jobs, run_task, tasks);
@@ -152,7 +171,7 @@ static void match_list(Survey *survey, const GPtrArray *rules) {
     for (guint i = 0; i < sources->files->len; i++) {
         SourceFile *file = sources->files->pdata[i];
         gboolean is_named = FALSE;
-        for (guint j = 0; file->text != NULL && source_is_c(file) && j < lists->len; j++)
+        for (guint j = 0; file->text != NULL && j < lists->len; j++)
             is_named |= patterns_match(((const Rule *)lists->pdata[j])->files, file->path, '/');
         if (is_named)
             g_ptr_array_add(files, file);
@@ -160,9 +179,11 @@ static void match_list(Survey *survey, const GPtrArray *rules) {
     sources_parse(sources, files);
     for (guint i = 0; i < files->len; i++) {
         guint before = survey->listed->len;
-        clues_find(lists, files->pdata[i], survey_backend(survey, 0)->vocabulary, survey->listed);
+        GArray *facts = facts_for_rules(lists, files->pdata[i]);
+        g_ptr_array_add(survey->facts, facts);
+        clues_find(lists, facts, survey_backend(survey, 0)->vocabulary, survey->listed);
         if (survey->listed->len > before)
-            g_ptr_array_add(survey->list_files, files->pdata[i]);
+            g_ptr_array_add(survey->list_facts, facts);
     }
 }
 
@@ -194,7 +215,7 @@ static void discover_list(Survey *survey, const GPtrArray *headers) {
         }
     }
     survey->list_groups =
-        oplist_discover(survey->plan->sources, files, spellings, survey_backend(survey, 0)->vocabulary);
+        oplist_discover(survey->plan->sources, files, spellings, survey_backend(survey, 0)->vocabulary, survey->facts);
     g_autoptr(GPtrArray) rules = g_ptr_array_new();
     for (guint i = 0; i < survey->list_groups->len; i++) {
         const Group *group = survey->list_groups->pdata[i];
@@ -236,8 +257,9 @@ static void adopt_groups(Survey *survey) {
 }
 
 static void settle_rules(Survey *survey, const GPtrArray *headers) {
+    find_facts(survey);
     each_backend(survey, match_backend);
-    parse_all(survey);
+    find_facts(survey);
     each_backend(survey, weigh_backend);
     g_autoptr(GPtrArray) groups = g_ptr_array_new();
     for (guint i = 0; i < survey->backends->len; i++) {
@@ -275,9 +297,11 @@ static void match_tests(Survey *survey) {
         if (rule->role == ROLE_TESTS || rule->role == ROLE_TRAITS)
             g_ptr_array_add(rules, (gpointer)rule);
     }
-    for (guint i = 0; rules->len > 0 && i < survey->plan->tests->len; i++)
-        clues_find(rules, survey->plan->tests->pdata[i],
-                   (Vocabulary){survey->plan->catalog, survey->test_dialect}, survey->test_clues);
+    for (guint i = 0; rules->len > 0 && i < survey->plan->tests->len; i++) {
+        GArray *facts = facts_for_rules(rules, survey->plan->tests->pdata[i]);
+        g_ptr_array_add(survey->facts, facts);
+        clues_find(rules, facts, (Vocabulary){survey->plan->catalog, survey->test_dialect}, survey->test_clues);
+    }
 }
 
 // A compiler takes seconds for a file, so it gets only those with a clue and something left undecided.
@@ -288,15 +312,15 @@ static GPtrArray *undecided_files(const Survey *survey) {
         const BackendScan *backend = survey_backend(survey, i);
         g_autoptr(GHashTable) telling = g_hash_table_new(NULL, NULL);
         for (guint j = 0; j < backend->clues->len; j++) {
-            const Function *body = g_array_index(backend->verdicts, Verdict, j).body;
-            g_hash_table_add(telling, (gpointer)g_array_index(backend->clues, Clue, j).fact->unit);
-            g_hash_table_add(telling, body ? (gpointer)body->unit : NULL);
+            const Node *body = g_array_index(backend->verdicts, Verdict, j).body;
+            g_hash_table_add(telling, (gpointer)fact_unit(g_array_index(backend->clues, Clue, j).fact));
+            g_hash_table_add(telling, body ? (gpointer)body->origin->unit : NULL);
         }
-        for (guint j = 0; j < backend->files->len; j++) {
-            SourceFile *file = backend->files->pdata[j];
+        for (guint j = 0; j < backend->plan->files->len; j++) {
+            SourceFile *file = backend->plan->files->pdata[j];
             const Unit *unit = file->unit;
             gboolean may_hide = unit && (unit->needs_flags || backend->clues->len == 0 ||
-                                         (g_hash_table_contains(telling, unit) && unit->guards->len > 1));
+                                         (g_hash_table_contains(telling, unit) && unit->is_guarded));
             if (may_hide && g_hash_table_add(seen, file))
                 g_ptr_array_add(files, file);
         }
@@ -311,7 +335,8 @@ static Survey *survey_once(const ScanPlan *plan, const GPtrArray *markers, const
         .backends = g_ptr_array_new_with_free_func((GDestroyNotify)backend_free),
         .rules = g_ptr_array_new(),
         .listed = clues_new(),
-        .list_files = g_ptr_array_new(),
+        .list_facts = g_ptr_array_new(),
+        .facts = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
         .tests = g_ptr_array_new_with_free_func((GDestroyNotify)test_file_free),
         .test_clues = clues_new(),
     };
@@ -322,7 +347,7 @@ static Survey *survey_once(const ScanPlan *plan, const GPtrArray *markers, const
     settle_rules(survey, headers);
     settle_dialects(survey);
     match_tests(survey);
-    each_backend(survey, judge_backend);
+    each_backend(survey, evaluate_backend);
     return survey;
 }
 
@@ -337,7 +362,7 @@ Survey *survey_run(const ScanPlan *plan, GError **error) {
     want(plan->tests);
     for (guint i = 0; i < plan->backends->len; i++)
         want(((const BackendPlan *)plan->backends->pdata[i])->files);
-    sources_read(plan->sources, (const char *const *)markers->pdata);
+    sources_read(plan->sources, strings_terminated(markers));
     Survey *survey = survey_once(plan, markers, headers);
     if (plan->flags_for == NULL)
         return survey;
@@ -348,7 +373,7 @@ Survey *survey_run(const ScanPlan *plan, GError **error) {
     survey_free(survey);
     if (!compiler_preprocess(plan->sources, undecided, plan->flags_for, plan->flags, error))
         return NULL;
-    sources_read(plan->sources, (const char *const *)markers->pdata);
+    sources_read(plan->sources, strings_terminated(markers));
     for (guint i = 0; i < undecided->len; i++)
         g_clear_pointer(&((SourceFile *)undecided->pdata[i])->unit, unit_free);
     return survey_once(plan, markers, headers);
@@ -358,7 +383,8 @@ void survey_free(Survey *survey) {
     g_ptr_array_unref(survey->backends);
     g_ptr_array_unref(survey->rules);
     g_array_unref(survey->listed);
-    g_ptr_array_unref(survey->list_files);
+    g_ptr_array_unref(survey->list_facts);
+    g_ptr_array_unref(survey->facts);
     g_clear_pointer(&survey->list_groups, g_ptr_array_unref);
     g_ptr_array_unref(survey->tests);
     g_array_unref(survey->test_clues);

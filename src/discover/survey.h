@@ -2,19 +2,18 @@
 #pragma once
 
 #include "discover/backend.h"
-#include "suite/suite.h"
+#include "suite/testcase.h"
 
 typedef struct {
     const ScanPlan *plan;
     GPtrArray *backends;    // BackendScan, in the plan's order
     GPtrArray *rules;       // Rule, borrowed: those of any backend for lists, tests and skips
     GArray *listed;         // Clue: the project's op list
-    GPtrArray *list_files;  // SourceFile: where that is written
+    GPtrArray *list_facts;  // GArray of Fact, borrowed: those of the files where that is written
     GPtrArray *list_groups; // Group: what was weighed to find it; NULL where a rule found it
     GPtrArray *tests;       // TestFile
     GArray *test_clues;     // Clue
-    GPtrArray *facts;       // GArray of Fact: those of the lists
-    GPtrArray *test_facts;  // GArray of Fact: those of each test file that a rule for tests reads
+    GPtrArray *facts;       // GArray of Fact: all that the lists' and the tests' clues point into
     const Dialect *test_dialect;
 } Survey;
 

@@ -1,5 +1,7 @@
 #include "matrix/builder.h"
 
+#include <string.h>
+
 enum { SOURCE_LINE_LIMIT = 200 };
 
 Builder builder_for(const Survey *survey, Report *report) {
@@ -46,20 +48,15 @@ static const char *source_line(Builder *builder, const SourceFile *file, guint l
     return report_keep(builder->report, g_strchomp(text));
 }
 
-static Evidence evidence_of(Builder *builder, const Clue *clue, const Unit *unit, const Token *at,
-                            const char *symbol) {
+static Evidence evidence_of(Builder *builder, const Clue *clue, const Node *at, const char *symbol) {
     Report *report = builder->report;
-    // A macro's definition is the place to look only where it spells the op out, as a list does.
-    const char *defining = at->generated ? source_line(builder, unit_origin(unit, at), at->line) : NULL;
-    if (defining != NULL && strstr(defining, clue->spelling) == NULL)
-        at = unit_cited(unit, at);
-    const SourceFile *file = unit_origin(unit, at);
+    const SourceFile *file = at->origin->file;
     return (Evidence){.file = report_keep(report, file->path),
-                      .line = (int)at->line,
+                      .line = (int)MAX(at->line, 1),
                       .symbol = report_keep(report, symbol),
                       .spelling = report_keep(report, clue->spelling),
                       .rule = report_keep(report, clue->rule->id),
-                      .source = source_line(builder, file, at->line)};
+                      .source = source_line(builder, file, MAX(at->line, 1))};
 }
 
 Evidence builder_evidence(Builder *builder, const Clue *clue, const char *note) {
@@ -68,13 +65,13 @@ Evidence builder_evidence(Builder *builder, const Clue *clue, const char *note) 
         fact->kind == FACT_ARGUMENT || fact->kind == FACT_PARAMETER || fact->kind == FACT_TEMPLATE;
     g_autofree char *symbol =
         g_strdup_printf(fact->kind == FACT_TEMPLATE ? "%s<%s>" : "%s(%s)", fact->context, fact->name);
-    Evidence evidence = evidence_of(builder, clue, fact->unit, fact->at, is_wrapped ? symbol : fact->name);
+    Evidence evidence = evidence_of(builder, clue, fact->at, is_wrapped ? symbol : fact->name);
     evidence.note = report_keep(builder->report, note);
     return evidence;
 }
 
-Evidence builder_evidence_at(Builder *builder, const Clue *clue, const Function *function) {
-    return evidence_of(builder, clue, function->unit, function->at, function->name);
+Evidence builder_evidence_at(Builder *builder, const Clue *clue, const Node *function) {
+    return evidence_of(builder, clue, function, function_name(function));
 }
 
 void builder_finding(Builder *builder, const char *id, const Row *row, const BackendScan *backend,

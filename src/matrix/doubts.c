@@ -4,27 +4,33 @@
 
 enum { UNUSED_GROUPS_SHOWN = 5, LEAST_OPS_SHOWN = 3 };
 
-static gboolean text_names(const SourceFile *file, const Builder *builder, const Row *row) {
+static gboolean text_has(const char *lower_text, const char *name) {
+    g_autofree char *lower_name = g_ascii_strdown(name, -1);
+    return strstr(lower_text, lower_name) != NULL;
+}
+
+static gboolean text_names(const char *lower_text, const Builder *builder, const Row *row) {
     const Op *op = catalog_op(builder->catalog, row->name);
     for (guint i = 0; i < row->spellings->len; i++) {
-        if (strcasestr(file->text, row->spellings->pdata[i]) != NULL)
+        if (text_has(lower_text, row->spellings->pdata[i]))
             return TRUE;
     }
     for (char **synonym = op ? op->synonyms : NULL; synonym != NULL && *synonym != NULL; synonym++) {
-        if (strcasestr(file->text, *synonym) != NULL)
+        if (text_has(lower_text, *synonym))
             return TRUE;
     }
-    return strcasestr(file->text, row->name) != NULL;
+    return text_has(lower_text, row->name);
 }
 
 static void doubt_cells(Builder *builder, const SourceFile *file, guint backend) {
+    g_autofree char *text = file->text ? g_ascii_strdown(file->text, -1) : NULL;
     for (guint i = 0; i < builder->report->rows->len; i++) {
         const Row *row = builder->report->rows->pdata[i];
         Cell *cell = row_cell(row, backend);
-        if (cell->status == STATUS_MISSING && (file->text == NULL || text_names(file, builder, row))) {
+        if (cell->status == STATUS_MISSING && (text == NULL || text_names(text, builder, row))) {
             cell->status = STATUS_UNKNOWN;
             cell->reason = report_printf(builder->report, "%s was %s", file->path,
-                                         file->text ? "read only in part" : "not read");
+                                         text ? "read only in part" : "not read");
         }
     }
 }
@@ -60,12 +66,8 @@ void doubts_about_files(Builder *builder) {
         if (!file->wanted && file->problem != NULL)
             diagnose(builder, file, seen);
     }
-    for (guint i = 0; i < survey->tests->len; i++) {
-        const TestFile *tests = survey->tests->pdata[i];
-        diagnose(builder, tests->file, seen);
-        if (tests->error_line > 0)
-            builder_diagnostic(builder, tests->file->path, tests->error_line, "read in part: a syntax error");
-    }
+    for (guint i = 0; i < survey->tests->len; i++)
+        diagnose(builder, ((const TestFile *)survey->tests->pdata[i])->file, seen);
 }
 
 static void add_group(Report *report, const BackendScan *backend, const Group *group) {

@@ -81,7 +81,7 @@ static gsize stem_length(const char *spelling) {
         return 0;
     gboolean is_part =
         g_ascii_strncasecmp(tail, "_part", strlen("_part")) == 0 && g_ascii_isdigit(tail[strlen("_part")]);
-    return is_part || g_ascii_strcasecmp(tail, "_impl") == 0 || dtype_exact(tail + 1, strlen(tail + 1)) >= 0
+    return is_part || g_ascii_strcasecmp(tail, "_impl") == 0 || dtype_spelt(tail + 1, strlen(tail + 1)) != NULL
                ? tail - spelling
                : 0;
 }

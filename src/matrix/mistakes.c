@@ -1,15 +1,12 @@
 #include "matrix/mistakes.h"
 
+#include "catalog/dtype.h"
 #include "catalog/name.h"
-#include "match/effect.h"
-#include "parse/statement.h"
-#include "base/words.h"
+#include "rules/words.h"
 
-enum { BODY_LIMIT = 20000, STACK_LIMIT = 4, LEAST_SPELLING = 3, STATEMENT_REACH = 12 };
+#include <string.h>
 
-static const char VERBS[] =
-    "valid* check prepare exec* eval* run compute forward do import convert add build create op impl kernel";
-static const char COMPLAINING[] = "error* fail* invalid* unsupport* notsupport* notimpl* abort throw fatal";
+enum { STACK_LIMIT = 4, LEAST_SPELLING = 3 };
 
 typedef struct {
     Builder *builder;
@@ -18,50 +15,40 @@ typedef struct {
     GHashTable *spellings; // of its ops, as written -> Row
 } Search;
 
-// What a label leads to, after the labels that are stacked on it and up to the next label.
-static TokenRange arm_of(const Fact *label) {
-    TokenRange rest = label->body;
-    while (rest.begin < rest.end && statement_after_label(rest) != NULL)
-        rest.begin = statement_after_label(rest);
-    const Token *begin = rest.begin;
-    while (rest.begin < MIN(rest.end, begin + BODY_LIMIT) && statement_after_label(rest) == NULL)
-        rest.begin = MAX(statement_end(rest), rest.begin + 1);
-    return (TokenRange){begin, MIN(rest.begin, rest.end)};
-}
+typedef struct {
+    const Search *search;
+    const Row *row;
+} Sought;
 
 // tanhf and vtanhq_f32 are calls of tanh.
-static gboolean calls(const Search *search, TokenRange body, const Row *row) {
-    for (const Token *token = body.begin; token < body.end; token++) {
-        if (token->kind != TOKEN_NAME || (token[1].kind != '(' && token[1].kind != '<'))
-            continue;
-        g_autofree char *name = g_strndup(token->text, token->length);
-        if (speaker_finds(search->speaker, name, row->name, NULL))
-            return TRUE;
-        name[token->length - 1] = '\0';
-        if (token->text[token->length - 1] == 'f' && speaker_finds(search->speaker, name, row->name, NULL))
-            return TRUE;
-    }
-    return FALSE;
+static gboolean is_call_of(const Node *node, const void *context) {
+    const Sought *sought = context;
+    const Node *callee = node->kind == IR_CALL || node->kind == IR_INSTANCE ? ir_last(node->kids[0]) : NULL;
+    if (callee == NULL)
+        return FALSE;
+    g_autofree char *stem = g_strndup(callee->name, strlen(callee->name) - g_str_has_suffix(callee->name, "f"));
+    return speaker_finds(sought->search->speaker, callee->name, sought->row->name, NULL) ||
+           speaker_finds(sought->search->speaker, stem, sought->row->name, NULL);
 }
 
-// Whether the body can tell the two ops apart: it names the label's constant, or passes on what was switched
-// on.
-static gboolean can_tell_apart(TokenRange body, const Fact *label) {
-    const Token *held = label->block ? label->block - 2 : NULL;
-    for (const Token *token = body.begin; token < body.end; token++) {
-        if (token_same(token, label->at) ||
-            (held != NULL && held->kind == TOKEN_NAME && token_same(token, held)))
-            return TRUE;
-    }
-    return FALSE;
+static gboolean calls(const Search *search, Arm body, const Row *row) {
+    return arm_holds(body, is_call_of, &(Sought){search, row});
+}
+
+// The label's constant, or what was switched on, lets a body tell its ops apart.
+static gboolean tells_apart(const Node *node, const void *context) {
+    const Fact *label = context;
+    const Node *held = label->block ? ir_last(label->block->kids[0]) : NULL;
+    return node->name != NULL && (node->name == label->site.node->name || (held && node->name == held->name));
 }
 
 static const Row *elementwise_row(const Search *search, const Clue *clue) {
     const Row *row = g_hash_table_lookup(search->spellings, clue->spelling);
     gboolean is_label = clue->fact->kind == FACT_LABEL || clue->fact->block != NULL;
-    gboolean counts =
-        is_label && clue->fact->body.begin && clue->rule->role == ROLE_IMPLEMENTS && clue->discarded == NULL;
-    return counts && row != NULL && words_in_string(row->class, "unary binary") ? row : NULL;
+    gboolean counts = is_label && clue->rule->role == ROLE_IMPLEMENTS && clue->discarded == NULL;
+    return counts && row != NULL && (g_str_equal(row->class, "unary") || g_str_equal(row->class, "binary"))
+               ? row
+               : NULL;
 }
 
 static void check_shared_body(const Search *search, guint index) {
@@ -70,17 +57,17 @@ static void check_shared_body(const Search *search, guint index) {
     const Row *row = elementwise_row(search, clue);
     if (row == NULL)
         return;
-    TokenRange body = arm_of(clue->fact);
+    Arm body = arm_of(clue->fact->site.node);
     for (guint i = index - MIN(index, STACK_LIMIT); i < MIN(clues->len, index + STACK_LIMIT); i++) {
         const Clue *other = &g_array_index(clues, Clue, i);
         const Row *sibling = elementwise_row(search, other);
-        if (sibling == NULL || sibling == row || arm_of(other->fact).begin != body.begin)
+        if (sibling == NULL || sibling == row || arm_of(other->fact->site.node).nodes != body.nodes)
             continue;
         const Op *op = catalog_op(search->builder->catalog, row->name);
         gboolean is_built_on =
             op != NULL && g_strv_contains((const char *const *)op->composed_of, sibling->name);
         if (!is_built_on && calls(search, body, sibling) && !calls(search, body, row) &&
-            !can_tell_apart(body, clue->fact)) {
+            !arm_holds(body, tells_apart, clue->fact)) {
             builder_finding(search->builder, "wrong-body", row, search->backend, fact_file(clue->fact)->path,
                             (int)clue->fact->at->line, "%s shares the body of %s, which computes only %s",
                             clue->fact->name, other->fact->name, sibling->name);
@@ -95,88 +82,101 @@ static const Row *op_named(const Search *search, const char *text, gsize length)
     return meanings.count == 1 ? ledger_row(&search->builder->ledger, meanings.names[0]) : NULL;
 }
 
-static const Row *op_of_function(const Search *search, const Function *function) {
+static gboolean is_verb(const char *text, gsize length) {
+    g_autofree char *word = g_strndup(text, length);
+    return words_in(WORDS("verbs"), word);
+}
+
+static const Row *op_of_function(const Search *search, const Node *function) {
     // In executeRelu the op is the subject; in ComputeOutputScale, `Scale` is only a word.
-    const char *name = function->last;
+    const char *name = function->name;
     gsize verb = 1, length = strlen(name), last = length - 1;
     while (verb < length && !name_word_starts(name, verb))
         verb++;
     while (last > 0 && !name_word_starts(name, last))
         last--;
-    gboolean starts_with_verb = words_in(name, verb, VERBS);
+    gboolean starts_with_verb = is_verb(name, verb);
+    gboolean has_tail = is_verb(name + last, length - last) || dtype_spelt(name + last, length - last) != NULL;
     const Row *row = starts_with_verb ? op_named(search, name + verb, length - verb) : NULL;
-    row = row ? row
-              : op_named(search, name,
-                         words_in(name + last, length - last, VERBS) ||
-                                 dtype_exact(name + last, length - last) >= 0
-                             ? last
-                             : length);
-    if (row != NULL || !starts_with_verb)
-        return row;
+    row = row ? row : op_named(search, name, has_tail ? last : length);
     // A plain `validate` belongs to its class or namespace, if that is an op and no more.
-    return op_named(search, function->name, function->last - function->name);
+    Name owner = row == NULL && starts_with_verb ? ir_owner(function) : NULL;
+    return owner ? op_named(search, owner, strlen(owner)) : row;
 }
 
-// The next op that a string spells as the backend does, from `*at` on. Plain words, such as "Add", are not
+// The next op that a message spells as the backend does, from `*at` on. Plain words, such as "Add", are not
 // sure enough.
-static const Row *next_named_op(const Search *search, const Token *string, guint *at) {
-    while (*at < string->length) {
-        guint start = *at, capitals = 0;
-        for (; *at < string->length && (g_ascii_isalnum(string->text[*at]) || string->text[*at] == '_');
-             ++*at)
-            capitals += g_ascii_isupper(string->text[*at]) != 0;
-        g_autofree char *word = g_strndup(string->text + start, (*at)++ - start);
-        const Row *row = strlen(word) >= LEAST_SPELLING ? g_hash_table_lookup(search->spellings, word) : NULL;
-        if (row != NULL && (capitals > 1 || (capitals == 1 && words_in(string->text, string->length,
-                                                                       "op operation operator"))))
+static const Row *next_named_op(const Search *search, const char *message, const char **at) {
+    while (**at != '\0') {
+        const char *start = *at;
+        guint capitals = 0;
+        for (; g_ascii_isalnum(**at) || **at == '_'; ++*at)
+            capitals += g_ascii_isupper(**at) != 0;
+        g_autofree char *word = capitals && *at - start >= LEAST_SPELLING ? g_strndup(start, *at - start) : NULL;
+        *at += **at != '\0';
+        const Row *row = word ? g_hash_table_lookup(search->spellings, word) : NULL;
+        if (row != NULL && (capitals > 1 || words_in(WORDS("op_nouns"), message)))
             return row;
     }
     return NULL;
 }
 
-static gboolean is_complaint(const Token *string) {
-    for (const Token *token = string;
-         token > string - STATEMENT_REACH && token->kind != ';' && token->kind != TOKEN_END; token--) {
-        if (token->kind >= TOKEN_STRING && words_in(token->text, token->length, COMPLAINING))
-            return TRUE;
+static gboolean complains(const Node *node, G_GNUC_UNUSED const void *context) {
+    return node->kind == IR_THROW || words_in(WORDS("complaining"), node->name);
+}
+
+static gboolean is_complaint(const Node *string) {
+    const Node *statement = string;
+    while (statement->parent->kind >= IR_NUMBER || statement->parent->kind == IR_THROW)
+        statement = statement->parent;
+    return node_holds(statement, complains, NULL);
+}
+
+typedef struct {
+    const Search *search;
+    const Row *own;
+    const Row *named;
+    const Node *message;
+} Messages;
+
+static gboolean find_wrong_message(const Node *node, void *context) {
+    Messages *found = context;
+    if (node->kind != IR_STRING || (node->flags & IR_GENERATED) || !strchr(node->name, ' '))
+        return found->message == NULL;
+    const char *at = node->name;
+    const Row *first = next_named_op(found->search, node->name, &at);
+    // One that names two ops belongs to code that they share.
+    if (found->message == NULL && first != NULL && next_named_op(found->search, node->name, &at) == NULL &&
+        !g_str_has_prefix(found->own->name, first->name) && !g_str_has_prefix(first->name, found->own->name) &&
+        is_complaint(node)) {
+        found->message = node;
+        found->named = first;
     }
     return FALSE;
 }
 
-static gboolean uses(const Search *search, const Function *function, const Row *row) {
-    for (const Token *token = function->body.begin; token < function->body.end; token++) {
-        g_autofree char *name = token->kind == TOKEN_NAME ? g_strndup(token->text, token->length) : NULL;
-        if (name != NULL && g_ascii_isupper(name[0]) && speaker_finds(search->speaker, name, row->name, NULL))
-            return TRUE;
-    }
-    return FALSE;
+static gboolean is_constant_of(const Node *node, const void *context) {
+    const Sought *sought = context;
+    return (node->kind == IR_NAME || node->kind == IR_MEMBER) && g_ascii_isupper(node->name[0]) &&
+           speaker_finds(sought->search->speaker, node->name, sought->row->name, NULL);
 }
 
-static void check_messages(const Search *search, const Function *function) {
-    const Token *message = NULL;
-    const Row *named = NULL, *own = NULL;
-    for (const Token *token = function->body.begin; token < function->body.end; token++) {
-        if (token->kind != TOKEN_STRING || token->generated || !memchr(token->text, ' ', token->length) ||
-            !is_complaint(token))
-            continue;
-        guint at = 0;
-        const Row *first = next_named_op(search, token, &at);
-        // One that names two ops belongs to code that they share.
-        if (first == NULL || next_named_op(search, token, &at) != NULL)
-            continue;
-        if (own == NULL && (own = op_of_function(search, function)) == NULL)
-            return;
-        if (first != own && message == NULL && !g_str_has_prefix(own->name, first->name) &&
-            !g_str_has_prefix(first->name, own->name)) {
-            message = token;
-            named = first;
-        }
-    }
-    if (message != NULL && !uses(search, function, named))
-        builder_finding(search->builder, "wrong-op-message", own, search->backend,
-                        unit_origin(function->unit, message)->path, (int)message->line,
-                        "%s is for %s, and its message names %s: \"%.*s\"", function->name, own->name,
-                        named->name, (int)message->length, message->text);
+// Only a function that is named after an op has its body lowered.
+static gboolean check_messages(const Node *function, void *context) {
+    if (function->kind != IR_FUNCTION)
+        return function->kind < IR_FUNCTION || (function->kind == IR_LIST && function->parent->kind == IR_CLASS);
+    const Search *search = context;
+    Messages found = {.search = search};
+    if (function->name == NULL || function->name[0] == '\0' || (function->flags & IR_DECLARED) ||
+        (found.own = op_of_function(search, function)) == NULL || ir_body(function) == NULL)
+        return FALSE;
+    ir_walk(ir_body(function), find_wrong_message, &found);
+    if (found.message != NULL && !node_holds(ir_body(function), is_constant_of, &(Sought){search, found.named}))
+        builder_finding(search->builder, "wrong-op-message", found.own, search->backend,
+                        found.message->origin->file->path, (int)found.message->line,
+                        "%s is for %s, and its message names %s: \"%s\"", function_name(function),
+                        found.own->name, found.named->name, found.message->name);
+    return FALSE;
 }
 
 void mistakes_find(Builder *builder, guint index) {
@@ -193,7 +193,7 @@ void mistakes_find(Builder *builder, guint index) {
         check_shared_body(&search, i);
     for (guint i = 0; i < backend->files->len; i++) {
         const Unit *unit = ((const SourceFile *)backend->files->pdata[i])->unit;
-        for (guint j = 0; unit != NULL && j < unit->functions->len; j++)
-            check_messages(&search, unit->functions->pdata[j]);
+        if (unit != NULL)
+            ir_walk(unit->root, check_messages, &search);
     }
 }

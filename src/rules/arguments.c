@@ -1,5 +1,5 @@
 // Facts from calls of functions and macros, and from templates' arguments.
-#include "base/words.h"
+#include "rules/words.h"
 #include "rules/finder.h"
 
 enum { ARGUMENT_LIMIT = 16, WRAPPED_LINES = 3 };
@@ -52,7 +52,7 @@ void idiom_arguments(Finder *finder, const Node *node) {
     if (node->kind != IR_CALL && node->kind != IR_INSTANCE)
         return;
     const Node *head = ir_last(ir_kid(node, 0));
-    if (head == NULL || (node->kind == IR_INSTANCE && words_are(words_named("discover/containers"), head->name)))
+    if (head == NULL || (node->kind == IR_INSTANCE && words_are(WORDS("containers"), head->name)))
         return;
     finder_add_arguments(finder, (Site){.kind = SITE_ROW, .row = node, .definition = finder->definition});
     if (node->kind == IR_CALL && finder->function != NULL && is_statement(node))

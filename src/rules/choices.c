@@ -1,10 +1,10 @@
 // Facts from the places where code chooses by the op: case labels, goto labels and comparisons.
-#include "base/words.h"
+#include "rules/words.h"
 #include "rules/finder.h"
 
 #include <string.h>
 
-enum { LABEL_DEPTH_LIMIT = 6, CONDITION_DEPTH_LIMIT = 1000 };
+enum { LABEL_DEPTH_LIMIT = 6 };
 
 static const Node *constant_under(const Node *value, int depth) {
     if (value == NULL || depth == 0 || lone_name(value) != NULL)
@@ -41,7 +41,7 @@ static const Node *compared_in_call(const Node *call, gboolean *zero_is_equal) {
         if (call->kids[i] != NULL && call->kids[i]->kind == IR_STRING)
             constant = lone_constant(call->kids[i]);
     }
-    if (constant == NULL || !words_in(words_named("discover/compares"), callee->name))
+    if (constant == NULL || !words_in(WORDS("compares"), callee->name))
         return NULL;
     *zero_is_equal = strstr(callee->name, "cmp") != NULL || g_str_equal(callee->name, "compare");
     return constant;
@@ -69,19 +69,19 @@ static const Node *compared(const Node *term, gboolean *equal) {
 }
 
 // Adds the constants for which the condition can have the value `wanted` because they are equal.
-static void read_condition(Finder *finder, const Node *term, gboolean wanted, int depth) {
-    if (term == NULL || depth == CONDITION_DEPTH_LIMIT)
+static void read_condition(Finder *finder, const Node *term, gboolean wanted) {
+    if (term == NULL)
         return;
     gboolean equal;
     const Node *constant;
     if (term->kind == IR_UNARY && term->op == OP_NOT) {
-        read_condition(finder, term->kids[0], !wanted, depth + 1);
+        read_condition(finder, term->kids[0], !wanted);
     } else if (term->kind == IR_BINARY && (term->op == OP_AND || term->op == OP_OR)) {
-        read_condition(finder, term->kids[0], wanted, depth + 1);
-        read_condition(finder, term->kids[1], wanted, depth + 1);
+        read_condition(finder, term->kids[0], wanted);
+        read_condition(finder, term->kids[1], wanted);
     } else if (term->kind == IR_CONDITIONAL) {
         for (guint i = 0; i < term->count; i++)
-            read_condition(finder, term->kids[i], wanted, depth + 1);
+            read_condition(finder, term->kids[i], wanted);
     } else if (term->kind == IR_BINARY && term->op == OP_IN) {
         const Node *list = term->kids[1];
         for (guint i = 0; wanted && list != NULL && list->kind == IR_LIST && i < list->count; i++) {
@@ -93,12 +93,12 @@ static void read_condition(Finder *finder, const Node *term, gboolean wanted, in
     }
 }
 
-static gboolean only_excludes(const Node *term, int depth) {
+static gboolean only_excludes(const Node *term) {
     gboolean equal;
-    if (term == NULL || depth == CONDITION_DEPTH_LIMIT)
+    if (term == NULL)
         return FALSE;
     if (term->kind == IR_BINARY && term->op == OP_AND)
-        return only_excludes(term->kids[0], depth + 1) && only_excludes(term->kids[1], depth + 1);
+        return only_excludes(term->kids[0]) && only_excludes(term->kids[1]);
     return compared(term, &equal) != NULL && !equal;
 }
 
@@ -108,7 +108,7 @@ static gboolean turns_others_away(const Node *branch) {
     while (last != NULL && last->kind == IR_BLOCK && last->count > 0)
         last = last->kids[last->count - 1];
     return last != NULL && (last->kind == IR_RETURN || last->kind == IR_THROW) && ir_kid(branch, 2) == NULL &&
-           only_excludes(branch->kids[0], 0);
+           only_excludes(branch->kids[0]);
 }
 
 void idiom_choices(Finder *finder, const Node *node) {
@@ -119,6 +119,6 @@ void idiom_choices(Finder *finder, const Node *node) {
     } else if (node->kind == IR_LABEL) {
         finder_add(finder, FACT_LABEL, finder->within, (Site){.kind = SITE_LABEL, .node = node});
     } else if (node->kind == IR_IF || node->kind == IR_RETURN) {
-        read_condition(finder, ir_kid(node, 0), node->kind == IR_RETURN || !turns_others_away(node), 0);
+        read_condition(finder, ir_kid(node, 0), node->kind == IR_RETURN || !turns_others_away(node));
     }
 }

@@ -1,6 +1,6 @@
 #include "rules/clue.h"
 
-#include "base/words.h"
+#include "rules/words.h"
 #include "catalog/name.h"
 
 #include <string.h>
@@ -30,8 +30,8 @@ static gboolean bounds_its_enum(const Clue *clue, gboolean is_known) {
     gboolean is_last = ir_kid(item->parent, item->parent->count - 1) == item;
     if (is_known)
         return (is_last || lone_name(ir_kid(item, 1)) != NULL) &&
-               words_are(words_named("discover/extremes"), clue->spelling);
-    return is_last && words_in(words_named("discover/counts"), clue->spelling);
+               words_are(WORDS("extremes"), clue->spelling);
+    return is_last && words_in(WORDS("counts"), clue->spelling);
 }
 
 static const char *why_discarded(const Clue *clue, Vocabulary vocabulary) {
@@ -48,7 +48,7 @@ static const char *why_discarded(const Clue *clue, Vocabulary vocabulary) {
         return NULL;
     if (clue->rule->known_only)
         return "the rule takes only ops of the catalogue";
-    return words_are(words_named("discover/sentinels"), folded) ? "it marks no op" : NULL;
+    return words_are(WORDS("sentinels"), folded) ? "it marks no op" : NULL;
 }
 
 gboolean clues_add(const Rule *rule, const Fact *fact, Vocabulary vocabulary, GArray *clues) {
@@ -72,10 +72,10 @@ static GPtrArray *rules_for(const GPtrArray *rules, const SourceFile *file) {
     return applying;
 }
 
-static gboolean may_hold_match(G_GNUC_UNUSED const Node *function, Name name, const void *context) {
+static gboolean may_hold_match(const Node *function, Name name, const void *context) {
     const GPtrArray *rules = context;
     for (guint i = 0; i < rules->len; i++) {
-        if (rule_reads_body(rules->pdata[i], name))
+        if (rule_reads_body(rules->pdata[i], function, name))
             return TRUE;
     }
     return FALSE;

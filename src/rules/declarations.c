@@ -1,5 +1,5 @@
 // Facts from what is declared: files, functions, parameters, classes, objects and enumerators.
-#include "base/words.h"
+#include "rules/words.h"
 #include "rules/finder.h"
 
 enum { PARAMETER_LIMIT = 3 };
@@ -20,7 +20,7 @@ static void add_parameters(Finder *finder, const Node *function) {
         if (type != NULL && type->kind == IR_INSTANCE && ir_last(ir_kid(type, 1)) != NULL)
             type = ir_kid(type, 1);
         type = ir_last(type);
-        if (type == NULL || words_are(words_named("discover/plain_types"), type->name))
+        if (type == NULL || words_are(WORDS("plain_types"), type->name))
             continue;
         Fact *fact =
             finder_add(finder, FACT_PARAMETER, finder->within, (Site){.kind = SITE_FUNCTION, .node = function});

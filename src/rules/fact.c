@@ -6,13 +6,10 @@ const char *const FACT_KIND_NAMES[] = {"function", "parameter", "class", "case",
 
 static const Idiom IDIOMS[] = {idiom_declarations, idiom_arguments, idiom_choices, idiom_tables};
 
-enum { DEPTH_LIMIT = 2000 };
-
 typedef struct {
     Finder finder;
     BodyFilter filter;
     const void *context;
-    guint depth;
 } Walk;
 
 static void walk_node(Walk *walk, const Node *node);
@@ -84,13 +81,13 @@ static void walk_inside(Walk *walk, const Node *node) {
         *finder = around;
     } else if (node->kind == IR_CASE) {
         finder->label = label_constant(ir_kid(node, 0));
-    } else if (node->kind != IR_NAME) {
+    } else {
         walk_kids(walk, node);
     }
 }
 
 static void walk_node(Walk *walk, const Node *node) {
-    if (node == NULL || node->kind == IR_NAME || node->kind == IR_NUMBER || walk->depth == DEPTH_LIMIT)
+    if (node == NULL || node->kind == IR_NAME || node->kind == IR_NUMBER)
         return;
     Finder *finder = &walk->finder;
     const Node *function = finder->function;
@@ -103,9 +100,7 @@ static void walk_node(Walk *walk, const Node *node) {
     }
     for (guint i = 0; i < G_N_ELEMENTS(IDIOMS); i++)
         IDIOMS[i](finder, node);
-    walk->depth++;
     walk_inside(walk, node);
-    walk->depth--;
     finder->function = function;
     finder->within = within;
     finder->place = place;
@@ -115,8 +110,7 @@ GArray *facts_find(const Unit *unit, BodyFilter filter, const void *context) {
     Name none = name_of("");
     Walk walk = {{.facts = g_array_new(FALSE, FALSE, sizeof(Fact)), .within = none, .place = none},
                  filter,
-                 context,
-                 0};
+                 context};
     if (unit != NULL) {
         walk_node(&walk, unit->root);
         add_expansions(&walk.finder, unit->expansions);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "rules/pack.h"
-#include "front/compiler.h"
+#include "front/c/compiler.h"
 
 // Where a backend's rules come from.
 typedef struct {

@@ -3,10 +3,12 @@
 #include "base/choose.h"
 #include "base/error.h"
 
+#include <string.h>
+
 const char *const ROLE_NAMES[] = {"implements", "defines", "selects", "accepts", "stage", "checks", "refuses",
                                   "touches",    "lists",   "tests",   "traits",  "skips", NULL};
 
-enum { ARGUMENT_LIMIT = 16 };
+enum { ARGUMENT_LIMIT = 16, TELLING_LENGTH = 3 };
 
 static const JsonField FIELDS[] = {
     {"id", JSON_STRING},      {"note", JSON_STRING},     {"role", JSON_STRING},     {"fact", JSON_STRING},
@@ -141,20 +143,34 @@ gboolean rule_match(const Rule *rule, const Fact *fact, Capture *capture) {
     return FALSE;
 }
 
-gboolean rule_reads_body(const Rule *rule, const char *function) {
+// Whether the body may hold the longest plain text of one of the templates or patterns.
+static gboolean may_hold_one(const Node *function, char *const *patterns) {
+    for (char *const *pattern = patterns; pattern != NULL && *pattern != NULL; pattern++) {
+        g_autofree char *text = template_longest_text(*pattern);
+        if (strlen(text) < TELLING_LENGTH || ir_body_may_hold(function, text))
+            return TRUE;
+    }
+    return patterns == NULL || *patterns == NULL;
+}
+
+gboolean rule_reads_body(const Rule *rule, const Node *function, const char *name) {
     switch (rule->fact) {
     case FACT_CASE:
     case FACT_LABEL:
     case FACT_CALL:
         // A lambda outside every function takes the name of its variable.
-        return (function[0] == '\0' || patterns_match(rule->in, function, ':')) &&
-               patterns_match(rule->within, function, ':');
+        if (name[0] != '\0' && !patterns_match(rule->in, name, ':'))
+            return FALSE;
+        break;
     case FACT_ARGUMENT:
     case FACT_TEMPLATE:
     case FACT_ENTRY:
     case FACT_STRING:
-        return patterns_match(rule->within, function, ':');
+        break;
     default:
         return FALSE;
     }
+    gboolean spells_context = rule->fact == FACT_ARGUMENT || rule->fact == FACT_TEMPLATE;
+    return patterns_match(rule->within, name, ':') && may_hold_one(function, rule->names) &&
+           (!spells_context || may_hold_one(function, rule->in));
 }

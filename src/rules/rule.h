@@ -52,5 +52,5 @@ char *rule_describe(const Rule *rule);
 // Leaves `files`, `except` and `known_only` to the caller.
 gboolean rule_match(const Rule *rule, const Fact *fact, Capture *capture);
 
-// Whether it can match a fact in the body of the function of that name.
-gboolean rule_reads_body(const Rule *rule, const char *function);
+// Whether it can match a fact in the body of the function, which has that name. It lowers nothing.
+gboolean rule_reads_body(const Rule *rule, const Node *function, const char *name);

@@ -1,6 +1,6 @@
 #include "rules/syntax.h"
 
-#include "base/words.h"
+#include "rules/words.h"
 
 #include <string.h>
 
@@ -62,8 +62,8 @@ Name function_name(const Node *function) {
 }
 
 gboolean function_runs(const Node *function) {
-    return function->name != NULL && words_in(words_named("discover/runs"), function->name) &&
-           !words_in(words_named("discover/sets_up"), function->name);
+    return function->name != NULL && words_in(WORDS("runs"), function->name) &&
+           !words_in(WORDS("sets_up"), function->name);
 }
 
 typedef struct {

@@ -98,3 +98,17 @@ gboolean patterns_match(char *const *patterns, const char *text, char separator)
     }
     return FALSE;
 }
+
+char *template_longest_text(const char *template) {
+    const char *longest = template;
+    gsize most = 0;
+    for (const char *at = template; *at != '\0';) {
+        gsize length = strcspn(at, "{*:.");
+        longest = length > most ? at : longest;
+        most = MAX(most, length);
+        at += length;
+        at += *at == '{' ? strcspn(at, "}") : 0;
+        at += *at != '\0';
+    }
+    return g_strndup(longest, most);
+}

@@ -20,3 +20,6 @@ gboolean template_check(const char *template, GError **error);
 gboolean patterns_match(char *const *patterns, const char *text, char separator);
 
 gboolean pattern_match(const char *pattern, const char *text);
+
+// The longest piece of one identifier that a template or a pattern spells out. Free with g_free.
+char *template_longest_text(const char *template);
