@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/suggest.h"
 #include "catalog/name.h"
-#include "parse/lines.h"
+#include "front/lines.h"
 #include "project/places.h"
 
 static gboolean blame(const char *where, const char *key, GError **error) {

@@ -1,6 +1,5 @@
 #include "rules/template.h"
 
-#include "catalog/dtype.h"
 #include "support/run.h"
 
 Test(template, captures_the_op_and_the_type) {
@@ -19,8 +18,8 @@ Test(template, captures_the_op_and_the_type) {
         Capture capture;
         g_autoptr(GString) got = g_string_new(NULL);
         if (template_match(EXAMPLES[i][0], EXAMPLES[i][1], &capture))
-            g_string_printf(got, "%.*s%s%s", (int)capture.op_length, capture.op, capture.dtype < 0 ? "" : " ",
-                            capture.dtype < 0 ? "" : TYPE_NAMES[capture.dtype]);
+            g_string_printf(got, "%.*s%s%s", (int)capture.op_length, capture.op, capture.dtype ? " " : "",
+                            capture.dtype ? capture.dtype : "");
         cr_assert_str_eq(got->str, EXAMPLES[i][2], "%s on %s gave %s", EXAMPLES[i][0], EXAMPLES[i][1],
                          got->str);
     }
