@@ -36,6 +36,9 @@ typedef struct {
     const char *text; // copied
 } Subject;
 
+// What a subject is asked for as.
+typedef enum { SORT_TRUTH, SORT_NUMBER, SORT_WORD } Sort;
+
 // Holds conditions. For one thread at a time.
 typedef struct Logic Logic;
 
@@ -58,7 +61,7 @@ Cond logic_or(Logic *logic, Cond a, Cond b);
 // did since the last call, and starts a new budget.
 gboolean logic_take_overflow(Logic *logic);
 
-// These two know what ABOUT_SAME_DTYPE means, and that ranks and sizes are not negative.
+// These two know what ABOUT_SAME_DTYPE and a modulus mean. Ranks and sizes are never negative.
 gboolean logic_possible(Logic *logic, Cond a);
 gboolean logic_implies(Logic *logic, Cond a, Cond b);
 
@@ -80,3 +83,6 @@ GArray *logic_subjects(Logic *logic, Cond a);
 GPtrArray *logic_dtypes(Logic *logic, Cond a, Operand operand);
 
 Cond logic_copy(Logic *to, Logic *from, Cond a);
+
+// A copy in which each opaque subject whose text is a key of `texts` has that key's value as its text.
+Cond logic_copy_renamed(Logic *to, Logic *from, Cond a, GHashTable *texts);

@@ -103,10 +103,12 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    GPtrArray *packs; // names of the packs that were applied
-    Logic *logic;
-    GPtrArray
-        *build; // strings, in plain words: the build flags that most of it needs, which are taken to be so
+    GPtrArray *packs;           // names of the packs that were applied
+    Logic *logic;               // its own reference
+    Cond built;                 // the build flags that most of it needs, which its cells take to be so
+    const char *idiom;          // optional: the leading rule, such as "case OP_{op} in run"
+    const char *dialect;        // optional
+    const char *dialect_source; // optional, in plain words: "its includes", "--ops"
 } Backend;
 
 typedef struct {
@@ -147,14 +149,16 @@ typedef struct {
 } Waiver;
 
 typedef struct {
-    GPtrArray *backends;  // Backend
-    GPtrArray *rows;      // Row, sorted by name
-    GArray *findings;     // Finding
-    GArray *diagnostics;  // Diagnostic
-    GArray *unattributed; // Test: those that belong to no op; their spelling is empty
-    GArray *inferred;     // InferredRule
-    GArray *waivers;      // Waiver
-    int test_count;       // distinct tests, the unattributed ones included
+    GPtrArray *backends;     // Backend
+    GPtrArray *rows;         // Row, sorted by name
+    GArray *findings;        // Finding
+    GArray *diagnostics;     // Diagnostic
+    GArray *unattributed;    // Test: those that belong to no op; their spelling is empty
+    GArray *inferred;        // InferredRule
+    GArray *waivers;         // Waiver
+    int test_count;          // distinct tests, the unattributed ones included
+    gboolean lacks_op_list;  // the rows come only from the backends themselves
+    const char *fitting_ops; // optional: the dialect to suggest for --ops
     GStringChunk *strings;
 } Report;
 
@@ -168,6 +172,8 @@ const char *report_printf(Report *report, const char *format, ...) G_GNUC_PRINTF
 
 // Add every backend before the first row. A new row's cells are all missing.
 Backend *report_add_backend(Report *report, const char *name);
+// Gives the backend a reference to `logic`, in place of its empty one.
+void backend_set_logic(Backend *backend, Logic *logic);
 Row *report_add_row(Report *report, const char *name, const char *class);
 void report_sort_rows(Report *report);
 
@@ -175,6 +181,9 @@ void report_sort_rows(Report *report);
 Row *report_find_row(const Report *report, const char *name);
 // -1 where there is none.
 int report_find_backend(const Report *report, const char *name);
+
+// Whether it works only as far as is known: a kernel that it names was not found, or not followed.
+gboolean cell_is_assumed(const Cell *cell);
 
 // Supported or partial.
 gboolean status_works(Status status);
