@@ -1,6 +1,7 @@
 #include "front/languages.h"
 
 #include "front/c/c.h"
+#include "front/python/python.h"
 
 #include <string.h>
 
@@ -15,7 +16,7 @@ static const FrontEnd FRONT_ENDS[] = {
      EXTENSIONS("h", "hh", "hpp", "hxx", "h++", "cuh", "inc", "inl", "ipp", "tpp", "tcc", "def", "lst", "tbl",
                 "x"),
      c_skim, c_find_include},
-    {LANGUAGE_PYTHON, EXTENSIONS("py"), NULL, NULL},
+    {LANGUAGE_PYTHON, EXTENSIONS("py"), python_skim, python_find_import},
 };
 
 const FrontEnd *front_end_for(Language language) {

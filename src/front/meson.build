@@ -5,3 +5,5 @@ core_sources += files(
   'sources.c',
 )
 subdir('c')
+subdir('tree')
+subdir('python')

@@ -1,14 +1,12 @@
 #include "matrix/attribute.h"
 
+#include "base/words.h"
 #include "catalog/name.h"
-#include "parse/words.h"
+
+#include <string.h>
 
 // What a quarter of many tests use is their scaffolding. A test that calls more than a few ops is about none.
 enum { MANY_TESTS = 20, SCAFFOLDING_SHARE = 4, FEW_CALLS = 2 };
-
-// Tests use such ops to set up their inputs and to look at their results.
-static const char INCIDENTAL_CLASSES[] =
-    "control conversion creation indexing movement random sequence shape other";
 
 // From the surest.
 typedef enum { BY_EXACT_NAME, BY_SYNONYM, BY_PART_OF_NAME, BY_BODY } Closeness;
@@ -43,9 +41,11 @@ static void word_clear(gpointer word) {
     g_free(((Word *)word)->spelling);
 }
 
+// Tests use the other ops to set up their inputs and to look at their results.
 static gboolean computes(const Attribution *self, const char *spelling) {
     const GPtrArray *ops = catalog_look_up(self->builder->catalog, self->speaker.dialect, spelling);
-    return ops != NULL && !words_in_string(((const Op *)ops->pdata[0])->class, INCIDENTAL_CLASSES);
+    return ops != NULL &&
+           !words_in(words_named("suite/incidental_classes"), ((const Op *)ops->pdata[0])->class);
 }
 
 static const GArray *words_of(Attribution *self, const char *name) {
@@ -203,8 +203,13 @@ static gboolean file_by_borne_out_name(Attribution *self, const TestCase *test, 
 
 // As `resize` is of resize_nearest, and `sigmoid` is not of hardsigmoid.
 static gboolean is_part_of(const char *part, const char *name) {
-    g_autofree char *lower = g_ascii_strdown(part, -1);
-    return word_in(name, strlen(name), lower);
+    gsize length = strlen(part);
+    for (gsize at = 0; name[at] != '\0'; at++) {
+        if (name_word_starts(name, at) && g_ascii_strncasecmp(name + at, part, length) == 0 &&
+            (!g_ascii_isalnum(name[at + length]) || name_word_starts(name, at + length)))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 // A slip of copy and paste: other tests call the op by its name, and this one calls a like op instead.
@@ -245,9 +250,11 @@ static gboolean file_under_family(Attribution *self, const TestCase *test) {
         const GArray *clues = survey_backend(survey, i)->clues;
         for (guint j = 0; j < clues->len; j++) {
             const Clue *clue = &g_array_index(clues, Clue, j);
+            gsize length = strlen(clue->fact->name);
+            g_autofree char *prefix =
+                g_strndup(clue->fact->name, length - MIN(strlen(clue->spelling), length));
             if (clue->discarded == NULL && clue->rule->role != ROLE_SELECTS &&
-                clue->fact->kind == FACT_CASE &&
-                word_in(clue->fact->name, strlen(clue->fact->name) - strlen(clue->spelling), family))
+                clue->fact->kind == FACT_CASE && is_part_of(family, prefix))
                 file_under(self,
                            test_of(self->builder->report, test->file->path, test->line, test->symbol,
                                    clue->spelling, test->running),
@@ -255,6 +262,11 @@ static gboolean file_under_family(Attribution *self, const TestCase *test) {
         }
     }
     return self->entries->len > before;
+}
+
+static gboolean name_suffices(const Attribution *self, const Word *word) {
+    return ledger_row(&self->builder->ledger, word->meanings.names[0]) != NULL || users_of(self, word) > 0 ||
+           (word->computes && !words_are(words_named("suite/common_words"), word->spelling));
 }
 
 static gboolean attribute(Attribution *self, const TestCase *test) {
@@ -286,6 +298,9 @@ static gboolean attribute(Attribution *self, const TestCase *test) {
         ledger_row(&self->builder->ledger, g_array_index(suite, Word, 0).meanings.names[0]) != NULL)
         word = &g_array_index(suite, Word, 0);
     word = word ? word : leading;
+    // Nor is a name alone enough for that, where it is as common a word as the `all` of test_all.
+    if (word != NULL && test->form != TEST_PATTERN && !name_suffices(self, word))
+        word = NULL;
     if (word != NULL)
         file_test(self, test, word, word == leading ? BY_PART_OF_NAME : BY_BODY, RUNS_ALWAYS);
     return word != NULL;
@@ -297,9 +312,9 @@ static void file_clues(Attribution *self) {
         const Clue *clue = &g_array_index(clues, Clue, i);
         if (clue->discarded != NULL || clue->fact->declared)
             continue;
-        Test test =
-            test_of(self->builder->report, fact_file(clue->fact)->path, (int)clue->fact->at->line,
-                    clue->fact->name, clue->spelling, clue->fact->at->guard ? RUNS_SOMETIMES : RUNS_ALWAYS);
+        Test test = test_of(self->builder->report, fact_file(clue->fact)->path, (int)clue->fact->at->line,
+                            clue->fact->name, clue->spelling,
+                            clue->fact->at->origin->guard ? RUNS_SOMETIMES : RUNS_ALWAYS);
         test.traits_only = clue->rule->role == ROLE_TRAITS;
         file_under(self, test, BY_SYNONYM);
         self->builder->report->test_count++;
@@ -360,14 +375,13 @@ static void note_mentions(Attribution *self, const TestCase *test) {
 
 // A helper, or a table of ops to loop over, stands outside every test.
 static void note_helpers(Attribution *self) {
-    const GPtrArray *files = self->builder->survey->plan->tests;
+    const GPtrArray *files = self->builder->survey->tests;
     for (guint i = 0; i < files->len; i++) {
-        const Unit *unit = ((const SourceFile *)files->pdata[i])->unit;
-        for (guint j = 0; unit != NULL && j < unit->facts->len; j++) {
-            const Fact *fact = &g_array_index(unit->facts, Fact, j);
-            if (fact->kind == FACT_ENTRY || (fact->kind == FACT_ARGUMENT && fact->position == 1))
-                note_named(self, name_unqualified(fact->name));
-        }
+        GHashTableIter iterator;
+        gpointer name;
+        g_hash_table_iter_init(&iterator, ((const TestFile *)files->pdata[i])->others);
+        while (g_hash_table_iter_next(&iterator, &name, NULL))
+            note_named(self, name);
     }
 }
 

@@ -1,12 +1,11 @@
 #include "matrix/skips.h"
 
 #include "base/file.h"
+#include "base/words.h"
+#include "front/lines.h"
 #include "matrix/query.h"
-#include "parse/lines.h"
-#include "parse/words.h"
 
-static const char SKIPPING[] = "skip skips skiplist skipped blacklist denylist xfail xfails disabled";
-static const char OTHER_FORMATS[] = "md rst json xml yml yaml sh cmake html patch png in";
+#include <string.h>
 
 typedef struct {
     Row *row;
@@ -113,7 +112,7 @@ static const Skip *skip_of_whole_op(const Builder *builder, const Row *row, cons
 
 static void report_wholly_skipped(Builder *builder, guint backend, const SourceFile *file,
                                   GHashTable *skipped) {
-    const Inquiry *inquiry = survey_backend(builder->survey, backend);
+    const BackendScan *scan = survey_backend(builder->survey, backend);
     for (guint i = 0; i < builder->report->rows->len; i++) {
         const Row *row = builder->report->rows->pdata[i];
         const Cell *cell = row_cell(row, backend);
@@ -126,8 +125,8 @@ static void report_wholly_skipped(Builder *builder, guint backend, const SourceF
         // With no test in sight, only an entry that is the op's plain name stands for all of them.
         if (all && row->tests->len == 0)
             all = (skip = skip_of_whole_op(builder, row, cell, file)) != NULL;
-        if (all && !is_reported(builder->report, row, inquiry->plan->name))
-            builder_finding(builder, "skipped-but-implemented", row, inquiry, skip->file, skip->line,
+        if (all && !is_reported(builder->report, row, scan->plan->name))
+            builder_finding(builder, "skipped-but-implemented", row, scan, skip->file, skip->line,
                             "%s is implemented at %s:%d, and this list skips %s", row->name,
                             cell_best(cell)->file, cell_best(cell)->line,
                             row->tests->len ? "every test of it" : skip->pattern);
@@ -152,6 +151,26 @@ static void apply_list(Lists *lists, const SourceFile *file, const GArray *lines
             add_by_name(lists->builder, backend, skip);
     }
     report_wholly_skipped(lists->builder, backend, file, skipped);
+}
+
+static gboolean says_skip(const char *name) {
+    return words_in(words_named("suite/skip_lists"), name);
+}
+
+// What follows the last dot is a file's format, as in skip_norm.onnx, unless the word for skipping has a part
+// of the name to itself, as in tests.skip.arm.npu.
+static gboolean is_named_as_list(const char *name) {
+    const char *dot = strrchr(name, '.');
+    if (g_str_has_suffix(name, ".manifest") && words_in(words_named("suite/manifests"), name))
+        return TRUE;
+    if (dot == NULL || words_are(words_named("suite/list_formats"), dot))
+        return says_skip(name);
+    g_auto(GStrv) parts = g_strsplit(name, ".", -1);
+    for (char **part = parts; *part != NULL; part++) {
+        if (words_are(words_named("suite/skip_lists"), *part) || (part > parts && says_skip(*part)))
+            return !words_are(words_named("suite/other_formats"), dot);
+    }
+    return FALSE;
 }
 
 static gboolean is_under(const SourceFile *file, const GPtrArray *paths) {
@@ -185,7 +204,7 @@ static char *platform_for(const Survey *survey, const SourceFile *file, guint ba
         names_other |= named != NULL && named != plan;
         if (after_word && named == NULL && g_ascii_strcasecmp(*part, "txt") != 0 && unknown++ == 0)
             g_string_append(platform, *part);
-        after_word |= words_in_string(*part, SKIPPING);
+        after_word |= says_skip(*part);
     }
     gboolean is_for_all = !names_other && unknown <= (survey->backends->len == 1) &&
                           (!is_elsewhere || is_under(file, plan->paths));
@@ -198,10 +217,7 @@ static gboolean is_skip_list(const Survey *survey, const SourceFile *file) {
         if (rule->role == ROLE_SKIPS && patterns_match(rule->files, file->path, '/'))
             return TRUE;
     }
-    const char *name = source_name(file), *dot = strrchr(name, '.');
-    if (file->language != LANGUAGE_OTHER || (dot != NULL && words_in_string(dot, OTHER_FORMATS)) ||
-        !(words_in_string(name, SKIPPING) ||
-          (g_str_has_suffix(name, ".manifest") && words_in_string(name, "test*"))))
+    if (file->language != LANGUAGE_OTHER || !is_named_as_list(source_name(file)))
         return FALSE;
     gboolean belongs = is_under(file, survey->plan->test_paths);
     for (guint i = 0; i < survey->backends->len; i++)

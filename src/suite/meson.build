@@ -1,1 +1,1 @@
-core_sources += files('lines.c')
+core_sources += files('gtest.c', 'libtest.c', 'mentions.c', 'pytest.c', 'running.c', 'suite.c')

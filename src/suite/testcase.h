@@ -39,12 +39,9 @@ typedef struct {
 // The tests of one file.
 typedef struct {
     const SourceFile *file;
-    GArray *cases;   // TestCase
-    GArray *helpers; // Mention: the names in tables and helpers, outside every test
+    GArray *cases;      // TestCase
+    GHashTable *others; // Name: what tables and helpers mention, outside every test
 } TestFile;
 
-TestFile *test_file_new(const SourceFile *file);
-void test_file_free(TestFile *tests);
-
-// Finds the tests in the file's unit, where it has one. Safe on any thread.
-void test_file_read(TestFile *tests);
+// The result is valid until the next test is added.
+TestCase *test_file_add(TestFile *tests, const Node *at, Name symbol, Name name, Name suite);

@@ -1,0 +1,1 @@
+core_sources += files('expression.c', 'imports.c', 'outline.c', 'python.c', 'statement.c')

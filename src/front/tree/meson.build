@@ -1,0 +1,1 @@
+core_sources += files('arms.c', 'excerpt.c', 'syntax.c')
