@@ -8,6 +8,7 @@
 #include "discover/oplist.h"
 #include "discover/dialect.h"
 #include "front/markers.h"
+#include "ir/build.h"
 
 // A backend of FEW_FILES may keep its list of ops in no header.
 enum { FEW_FILES = 8 };
