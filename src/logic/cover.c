@@ -212,6 +212,12 @@ static void drop_redundant(Logic *logic, GPtrArray *terms, const GArray *left) {
     }
 }
 
+static int compare_terms(const void *a, const void *b, void *logic) {
+    const Variable *first = variable_of(logic, g_array_index(*(GArray *const *)a, Cond, 0));
+    const Variable *second = variable_of(logic, g_array_index(*(GArray *const *)b, Cond, 0));
+    return variable_compare(&first, &second);
+}
+
 GPtrArray *cover_find(Logic *logic, Cond must, Cond avoid, guint limit) {
     g_autoptr(GPtrArray) terms = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GArray) left_before = g_array_new(FALSE, FALSE, sizeof(Cond));
@@ -226,7 +232,10 @@ GPtrArray *cover_find(Logic *logic, Cond must, Cond avoid, guint limit) {
     space_clear(&space);
     if (left == COND_FALSE)
         drop_redundant(logic, terms, left_before);
-    return left == COND_FALSE && !logic->budget.overflowed ? g_steal_pointer(&terms) : NULL;
+    if (left != COND_FALSE || logic->budget.overflowed)
+        return NULL;
+    g_ptr_array_sort_with_data(terms, compare_terms, logic);
+    return g_steal_pointer(&terms);
 }
 
 static Fate keep_listed(const Variable *variable, gint64 *value G_GNUC_UNUSED, void *variables) {

@@ -1,11 +1,7 @@
-// Conditions as values. A Cond is a node of a reduced, ordered decision diagram, so within one Logic two
-// conditions that mean the same are the same number.
+// Conditions as values: atoms, and what is made of them.
 #pragma once
 
-#include <glib.h>
-
-typedef guint32 Cond;
-enum { COND_FALSE, COND_TRUE };
+#include "logic/cond.h"
 
 typedef enum {
     ABOUT_DOMAIN,     // a word; "" is the default domain
@@ -38,9 +34,6 @@ typedef struct {
 
 // What a subject is asked for as.
 typedef enum { SORT_TRUTH, SORT_NUMBER, SORT_WORD } Sort;
-
-// Holds conditions. For one thread at a time.
-typedef struct Logic Logic;
 
 Logic *logic_new(void);
 Logic *logic_ref(Logic *logic);

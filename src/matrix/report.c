@@ -1,5 +1,7 @@
 #include "matrix/report.h"
 
+#include "logic/logic.h"
+
 #include <stdlib.h>
 #include <string.h>
 

@@ -2,7 +2,7 @@
 // A report owns everything in it. Strings come from report_keep(); a string marked optional may be NULL.
 #pragma once
 
-#include "logic/logic.h"
+#include "logic/cond.h"
 
 // From best to worst.
 typedef enum {

@@ -53,11 +53,11 @@ Test(words, say_each_kind_of_condition_plainly) {
         {NOT(TEST("a == b ? c : d")), "not (a == b ? c : d)"},
         {NOT(TEST("sparse(x)")), "not sparse(x)"},
         {SAME, "output 0 has the type of input 0"},
-        {ANY(NOT(GIVEN(2)) AND INPUT(2, "'f32'")), "either input 2 is f32, or input 2 is absent"},
+        {ANY(NOT(GIVEN(2)) AND INPUT(2, "'f32'")), "if input 2 is given, then input 2 is f32"},
         {ANY(INPUT(0, "'f32'") AND ALL(INPUT(0, "'f16'") AND RANK("'max': 2"))),
          "input 0 is f16 or f32; if input 0 is f16, then rank <= 2"},
         {ANY(ALL(TEST("a") AND TEST("b")) AND ALL(TEST("c") AND TEST("d")) AND ALL(TEST("e") AND TEST("f"))),
-         "either e and f, or c and d, or a and b"},
+         "either a and b, or c and d, or e and f"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Logic) logic = logic_new();

@@ -5,10 +5,10 @@ const char *const WORLD_DTYPES[] = {"f32", "f16", "unnamed 1", "unnamed 2", "unn
 static const char *const MODES[] = {"edge", "wrap", "unnamed"};
 
 static const Subject SUBJECTS[] = {
-    [DTYPE_0] = {ABOUT_DTYPE},
+    [DTYPE_0] = {.about = ABOUT_DTYPE},
     [DTYPE_1] = {ABOUT_DTYPE, .operand = {0, 1}},
     [DTYPE_OUT] = {ABOUT_DTYPE, .operand = {1, 0}},
-    [RANK] = {ABOUT_RANK},
+    [RANK] = {.about = ABOUT_RANK},
     [SIZE] = {ABOUT_DIMENSION, .axis = 1},
     [MODE] = {ABOUT_ATTRIBUTE, .text = "mode"},
     [FLAG] = {ABOUT_FLAG, .text = "USE_X"},
