@@ -1,6 +1,6 @@
 runtime = 'node_modules/tree-sitter/vendor/tree-sitter/lib'
-python_grammar = 'node_modules/tree-sitter-python/src'
-if not import('fs').is_dir(runtime)
+grammars = ['tree-sitter-python', 'tree-sitter-rust']
+if not import('fs').is_dir('node_modules' / grammars[-1])
   error('The tree-sitter sources are missing: run scripts/setup.')
 endif
 
@@ -8,19 +8,22 @@ endif
 foreign = ['warning_level=0', 'werror=false', 'optimization=2']
 foreign_arguments = ['-fno-sanitize=undefined']
 
+parsers = [
+  static_library('tree-sitter', runtime / 'src/lib.c',
+    include_directories: [runtime / 'include', runtime / 'src'],
+    c_args: foreign_arguments, override_options: foreign),
+]
+foreach grammar : grammars
+  folder = 'node_modules' / grammar / 'src'
+  parsers += static_library(grammar, folder / 'parser.c', folder / 'scanner.c',
+    include_directories: folder, c_args: foreign_arguments, override_options: foreign)
+endforeach
 tree_sitter = declare_dependency(
   include_directories: include_directories(runtime / 'include', is_system: true),
-  link_with: [
-    static_library('tree-sitter', runtime / 'src/lib.c',
-      include_directories: [runtime / 'include', runtime / 'src'],
-      c_args: foreign_arguments, override_options: foreign),
-    static_library('tree-sitter-python', python_grammar / 'parser.c', python_grammar / 'scanner.c',
-      include_directories: python_grammar,
-      c_args: foreign_arguments, override_options: foreign),
-  ])
+  link_with: parsers)
 
 grammar_versions = []
-foreach package : ['tree-sitter', 'tree-sitter-python']
+foreach package : ['tree-sitter'] + grammars
   pinned = import('fs').read('package.json').split('"@0@": "'.format(package))[1].split('"')[0]
   grammar_versions += '-D@0@_VERSION="@1@"'.format(package.underscorify().to_upper(), pinned)
 endforeach

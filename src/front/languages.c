@@ -1,7 +1,9 @@
 #include "front/languages.h"
 
 #include "front/c/c.h"
+#include "front/data/yaml.h"
 #include "front/python/python.h"
+#include "front/rust/rust.h"
 
 #include <string.h>
 
@@ -17,6 +19,8 @@ static const FrontEnd FRONT_ENDS[] = {
                 "x"),
      c_skim, c_find_include},
     {LANGUAGE_PYTHON, EXTENSIONS("py"), python_skim, python_find_import},
+    {LANGUAGE_RUST, EXTENSIONS("rs"), rust_skim, rust_find_module},
+    {LANGUAGE_YAML, EXTENSIONS("yaml", "yml"), yaml_skim, NULL},
 };
 
 const FrontEnd *front_end_for(Language language) {

@@ -7,3 +7,5 @@ core_sources += files(
 subdir('c')
 subdir('tree')
 subdir('python')
+subdir('rust')
+subdir('data')

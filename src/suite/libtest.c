@@ -1,4 +1,5 @@
 // Rust's tests: #[test] functions, and plain ones that a macro instantiates.
+#include "front/rust/rust.h"
 #include "suite/runners.h"
 
 typedef struct {
@@ -42,5 +43,7 @@ void libtest_read(TestFile *tests, const Unit *unit) {
     g_autoptr(GHashTable) instantiated = g_hash_table_new(NULL, NULL);
     File file = {tests, declarations, instantiated};
     ir_walk(unit->root, note_instance, instantiated);
+    ir_walk(rust_test_items(unit), note_instance, instantiated);
     ir_walk(unit->root, read_item, &file);
+    ir_walk(rust_test_items(unit), read_item, &file);
 }

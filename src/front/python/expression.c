@@ -7,16 +7,15 @@ static Node *lower_field(Reader *reader, const Syntax *node, const char *field) 
 }
 
 static void push_children(Reader *reader, const Syntax *node) {
-    SYNTAX_EACH(child, node)
-    ir_push(reader->tree.unit, python_expression(reader, child));
+    SYNTAX_EACH(child, node) {
+        ir_push(reader->tree.unit, python_expression(reader, child));
+    }
 }
 
 static Node *lower_opaque(Reader *reader, const Syntax *node) {
     guint mark = ir_mark(reader->tree.unit);
     push_children(reader, node);
-    gsize length = node ? MIN(node->end - node->begin, 40) : 0;
-    g_autofree char *text = g_utf8_make_valid(node ? reader->tree.text + node->begin : "", (gssize)length);
-    return tree_gather(&reader->tree, IR_OPAQUE, name_of(g_strdelimit(text, "\r\n", ' ')), node, mark);
+    return tree_opaque(&reader->tree, node, mark);
 }
 
 static Node *lower_name(void *context, const Syntax *node) {
@@ -286,8 +285,9 @@ Node *python_targets(Reader *reader, const Syntax *node) {
     if (node == NULL || node->first == NULL || syntax_is(node, "attribute") || syntax_is(node, "subscript"))
         return TREE_MAKE(&reader->tree, IR_VARIABLE, tree_text(&reader->tree, node), node, NULL, NULL);
     guint mark = ir_mark(reader->tree.unit);
-    SYNTAX_EACH(child, node)
-    ir_push(reader->tree.unit, python_targets(reader, child));
+    SYNTAX_EACH(child, node) {
+        ir_push(reader->tree.unit, python_targets(reader, child));
+    }
     return tree_gather(&reader->tree, IR_LIST, NULL, node, mark);
 }
 

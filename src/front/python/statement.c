@@ -200,8 +200,9 @@ static Node *lower_delete(void *context, const Syntax *node) {
 // Such a name is another scope's, so an assignment must not declare it.
 static Node *lower_global(void *context, const Syntax *node) {
     Reader *reader = context;
-    SYNTAX_EACH(name, reader->locals ? node : NULL)
-    g_hash_table_add(reader->locals, (gpointer)tree_text(&reader->tree, name));
+    SYNTAX_EACH(name, reader->locals ? node : NULL) {
+        g_hash_table_add(reader->locals, (gpointer)tree_text(&reader->tree, name));
+    }
     return NULL;
 }
 

@@ -4,7 +4,7 @@
 #include <tree_sitter/api.h>
 
 // tree-sitter reports every hundred steps. Sound code takes about one step for each byte.
-enum { DEPTH_LIMIT = 600, TEXT_LIMIT = 240, BYTES_PER_REPORT = 10, FREE_REPORTS = 200 };
+enum { DEPTH_LIMIT = 600, TEXT_LIMIT = 240, OPAQUE_LIMIT = 40, BYTES_PER_REPORT = 10, FREE_REPORTS = 200 };
 
 typedef struct {
     GArray *line_starts; // guint32
@@ -166,6 +166,13 @@ Node *tree_leaf(Tree *tree, IrKind kind, Name name, const Syntax *at) {
 
 Node *tree_gather(Tree *tree, IrKind kind, Name name, const Syntax *at, guint mark) {
     return ir_gather(tree->unit, kind, name, tree_place(tree, at), mark);
+}
+
+Node *tree_opaque(Tree *tree, const Syntax *at, guint mark) {
+    g_autofree char *text =
+        at ? g_utf8_make_valid(tree->text + at->begin, MIN(at->end - at->begin, OPAQUE_LIMIT))
+           : g_strdup("...");
+    return tree_gather(tree, IR_OPAQUE, name_of(g_strdelimit(text, "\r\n", ' ')), at, mark);
 }
 
 Node *make_unary(Unit *unit, IrOperator op, const Node *operand) {

@@ -61,6 +61,9 @@ Name tree_intern(const char *text, gsize length);
 Node *tree_leaf(Tree *tree, IrKind kind, Name name, const Syntax *at);
 Node *tree_gather(Tree *tree, IrKind kind, Name name, const Syntax *at, guint mark);
 
+// An IR_OPAQUE of all that was pushed since the mark.
+Node *tree_opaque(Tree *tree, const Syntax *at, guint mark);
+
 // These take their place from their operands.
 Node *make_unary(Unit *unit, IrOperator op, const Node *operand);
 Node *make_binary(Unit *unit, IrOperator op, const Node *left, const Node *right);

@@ -1,0 +1,1 @@
+core_sources += files('expression.c', 'flow.c', 'macros.c', 'modules.c', 'outline.c', 'rust.c')
