@@ -1,32 +1,32 @@
 #include "discover/adopt.h"
 
 #include "catalog/name.h"
+#include "discover/modes.h"
 #include "rules/words.h"
 
 #include <string.h>
 
-// With fewer ops than this, a group needs another reason to be believed.
-enum { CONVINCING = 3, LEADS_OTHERS = 8 };
-static const double PURE_ENOUGH = 0.3, NEIGHBOUR_BONUS = 3;
+// With fewer ops than CONVINCING, a group needs another reason to be believed.
+enum { CONVINCING = 3, SMALL_GATE = 8 };
+static const double PURE_ENOUGH = 0.3;
 
 typedef struct {
     GPtrArray *groups;
-    Evaluator *evaluator;
+    const Code *code;
     GHashTable *listed;
     GHashTable *covered; // folded spellings that the adopted kernels name
     Group *leader;
 } Choice;
 
-static gboolean is_bare(const Group *group) {
-    return g_str_equal(group->rule->names[0], "{op}");
-}
+// A role for a group, and the reason. There is none where `why` is NULL.
+typedef struct {
+    Role role;
+    const char *why;
+    const char *family; // the leader's op that it opens, or NULL
+} Offer;
 
 static gboolean same_template(const Group *a, const Group *b) {
-    return g_str_equal(a->rule->names[0], b->rule->names[0]);
-}
-
-static const char *context_of(const Group *group) {
-    return group->rule->in ? group->rule->in[0] : "";
+    return g_str_equal(group_template(a), group_template(b));
 }
 
 static gboolean can_lead(const Group *group) {
@@ -35,51 +35,31 @@ static gboolean can_lead(const Group *group) {
 
 // One op cannot show where its name starts and ends: "backend_add_n_threads" is no kernel for add.
 static gboolean is_coincidence(const Group *group) {
-    const char *template = group->rule->names[0];
-    return group->known < 2 && !group->favoured && strstr(template, "_{op}_") != NULL;
+    return group->known < 2 && !group->favoured && strstr(group_template(group), "_{op}_") != NULL;
+}
+
+static gboolean is_unnamed_question(const Group *group) {
+    return group->nature == NATURE_ANSWERS && !group->named_support;
 }
 
 Group *discover_leader(const GPtrArray *groups) {
+    Group *last_resort = NULL;
     for (guint i = 0; i < groups->len; i++) {
         Group *group = groups->pdata[i];
+        if (!can_lead(group) || is_coincidence(group))
+            continue;
         gboolean is_credible = group->known >= CONVINCING ? group_score(group) >= 1 : group->weight >= 1.25;
-        if (can_lead(group) && is_credible && !is_coincidence(group))
+        if (is_credible && !is_unnamed_question(group))
             return group;
+        if (last_resort == NULL && group->known >= CONVINCING && group->examined &&
+            (is_unnamed_question(group) || group->doubted) && group_purity(group) > 0.5)
+            last_resort = group;
     }
-    return NULL;
-}
-
-void discover_compare_backends(GPtrArray *const *groups, guint count) {
-    g_autofree const Group **leaders = g_new0(const Group *, count);
-    for (guint i = 0; i < count; i++)
-        leaders[i] = groups[i] ? discover_leader(groups[i]) : NULL;
-    for (guint i = 0; i < count; i++) {
-        for (guint j = 0; groups[i] != NULL && j < groups[i]->len; j++) {
-            Group *group = groups[i]->pdata[j];
-            gboolean leads_elsewhere = FALSE;
-            for (guint k = 0; k < count; k++) {
-                const Group *other =
-                    k != i && leaders[k] && leaders[k]->known >= LEADS_OTHERS ? leaders[k] : NULL;
-                leads_elsewhere |= other && other->rule->fact == group->rule->fact &&
-                                   same_template(other, group) &&
-                                   (!is_bare(group) || g_str_equal(context_of(other), context_of(group))) &&
-                                   other->weight >= 1;
-            }
-            group->weight *= leads_elsewhere ? NEIGHBOUR_BONUS : 1;
-            group->favoured = leads_elsewhere;
-        }
-        if (groups[i] != NULL)
-            groups_sort(groups[i]);
-    }
+    return last_resort;
 }
 
 static double share_listed(const Choice *choice, const Group *group) {
     return (double)group_overlap(group, choice->listed, FALSE) / g_hash_table_size(group->spellings);
-}
-
-// Its weight, apart from what its neighbours add.
-static double own_weight(const Group *group) {
-    return group->weight / (group->favoured ? NEIGHBOUR_BONUS : 1);
 }
 
 static void adopt(Choice *choice, Group *group, Role role, const char *why) {
@@ -107,7 +87,7 @@ static gboolean place_is_taken(const Choice *choice, const Group *group) {
     for (guint i = 0; group->rule->argument != 0 && i < choice->groups->len; i++) {
         const Group *other = choice->groups->pdata[i];
         if (other->adopted && other->rule->fact == group->rule->fact &&
-            g_str_equal(context_of(other), context_of(group)))
+            pattern_match(group_context(other), group_context(group)))
             return TRUE;
     }
     return FALSE;
@@ -118,7 +98,7 @@ static gboolean is_sibling(const Choice *choice, const Group *group) {
     if (group->rule->fact != leader->rule->fact || group->rule->fact == FACT_CASE)
         return FALSE;
     if (group->rule->fact == FACT_FUNCTION) {
-        const char *own = group->rule->names[0], *leading = leader->rule->names[0];
+        const char *own = group_template(group), *leading = group_template(leader);
         gsize length = name_unqualified(leading) - leading;
         return length > 0 && strstr(leading, "{op}") < leading + length &&
                strncmp(own, leading, length) == 0 && function_runs(group_fact(group, 0)->function) &&
@@ -126,45 +106,23 @@ static gboolean is_sibling(const Choice *choice, const Group *group) {
     }
     return group->rule->in != NULL && same_template(group, leader) &&
            group_fact(group, 0)->quoted == group_fact(leader, 0)->quoted &&
-           names_are_kin(context_of(group), context_of(leader)) &&
+           names_are_kin(group_context(group), group_context(leader)) &&
            (group_purity(group) >= PURE_ENOUGH || share_listed(choice, group) > 0.5);
 }
 
-// It handles, in a way of its own, ops of the same vocabulary that the leader leaves out.
+// It handles, in a way of its own, ops of the same vocabulary that the leader leaves out or only stands in
+// for.
 static gboolean complements(const Choice *choice, const Group *group) {
     FactKind kind = group->rule->fact;
     guint fresh = group->known - group_overlap(group, choice->covered, TRUE);
-    if ((kind != FACT_CASE && kind != FACT_ARGUMENT && kind != FACT_ENTRY) || own_weight(group) < 0.9 ||
-        2 * fresh < group->known)
+    if ((kind != FACT_CASE && kind != FACT_ARGUMENT && kind != FACT_ENTRY) || group_own_weight(group) < 0.9)
         return FALSE;
-    if (same_template(group, choice->leader) && !is_bare(group))
-        return fresh >= CONVINCING;
-    return fresh >= 5 && share_listed(choice, group) >= 0.9;
-}
-
-static gboolean has_name(const Node *node, const void *name) {
-    return node->name == name;
-}
-
-// The container, such as UNARY, whose case in `outer` calls the function that holds `inner`; or NULL.
-static const char *calling_container(const Group *outer, const Group *inner) {
-    const Node *function = group_fact(inner, 0)->function;
-    for (guint i = 0; function != NULL && i < outer->clues->len; i++) {
-        const Clue *clue = &g_array_index(outer->clues, Clue, i);
-        if (spelling_is_container(clue->spelling) &&
-            arm_holds(arm_of(clue->fact->site.node), has_name, function->name))
-            return clue->spelling;
-    }
-    return NULL;
-}
-
-// Whether the rules of `a` and `b` read the same family of constants.
-static gboolean shares_a_template(const Group *a, const Group *b) {
-    for (char **name = a->rule->names; *name != NULL; name++) {
-        if (g_strv_contains((const char *const *)b->rule->names, *name))
-            return TRUE;
-    }
-    return FALSE;
+    gboolean is_kin = same_template(group, choice->leader) && !group_is_bare(group);
+    if (is_kin && kind != FACT_CASE && choice->leader->working < 0.7 && group->known >= CONVINCING &&
+        (!group->examined || group->working > 0.8) && group_share(group, fact_carries_code, choice->code) > 0.5)
+        return TRUE;
+    return 2 * fresh >= group->known &&
+           (is_kin ? fresh >= CONVINCING : fresh >= 5 && share_listed(choice, group) >= 0.9);
 }
 
 static gboolean is_defined_by(const Choice *choice, const Group *group) {
@@ -172,7 +130,7 @@ static gboolean is_defined_by(const Choice *choice, const Group *group) {
     for (guint i = 0; i < group->clues->len; i++)
         g_hash_table_add(functions, (gpointer)group_fact(group, i)->function);
     return group_purity(group) >= PURE_ENOUGH &&
-           group_share_linked(choice->leader, choice->evaluator, functions) > 0.6;
+           group_share_linked(choice->leader, choice->code, functions) > 0.6;
 }
 
 static gboolean has_adopted(const Choice *choice, Role role) {
@@ -195,73 +153,143 @@ static gboolean is_same_call(const Group *group, const Group *other) {
     return FALSE;
 }
 
-static void consider(Choice *choice, Group *group) {
-    Group *leader = choice->leader;
-    // Where no group was good enough to stand beside a support function, a lesser one must not.
-    gboolean may_run = group->nature == NATURE_KERNELS && leader->rule->role == ROLE_IMPLEMENTS;
-    gboolean is_kin = shares_a_template(group, leader) && group->rule->fact == leader->rule->fact;
-    guint overlap = group_overlap(group, choice->covered, TRUE);
-    // The modes of a kernel are ops in their own right only where their constants are of the ops' family.
-    gboolean are_peers = group->rule->fact == FACT_CASE && leader->rule->fact == FACT_CASE && !is_kin &&
-                         strncmp(group->rule->names[0], leader->rule->names[0],
-                                 strcspn(leader->rule->names[0], "_:") + 1) == 0;
-    const char *container = are_peers ? calling_container(leader, group) : NULL;
-    if (container != NULL && can_lead(group) && !is_coincidence(group)) {
-        group_except(leader, container);
-        adopt(choice, group, leader->rule->role,
-              "it tells apart the ops of one of the leading group's cases");
-    } else if (group->nature == NATURE_KERNELS && group->selects && !is_kin && !leader->selects) {
-        if (group->rule->fact == FACT_CASE && group->known >= 2)
-            adopt(choice, group, ROLE_SELECTS, "it picks an op inside the kernel of a family");
-    } else if (group->nature == NATURE_REFUSALS &&
-               (group->rule->fact == FACT_ARGUMENT || group->rule->fact == FACT_ENTRY) &&
-               (is_kin || (share_listed(choice, group) >= 0.8 && (is_bare(group) || group->known >= 2)))) {
-        adopt(choice, group, ROLE_REFUSES, group->why);
-    } else if (group->nature == NATURE_CHECKS && is_kin && group->rule->fact == FACT_ARGUMENT &&
-               (names_are_kin(context_of(group), context_of(leader)) || 10 * overlap >= 8 * leader->known)) {
-        adopt(choice, group, ROLE_CHECKS, group->why);
-    } else if (may_run && is_sibling(choice, group)) {
-        adopt(choice, group, ROLE_IMPLEMENTS, "it is of one family with the leading group");
-    } else if (group->nature == NATURE_KERNELS && is_kin && overlap < group->known &&
-               2 * overlap >= leader->known && group->rule->fact == FACT_ARGUMENT && !is_bare(group) &&
-               is_same_call(leader, group)) {
-        adopt(choice, group, ROLE_IMPLEMENTS,
-              "the leading macro expands to it, and some ops use it directly");
-    } else if (may_run && complements(choice, group)) {
-        adopt(choice, group, ROLE_IMPLEMENTS, "it handles ops that the leading group leaves out");
-    } else if (group->nature == NATURE_KERNELS && group->rule->fact == FACT_FUNCTION &&
-               leader->rule->fact != FACT_FUNCTION && group->known >= CONVINCING &&
-               !has_adopted(choice, ROLE_DEFINES) && is_defined_by(choice, group)) {
-        adopt(choice, group, ROLE_DEFINES, "the leading group points to these functions");
-    } else if (overlap >= 5 && 10 * overlap >= 8 * leader->known && group->rule->fact != FACT_ENUMERATOR &&
-               group->rule->in != NULL && shares_a_template(group, leader) && !is_bare(group) &&
-               !is_same_call(group, leader)) {
-        adopt(choice, group, ROLE_TOUCHES, "it names the same ops, so a new op goes here too");
-    } else if (group->nature == NATURE_KERNELS) {
-        group->why = "another group marks the kernels better";
-    }
+// A family that the project lists among its ops stays one, and each is opened once.
+static const char *family_to_open(const Choice *choice, const Group *group) {
+    const Group *leader = choice->leader;
+    const char *family = can_lead(group) && !is_coincidence(group) ? family_of_modes(leader, group) : NULL;
+    if (family == NULL || leader->rule->fact == FACT_CASE)
+        return family;
+    char folded[NAME_SIZE];
+    gboolean is_open = leader->rule->except && g_strv_contains((const char *const *)leader->rule->except, family);
+    gboolean is_listed = name_fold(family, strlen(family), folded) && g_hash_table_contains(choice->listed, folded);
+    return group->nature == NATURE_KERNELS && !group->doubted && !is_open && !is_listed ? family : NULL;
 }
 
-// The best group of that nature which reads the same constants as `like`; or NULL.
-static Group *partner(const GPtrArray *groups, const Group *like, Nature nature) {
-    for (guint i = 0; i < groups->len; i++) {
-        Group *group = groups->pdata[i];
-        if (group->nature == nature && shares_a_template(group, like) &&
-            (!is_bare(like) || group->known >= CONVINCING))
-            return group;
+static Offer offer_for_kernels(const Choice *choice, const Group *group, gboolean is_kin, guint overlap) {
+    const Group *leader = choice->leader;
+    // Where no group was good enough to stand beside a support function, a lesser one must not.
+    gboolean may_run = leader->rule->role == ROLE_IMPLEMENTS;
+    if (may_run && is_sibling(choice, group))
+        return (Offer){ROLE_IMPLEMENTS, "it is of one family with the leading group", NULL};
+    if (is_kin && overlap < group->known && 2 * overlap >= leader->known &&
+        group->rule->fact == FACT_ARGUMENT && !group_is_bare(group) && is_same_call(leader, group))
+        return (Offer){ROLE_IMPLEMENTS, "the leading macro expands to it, and some ops use it directly", NULL};
+    if (may_run && complements(choice, group))
+        return (Offer){ROLE_IMPLEMENTS, "it handles ops that the leading group leaves out", NULL};
+    if (group->rule->fact == FACT_FUNCTION && leader->rule->fact != FACT_FUNCTION &&
+        group->known >= CONVINCING && !has_adopted(choice, ROLE_DEFINES) && is_defined_by(choice, group))
+        return (Offer){ROLE_DEFINES, "the leading group points to these functions", NULL};
+    return (Offer){0};
+}
+
+static Offer offer_for(const Choice *choice, const Group *group) {
+    const Group *leader = choice->leader;
+    FactKind kind = group->rule->fact;
+    gboolean is_kin = groups_share_template(group, leader) && kind == leader->rule->fact;
+    guint overlap = group_overlap(group, choice->covered, TRUE);
+    const char *family = family_to_open(choice, group);
+    if (family != NULL)
+        return (Offer){leader->rule->role, "it tells apart the ops of one of the leading group's cases", family};
+    if (group->nature == NATURE_KERNELS && group->selects && !is_kin && !leader->selects)
+        return kind == FACT_CASE && group->known >= 2 && !group->doubted
+                   ? (Offer){ROLE_SELECTS, "it picks an op inside the kernel of a family", NULL}
+                   : (Offer){0};
+    if (group->nature == NATURE_REFUSALS && (kind == FACT_ARGUMENT || kind == FACT_ENTRY) &&
+        (is_kin || (share_listed(choice, group) >= 0.8 && (group_is_bare(group) || group->known >= 2))))
+        return (Offer){ROLE_REFUSES, group->why, NULL};
+    if (group->nature == NATURE_CHECKS && is_kin && kind == FACT_ARGUMENT &&
+        (names_are_kin(group_context(group), group_context(leader)) || 10 * overlap >= 8 * leader->known))
+        return (Offer){ROLE_CHECKS, group->why, NULL};
+    Offer offer = group->nature == NATURE_KERNELS ? offer_for_kernels(choice, group, is_kin, overlap) : (Offer){0};
+    if (offer.why == NULL && overlap >= 5 && 10 * overlap >= 8 * leader->known && kind != FACT_ENUMERATOR &&
+        group->rule->in != NULL && groups_share_template(group, leader) && !group_is_bare(group) &&
+        !is_same_call(group, leader))
+        return (Offer){ROLE_TOUCHES, "it names the same ops, so a new op goes here too", NULL};
+    return offer;
+}
+
+// Code is run only for a group that would be adopted on its looks.
+static void consider(Choice *choice, Group *group) {
+    Offer offer = offer_for(choice, group);
+    if (offer.why != NULL && offer.role != ROLE_TOUCHES && !group->examined) {
+        group_examine(group, choice->code);
+        offer = offer_for(choice, group);
     }
-    return NULL;
+    if (offer.family != NULL)
+        group_except(choice->leader, offer.family);
+    if (offer.why != NULL)
+        adopt(choice, group, offer.role, offer.why);
+    else if (group->nature == NATURE_KERNELS && !group->doubted)
+        group->why = "another group marks the kernels better";
 }
 
 // One that asks about something else, such as supportsQuant(), also says yes to most ops.
-static gboolean accepts_the_rest(Evaluator *evaluator, const Group *gate) {
-    gboolean asks_about_ops =
-        words_in(WORDS("about_ops"), name_unqualified(context_of(gate)));
+static gboolean accepts_the_rest(const Code *code, const Group *gate) {
+    gboolean asks_about_ops = words_in(WORDS("about_ops"), name_unqualified(group_context(gate)));
     for (guint i = 0; asks_about_ops && i < gate->clues->len; i++) {
         if (group_fact(gate, i)->block != NULL)
-            return eval_question_for(evaluator, &group_fact(gate, i)->site, NULL).works != COND_FALSE;
+            return eval_question_for(code->evaluator, &group_fact(gate, i)->site, NULL).works != COND_FALSE;
     }
     return FALSE;
+}
+
+// How many of the kernels' ops it can say yes to.
+static guint agreement(const Code *code, const Group *gate, const Group *kernels) {
+    g_autoptr(GHashTable) accepted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    char folded[NAME_SIZE];
+    for (guint i = 0; i < gate->clues->len; i++) {
+        const Clue *clue = &g_array_index(gate->clues, Clue, i);
+        if (name_fold(clue->spelling, strlen(clue->spelling), folded) &&
+            eval_question(code->evaluator, &clue->fact->site).works != COND_FALSE)
+            g_hash_table_add(accepted, g_strdup(folded));
+    }
+    return group_overlap(kernels, accepted, TRUE);
+}
+
+// Whatever its name, a function that says yes to the ops that have kernels is their support check.
+static gboolean guards(const Code *code, const Group *gate, const Group *kernels) {
+    guint shared = group_overlap(gate, kernels->spellings, TRUE);
+    if (gate->rule->fact == FACT_ENTRY)
+        return 10 * shared >= 7 * kernels->known;
+    if (gate->named_support)
+        return 2 * shared >= kernels->known || accepts_the_rest(code, gate);
+    return shared >= CONVINCING && 10 * agreement(code, gate, kernels) >= 7 * kernels->known;
+}
+
+static gboolean may_pair(const Group *group, const Group *like) {
+    return group != like && groups_share_template(group, like) &&
+           (!group_is_bare(like) || group->known >= CONVINCING);
+}
+
+static Group *gate_for(const Choice *choice, const Group *kernels) {
+    Group *best = NULL;
+    for (guint i = 0; i < choice->groups->len && (best == NULL || !best->named_support); i++) {
+        Group *group = choice->groups->pdata[i];
+        if (!may_pair(group, kernels) || !(group->named_support || 2 * group->known >= kernels->known))
+            continue;
+        if (group->rule->fact == FACT_CASE)
+            group_examine(group, choice->code);
+        if (group->nature == NATURE_ANSWERS && (best == NULL || group->named_support) &&
+            guards(choice->code, group, kernels))
+            best = group;
+    }
+    return best;
+}
+
+static Group *kernels_for(const Choice *choice, const Group *gate) {
+    for (guint i = 0; i < choice->groups->len; i++) {
+        Group *group = choice->groups->pdata[i];
+        if (!may_pair(group, gate) || group->doubted)
+            continue;
+        group_examine(group, choice->code);
+        if (group->nature != NATURE_KERNELS)
+            continue;
+        // One that knows few of the gate's ops runs only some special kind of them.
+        gboolean is_special = 2 * group_overlap(gate, group->spellings, TRUE) < gate->known &&
+                              (group_own_weight(group) < 1.1 || gate->known > SMALL_GATE);
+        return is_special ? NULL : group;
+    }
+    return NULL;
 }
 
 // A container that one stage opens, such as UNARY, is no op in a stage that passes it on whole.
@@ -270,31 +298,22 @@ static void copy_exceptions(const Group *from, Group *to) {
         group_except(to, *spelling);
 }
 
-void discover_adopt(GPtrArray *groups, Evaluator *evaluator, GHashTable *listed) {
+void discover_adopt(GPtrArray *groups, const Code *code, GHashTable *listed) {
     g_autoptr(GHashTable) covered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Choice choice = {groups, evaluator, listed, covered, discover_leader(groups)};
+    Choice choice = {groups, code, listed, covered, discover_leader(groups)};
     if (choice.leader == NULL)
         return;
     gboolean answers = choice.leader->nature == NATURE_ANSWERS;
-    Group *gate = answers ? choice.leader : partner(groups, choice.leader, NATURE_ANSWERS);
-    Group *kernels = answers ? partner(groups, gate, NATURE_KERNELS) : choice.leader;
-    if (kernels != NULL)
-        group_add_spellings(kernels, covered);
-    // One that knows few of the other's ops answers, or runs, only some special kind of them.
-    guint shared = gate && kernels ? group_overlap(gate, covered, TRUE) : 0;
-    if (kernels != NULL && answers && 2 * shared < gate->known &&
-        (own_weight(kernels) < 1.1 || gate->known > LEADS_OTHERS))
-        kernels = NULL;
-    if (gate != NULL && kernels != NULL && gate->rule->fact == FACT_ENTRY && 10 * shared < 7 * kernels->known)
+    Group *gate = answers ? choice.leader : gate_for(&choice, choice.leader);
+    Group *kernels = answers ? kernels_for(&choice, gate) : choice.leader;
+    if (answers && kernels != NULL && gate->rule->fact == FACT_ENTRY && !guards(code, gate, kernels))
         gate = NULL;
-    if (gate != NULL && !answers && 2 * shared < kernels->known && !accepts_the_rest(evaluator, gate))
-        gate = NULL;
-    g_hash_table_remove_all(covered);
     if (gate != NULL)
-        adopt(&choice, gate, ROLE_ACCEPTS, gate->why);
+        adopt(&choice, gate, ROLE_ACCEPTS, "it answers whether an op is supported");
     if (kernels != NULL)
         adopt(&choice, kernels, ROLE_IMPLEMENTS,
-              "of the groups that can mark kernels, it names the most ops");
+              kernels->borrowed ? "a larger backend marks its kernels in this way"
+                                : "of the groups that can mark kernels, it names the most ops");
     if (gate != NULL && kernels != NULL) {
         copy_exceptions(gate, kernels);
         copy_exceptions(kernels, gate);

@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "catalog/name.h"
 #include "discover/adopt.h"
+#include "discover/grouping.h"
 #include "front/markers.h"
 
 // With fewer ops than FEW_OPS, the rules may be for another idiom than the backend's.
@@ -18,6 +19,13 @@ static guint64 marks_of(char *const *texts, const GPtrArray *markers) {
     return marks;
 }
 
+void backend_speak(BackendScan *backend, const Dialect *dialect, const char *source) {
+    if (backend->vocabulary.dialect == NULL && dialect != NULL) {
+        backend->vocabulary.dialect = dialect;
+        backend->dialect_source = source;
+    }
+}
+
 static void choose_packs(BackendScan *backend, const ScanPlan *plan, const GPtrArray *markers) {
     guint64 marks = 0;
     for (guint i = 0; i < backend->plan->files->len; i++)
@@ -28,8 +36,7 @@ static void choose_packs(BackendScan *backend, const ScanPlan *plan, const GPtrA
             (backend->choice.automatic && pack->file == NULL && (marks & marks_of(pack->detect, markers)))) {
             g_ptr_array_add(backend->packs, pack);
             g_ptr_array_extend(backend->rules, pack->rules, NULL, NULL);
-            if (backend->vocabulary.dialect == NULL)
-                backend->vocabulary.dialect = pack->dialect;
+            backend_speak(backend, pack->dialect, "its pack");
         }
     }
 }
@@ -66,7 +73,7 @@ BackendScan *backend_new(const ScanPlan *plan, const BackendPlan *planned, const
     *backend = (BackendScan){
         .plan = planned,
         .choice = own->is_stated ? *own : plan->choice,
-        .vocabulary = {plan->catalog, own->dialect ? own->dialect : plan->choice.dialect},
+        .vocabulary = {plan->catalog, NULL},
         .packs = g_ptr_array_new(),
         .rules = g_ptr_array_new(),
         .files = g_ptr_array_new(),
@@ -75,6 +82,7 @@ BackendScan *backend_new(const ScanPlan *plan, const BackendPlan *planned, const
         .clues = clues_new(),
         .verdicts = g_array_new(FALSE, TRUE, sizeof(Verdict)),
     };
+    backend_speak(backend, own->dialect ? own->dialect : plan->choice.dialect, "the settings");
     g_ptr_array_extend(backend->rules, own->rules, NULL, NULL);
     g_ptr_array_extend(backend->rules, plan->choice.rules, NULL, NULL);
     gboolean has_own_rules = backend->rules->len > 0;
@@ -88,6 +96,7 @@ BackendScan *backend_new(const ScanPlan *plan, const BackendPlan *planned, const
 void backend_free(BackendScan *backend) {
     g_array_unref(backend->verdicts);
     g_array_unref(backend->clues);
+    g_clear_pointer(&backend->code, code_free);
     g_clear_pointer(&backend->evaluator, evaluator_free);
     g_clear_pointer(&backend->groups, g_ptr_array_unref);
     g_ptr_array_unref(backend->packs);
@@ -169,6 +178,20 @@ guint backend_op_count(const BackendScan *backend) {
     return spellings->len;
 }
 
+const Rule *backend_main_rule(const BackendScan *backend) {
+    const Rule *best = NULL;
+    guint most = 0;
+    for (guint i = 0; i < backend->rules->len; i++) {
+        const Rule *rule = backend->rules->pdata[i];
+        guint count = 0;
+        for (guint j = 0; (rule->role == ROLE_IMPLEMENTS || rule->role == ROLE_ACCEPTS) && j < backend->clues->len; j++)
+            count += g_array_index(backend->clues, Clue, j).rule == rule;
+        best = count > most ? rule : best;
+        most = MAX(most, count);
+    }
+    return best;
+}
+
 gboolean backend_needs_discovery(const BackendScan *backend) {
     return backend->choice.discover || (backend->choice.automatic && backend_op_count(backend) < FEW_OPS);
 }
@@ -178,49 +201,54 @@ void backend_weigh_groups(BackendScan *backend) {
     for (guint i = 0; i < backend->facts->len; i++)
         facts += ((const GArray *)backend->facts->pdata[i])->len;
     backend->groups = groups_find(backend->facts, backend->vocabulary, facts < SMALL_FACT_COUNT ? 1 : 2);
-    groups_weigh(backend->groups, evaluator_of(backend));
+    backend->code = code_new(evaluator_of(backend), backend->vocabulary, backend->facts);
+    for (guint i = 0; i < backend->groups->len; i++)
+        group_weigh(backend->groups->pdata[i], backend->code);
+    groups_rank(backend->groups, backend->code);
 }
 
 const Group *backend_leader(const BackendScan *backend) {
     const Group *leader = backend->groups ? discover_leader(backend->groups) : NULL;
-    return leader && (backend->choice.discover || leader->known > 2 * backend_op_count(backend)) ? leader
+    return leader && (backend->choice.discover || leader->familiar > 2 * backend_op_count(backend)) ? leader
                                                                                                  : NULL;
 }
 
+static gboolean has_adopted_kernels(const GPtrArray *groups) {
+    for (guint i = 0; i < groups->len; i++) {
+        const Group *group = groups->pdata[i];
+        if (group->adopted && group->rule->role == ROLE_IMPLEMENTS)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void backend_adopt(BackendScan *backend, GHashTable *listed) {
-    if (backend_leader(backend) == NULL) {
-        if (backend_op_count(backend) > 0)
+    const Group *leader = backend_leader(backend);
+    gboolean has_kernels = backend_op_count(backend) > 0;
+    if (leader == NULL) {
+        if (has_kernels)
             g_clear_pointer(&backend->groups, g_ptr_array_unref);
         return;
     }
-    discover_adopt(backend->groups, backend->evaluator, listed);
+    discover_adopt(backend->groups, backend->code, listed);
     for (guint i = 0; i < backend->groups->len; i++) {
         Group *group = backend->groups->pdata[i];
+        // The few kernels that a pack finds are not what stands behind a long list of accepted ops.
+        if (group->adopted && group->rule->role == ROLE_ACCEPTS && has_kernels && group == leader &&
+            !has_adopted_kernels(backend->groups))
+            group->rule->role = ROLE_IMPLEMENTS;
         if (group->adopted)
             g_ptr_array_add(backend->rules, group->rule);
     }
     backend_match(backend);
 }
 
-// The rule for methods, such as `{op}::eval`, that finds most of the backend's clues; or NULL.
-static const Rule *leading_method_rule(const BackendScan *backend) {
-    for (guint i = 0; i < backend->rules->len; i++) {
-        const Rule *rule = backend->rules->pdata[i];
-        guint count = 0;
-        if (rule->role != ROLE_IMPLEMENTS || rule->fact != FACT_FUNCTION || !strstr(rule->names[0], "{op}::"))
-            continue;
-        for (guint j = 0; j < backend->clues->len; j++)
-            count += g_array_index(backend->clues, Clue, j).rule == rule;
-        if (2 * count > backend->clues->len)
-            return rule;
-    }
-    return NULL;
-}
-
 // Where ops are classes, one may define the backend's method where it is declared.
 static void match_inline_methods(BackendScan *backend, const GPtrArray *list_facts) {
-    const Rule *rule = leading_method_rule(backend);
-    for (guint i = 0; rule != NULL && i < list_facts->len; i++) {
+    const Rule *rule = backend_main_rule(backend);
+    if (rule == NULL || rule->fact != FACT_FUNCTION || !strstr(rule->names[0], "{op}::"))
+        return;
+    for (guint i = 0; i < list_facts->len; i++) {
         const GArray *facts = list_facts->pdata[i];
         if (g_ptr_array_find(backend->files, fact_unit(&g_array_index(facts, Fact, 0))->file, NULL))
             continue;

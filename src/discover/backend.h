@@ -1,7 +1,7 @@
 // What the rules find in one backend. Each step is safe beside the same step for another backend.
 #pragma once
 
-#include "discover/group.h"
+#include "discover/code.h"
 #include "rules/plan.h"
 
 typedef struct {
@@ -9,6 +9,7 @@ typedef struct {
     const Sources *sources;
     RuleChoice choice; // borrowed
     Vocabulary vocabulary;
+    const char *dialect_source; // in plain words, where it has a dialect
     GPtrArray *packs;  // Pack: those that apply
     GPtrArray *rules;  // Rule, borrowed
     GPtrArray *files;  // SourceFile: those in which facts are sought
@@ -20,11 +21,15 @@ typedef struct {
     const Site *support;  // a label of the support switch that names the most ops, or NULL
     gboolean has_accepted_list; // a list says which ops are supported, so the rest are not
     Evaluator *evaluator;
+    Code *code; // NULL where discovery did not run
 } BackendScan;
 
 // Chooses its packs and its files. `markers` are those that the sources were read with.
 BackendScan *backend_new(const ScanPlan *plan, const BackendPlan *backend, const GPtrArray *markers);
 void backend_free(BackendScan *backend);
+
+// Gives it the dialect, which may be NULL, unless it has one.
+void backend_speak(BackendScan *backend, const Dialect *dialect, const char *source);
 
 // Forgets its facts, so that they can be sought in all its files and bodies.
 void backend_read_all(BackendScan *backend);
@@ -40,6 +45,9 @@ guint backend_op_count(const BackendScan *backend);
 
 // Appends the spellings (borrowed) of those ops, in the order found.
 void backend_add_spellings(const BackendScan *backend, GPtrArray *spellings);
+
+// The rule that names the most of those, or NULL.
+const Rule *backend_main_rule(const BackendScan *backend);
 
 gboolean backend_needs_discovery(const BackendScan *backend);
 void backend_weigh_groups(BackendScan *backend);

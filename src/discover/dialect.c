@@ -5,37 +5,72 @@
 #include <string.h>
 
 // Every vocabulary has the commonest ops, so some spellings must be ones that few dialects have.
-enum { LEAST_SPELLINGS = 20, LEAST_PERCENT = 85, LEAST_PECULIAR = 3, FEW_SPEAKERS = 3 };
+enum { LEAST_SPELLINGS = 20, LEAST_PECULIAR = 3, FEW_SPEAKERS = 2 };
+static const double NEARLY_ALL = 0.85, MOST = 0.5;
+
+static const char BY_IMPORTS[] = "what it includes", BY_OPS[] = "the required ops";
 
 static gboolean has_part(const char *path, const char *marker) {
+    gsize length = strlen(marker);
     for (const char *part = path; *part != '\0';) {
-        gsize length = strcspn(part, "/.-_");
-        if (length == strlen(marker) && g_ascii_strncasecmp(part, marker, length) == 0)
+        if (g_ascii_strncasecmp(part, marker, length) == 0 && !g_ascii_isalnum(part[length]))
             return TRUE;
-        part += length + (part[length] != '\0');
+        part += strcspn(part, "/.-_:");
+        part += *part != '\0';
     }
     return FALSE;
 }
 
-const Dialect *dialect_of_imports(const Catalog *catalog, const GPtrArray *imports) {
-    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < imports->len; i++)
-        g_hash_table_insert(
-            counts, imports->pdata[i],
-            GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, imports->pdata[i])) + 1));
+static GHashTable *folded_set(const GPtrArray *spellings) {
+    GHashTable *set = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    char folded[NAME_SIZE];
+    for (guint i = 0; i < spellings->len; i++) {
+        if (name_fold(spellings->pdata[i], strlen(spellings->pdata[i]), folded))
+            g_hash_table_add(set, g_strdup(folded));
+    }
+    return set;
+}
+
+static guint count_spoken(const Dialect *dialect, GHashTable *spellings) {
+    guint hits = 0;
+    char folded[NAME_SIZE];
+    for (char **word = dialect->vocabulary; *word != NULL; word++)
+        hits += name_fold(*word, strlen(*word), folded) && g_hash_table_contains(spellings, folded);
+    return hits;
+}
+
+static guint count_imports(const Dialect *dialect, GHashTable *counts) {
+    guint hits = 0;
+    GHashTableIter iterator;
+    gpointer name, count;
+    for (g_hash_table_iter_init(&iterator, counts); g_hash_table_iter_next(&iterator, &name, &count);) {
+        for (char **marker = dialect->markers; *marker != NULL; marker++)
+            hits += has_part(name, *marker) ? GPOINTER_TO_UINT(count) : 0;
+    }
+    return hits;
+}
+
+const Dialect *dialect_of_imports(const Catalog *catalog, const GPtrArray *files, const GPtrArray *spellings) {
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < files->len; i++) {
+        const Unit *unit = ((const SourceFile *)files->pdata[i])->unit;
+        for (guint j = 0; unit != NULL && j < unit->includes->len; j++) {
+            gpointer name = unit->includes->pdata[j];
+            g_hash_table_insert(counts, name, GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, name)) + 1));
+        }
+    }
+    g_autoptr(GHashTable) used = spellings && spellings->len ? folded_set(spellings) : NULL;
     const Dialect *best = NULL;
-    guint most = 0;
+    guint64 most = 0;
     for (guint i = 0; i < catalog->dialects->len; i++) {
         const Dialect *dialect = catalog->dialects->pdata[i];
-        guint hits = 0;
-        GHashTableIter iterator;
-        gpointer name, count;
-        for (g_hash_table_iter_init(&iterator, counts); g_hash_table_iter_next(&iterator, &name, &count);) {
-            for (char **marker = dialect->markers; *marker != NULL; marker++)
-                hits += has_part(name, *marker) ? GPOINTER_TO_UINT(count) : 0;
-        }
-        best = hits > most ? dialect : best;
-        most = MAX(most, hits);
+        guint hits = count_imports(dialect, counts), spoken = hits && used ? count_spoken(dialect, used) : 0;
+        // One with no vocabulary cannot be held to the spellings.
+        if (hits == 0 || (used && dialect->vocabulary[0] && spoken < MOST * g_hash_table_size(used)))
+            continue;
+        guint64 score = (guint64)spoken << 32 | hits;
+        best = score > most ? dialect : best;
+        most = MAX(most, score);
     }
     return best;
 }
@@ -49,36 +84,86 @@ gboolean dialect_has(const Dialect *dialect, const char *folded) {
     return FALSE;
 }
 
-const Dialect *dialect_of_spellings(const Catalog *catalog, const GPtrArray *spellings) {
-    g_autoptr(GHashTable) used = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    char folded[NAME_SIZE];
-    for (guint i = 0; i < spellings->len; i++) {
-        if (name_fold(spellings->pdata[i], strlen(spellings->pdata[i]), folded))
-            g_hash_table_add(used, g_strdup(folded));
-    }
-    g_autoptr(GHashTable) speakers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+const Dialect *dialect_that_fits(const Catalog *catalog, const GPtrArray *spellings, double share) {
+    g_autoptr(GHashTable) used = folded_set(spellings);
     const Dialect *best = NULL;
-    guint most = MAX(LEAST_SPELLINGS, g_hash_table_size(used) * LEAST_PERCENT / 100) - 1;
-    for (guint i = 0; i < catalog->dialects->len && g_hash_table_size(used) >= LEAST_SPELLINGS; i++) {
-        const Dialect *dialect = catalog->dialects->pdata[i];
-        guint hits = 0;
-        for (char **word = dialect->vocabulary; *word != NULL; word++) {
-            if (!name_fold(*word, strlen(*word), folded) || !g_hash_table_contains(used, folded))
-                continue;
-            hits++;
-            g_hash_table_insert(
-                speakers, g_strdup(folded),
-                GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(speakers, folded)) + 1));
-        }
-        best = hits > most ? dialect : best;
+    guint most = 0;
+    for (guint i = 0; i < catalog->dialects->len; i++) {
+        guint hits = count_spoken(catalog->dialects->pdata[i], used);
+        best = hits > most ? catalog->dialects->pdata[i] : best;
         most = MAX(most, hits);
     }
+    return most >= share * g_hash_table_size(used) ? best : NULL;
+}
+
+// It is written letter for letter as the dialect writes it, and is neither a plain name nor a common one.
+static gboolean is_peculiar(const Catalog *catalog, const Dialect *dialect, const char *spelling) {
+    char folded[NAME_SIZE];
+    if (catalog_op(catalog, spelling) != NULL || !name_fold(spelling, strlen(spelling), folded) ||
+        !g_strv_contains((const char *const *)dialect->vocabulary, spelling))
+        return FALSE;
+    guint speakers = 0;
+    for (guint i = 0; i < catalog->dialects->len && speakers <= FEW_SPEAKERS; i++)
+        speakers += dialect_has(catalog->dialects->pdata[i], folded);
+    return speakers <= FEW_SPEAKERS;
+}
+
+static const Dialect *dialect_of_spellings(const Catalog *catalog, const GPtrArray *spellings) {
+    const Dialect *best = spellings->len >= LEAST_SPELLINGS ? dialect_that_fits(catalog, spellings, NEARLY_ALL) : NULL;
     guint peculiar = 0;
-    for (char **word = best ? best->vocabulary : NULL; word != NULL && *word != NULL; word++) {
-        guint count = name_fold(*word, strlen(*word), folded)
-                          ? GPOINTER_TO_UINT(g_hash_table_lookup(speakers, folded))
-                          : 0;
-        peculiar += count > 0 && count <= FEW_SPEAKERS;
-    }
+    for (guint i = 0; best != NULL && i < spellings->len && peculiar < LEAST_PECULIAR; i++)
+        peculiar += is_peculiar(catalog, best, spellings->pdata[i]);
     return peculiar >= LEAST_PECULIAR ? best : NULL;
+}
+
+// As in "aten::relu".
+static const Dialect *dialect_of_prefix(const BackendScan *backend) {
+    const Catalog *catalog = backend->vocabulary.catalog;
+    const Rule *rule = backend_main_rule(backend);
+    for (guint i = 0; rule != NULL && i < catalog->dialects->len; i++) {
+        const Dialect *dialect = catalog->dialects->pdata[i];
+        for (char **marker = dialect->markers; *marker != NULL; marker++) {
+            if (rule->fact != FACT_FUNCTION && rule->fact != FACT_CLASS && has_part(rule->names[0], *marker))
+                return dialect;
+        }
+    }
+    return NULL;
+}
+
+void dialect_guess(BackendScan *backend, const ScanPlan *plan) {
+    if (backend->vocabulary.dialect == NULL)
+        backend_speak(backend, dialect_of_imports(plan->catalog, backend->plan->files, NULL), BY_IMPORTS);
+    backend_speak(backend, plan->required_dialect, BY_OPS);
+}
+
+void dialect_settle(BackendScan *backend, const ScanPlan *plan, const GArray *listed) {
+    if (backend->dialect_source == BY_IMPORTS || backend->dialect_source == BY_OPS)
+        backend->vocabulary.dialect = NULL;
+    if (backend->vocabulary.dialect != NULL)
+        return;
+    g_autoptr(GPtrArray) spellings = g_ptr_array_new(), list = g_ptr_array_new();
+    backend_add_spellings(backend, spellings);
+    for (guint i = 0; i < listed->len; i++)
+        g_ptr_array_add(list, g_array_index(listed, Clue, i).spelling);
+    backend_speak(backend, dialect_of_prefix(backend), "the prefix of its ops");
+    backend_speak(backend, dialect_of_imports(plan->catalog, backend->plan->files, spellings), BY_IMPORTS);
+    backend_speak(backend, dialect_of_spellings(plan->catalog, list), "the names in the op list");
+    if (list->len == 0)
+        backend_speak(backend, dialect_of_spellings(plan->catalog, spellings), "the names of its ops");
+    backend_speak(backend, plan->required_dialect, BY_OPS);
+}
+
+const Dialect *dialect_of_most(const GPtrArray *backends) {
+    const Dialect *best = NULL;
+    guint most = 0;
+    for (guint i = 0; i < backends->len; i++) {
+        const Dialect *dialect = ((const BackendScan *)backends->pdata[i])->vocabulary.dialect;
+        guint count = 0;
+        for (guint j = 0; dialect != NULL && j < backends->len; j++)
+            count += ((const BackendScan *)backends->pdata[j])->vocabulary.dialect == dialect;
+        if (count > most || (count > 0 && count == most && strcmp(dialect->name, best->name) < 0))
+            best = dialect;
+        most = MAX(most, count);
+    }
+    return best;
 }

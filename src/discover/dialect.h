@@ -1,13 +1,24 @@
-// Tells which dialect some sources speak.
+// Tells which dialect some sources speak. A backend's comes from the settings, its pack or its own code, and
+// never from its tests or its neighbours.
 #pragma once
 
-#include "catalog/catalog.h"
+#include "discover/backend.h"
 
-// The dialect that the most of these included or imported names (strings) point to, or NULL.
-const Dialect *dialect_of_imports(const Catalog *catalog, const GPtrArray *imports);
+// The dialect that the includes or imports of `files` (SourceFile) point to, or NULL. Where `spellings`
+// (strings) are given, it must have most of them: a backend also includes the library that it lowers to.
+const Dialect *dialect_of_imports(const Catalog *catalog, const GPtrArray *files, const GPtrArray *spellings);
 
-// The dialect whose vocabulary holds nearly all these spellings (strings), or NULL.
-const Dialect *dialect_of_spellings(const Catalog *catalog, const GPtrArray *spellings);
+// The dialect whose vocabulary holds at least `share` of these spellings (strings), and the most; or NULL.
+const Dialect *dialect_that_fits(const Catalog *catalog, const GPtrArray *spellings, double share);
+
+// Gives a backend that has none a dialect to look for its ops with.
+void dialect_guess(BackendScan *backend, const ScanPlan *plan);
+
+// Corrects that guess, now that its ops are known. `listed` (Clue) is the project's op list.
+void dialect_settle(BackendScan *backend, const ScanPlan *plan, const GArray *listed);
+
+// The one that the most of `backends` (BackendScan) speak, whatever their order; or NULL.
+const Dialect *dialect_of_most(const GPtrArray *backends);
 
 // Whether its vocabulary has that folded spelling.
 gboolean dialect_has(const Dialect *dialect, const char *folded);

@@ -1,11 +1,11 @@
-// Groups facts by their kind, their place and the text around the op's name. Each group is a candidate rule.
+// A group is a candidate rule, with the facts that it matches.
 #pragma once
 
 #include "rules/clue.h"
 
 typedef enum {
     NATURE_KERNELS,
-    NATURE_ANSWERS,   // it says whether an op is supported
+    NATURE_ANSWERS,   // it maps ops to yes or no
     NATURE_REFUSALS,  // nothing in it works
     NATURE_CHECKS,    // it validates ops
     NATURE_LOOKALIKE, // it names ops for some other end
@@ -16,18 +16,51 @@ typedef struct {
     GArray *clues;         // Clue: what the rule matches, without the discarded
     GHashTable *spellings; // folded -> whether the catalogue knows it
     guint known;           // how many of them it knows
+    guint familiar;        // those, and the ones that a sibling backend has in the same idiom
     Nature nature;
-    double weight;     // how likely it is that such a group marks kernels
-    const char *why;   // the reason for its nature, and then for its role
-    gboolean favoured; // its like leads in another backend
-    gboolean selects;  // it seems to tell apart the ops of one family
+    double weight;          // how likely it is that such a group marks kernels
+    double working;         // the share of its code that works, once it is examined
+    const char *why;        // the reason for its nature, and then for its role
+    gboolean examined;      // a sample of its code has been run
+    gboolean named_support; // its names say that it tells what is supported
+    gboolean doubted;       // its names say that it runs no ops, and its code does not tell
+    gboolean favoured;      // its like leads in another backend
+    gboolean borrowed;      // that very rule does, and this backend has too few ops to show its idiom
+    gboolean selects;       // it seems to tell apart the ops of one family
     gboolean adopted;
 } Group;
 
-// The groups (Group) among the facts of some files (GArray of Fact), each with `least` ops of the catalogue or more.
-GPtrArray *groups_find(const GPtrArray *files, Vocabulary vocabulary, guint least);
+// It takes the rule over, and has no clue yet.
+Group *group_new(Rule *rule);
+
+// Replaces its clues by what its rule matches among `facts` (Fact).
+void group_take(Group *group, const GPtrArray *facts, Vocabulary vocabulary);
+
+// Both at once, for the facts of some files (GArray of Fact).
+Group *group_of_rule(Rule *rule, const GPtrArray *files, Vocabulary vocabulary);
+void group_free(Group *group);
 
 const Fact *group_fact(const Group *group, guint index);
+
+// Its rule's first template, and first pattern for the context or "".
+const char *group_template(const Group *group);
+const char *group_context(const Group *group);
+
+// Whether the whole name is the op's.
+gboolean group_is_bare(const Group *group);
+
+// Whether their rules read the same family of constants.
+gboolean groups_share_template(const Group *a, const Group *b);
+
+// The step at which its clues make a fair sample.
+guint group_stride(const Group *group);
+
+// The share of a sample of its facts that pass the test.
+double group_share(const Group *group, gboolean (*test)(const Fact *fact, const void *context),
+                   const void *context);
+
+// The share of its spellings that are familiar.
+double group_purity(const Group *group);
 
 // How many of its spellings are in a set of folded ones; with `known`, only the catalogue's count.
 guint group_overlap(const Group *group, GHashTable *spellings, gboolean known);
@@ -39,3 +72,6 @@ void group_except(Group *group, const char *spelling);
 
 // Whether a spelling stands for a family of ops, such as UNARY, that another switch tells apart.
 gboolean spelling_is_container(const char *spelling);
+
+// Appends a copy to one of a rule's arrays of strings, which may be NULL.
+void strv_append(char ***strings, const char *text);

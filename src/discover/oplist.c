@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "catalog/name.h"
+#include "discover/grouping.h"
 
 enum { LEAST_OPS = 3, PROBES = 12, CANDIDATE_LIMIT = 24, LIST_LIMIT = 4 };
 static const double MOST = 0.6;

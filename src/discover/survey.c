@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "catalog/name.h"
 #include "discover/adopt.h"
+#include "discover/neighbours.h"
 #include "discover/oplist.h"
 #include "discover/dialect.h"
 #include "front/markers.h"
@@ -57,22 +58,12 @@ static void read_test_file(G_GNUC_UNUSED SourceFile *file, guint index, const vo
     test_file_read(((const GPtrArray *)tests)->pdata[index]);
 }
 
-static void add_includes(GPtrArray *imports, const GPtrArray *files) {
-    for (guint i = 0; i < files->len; i++) {
-        const Unit *unit = ((const SourceFile *)files->pdata[i])->unit;
-        if (unit != NULL)
-            g_ptr_array_extend(imports, unit->includes, NULL, NULL);
-    }
-}
-
 static void read_tests(Survey *survey) {
     const ScanPlan *plan = survey->plan;
     for (guint i = 0; i < plan->tests->len; i++)
         g_ptr_array_add(survey->tests, test_file_new(plan->tests->pdata[i]));
     sources_each(plan->sources, plan->tests, read_test_file, survey->tests);
-    g_autoptr(GPtrArray) imports = g_ptr_array_new();
-    add_includes(imports, plan->tests);
-    survey->test_dialect = dialect_of_imports(plan->catalog, imports);
+    survey->test_dialect = dialect_of_imports(plan->catalog, plan->tests, NULL);
 }
 
 static void parse_all(const Survey *survey) {
@@ -109,11 +100,7 @@ static void find_facts(const Survey *survey) {
 }
 
 static void match_backend(const Survey *survey, BackendScan *backend) {
-    if (backend->vocabulary.dialect == NULL) {
-        g_autoptr(GPtrArray) includes = g_ptr_array_new();
-        add_includes(includes, backend->plan->files);
-        backend->vocabulary.dialect = dialect_of_imports(survey->plan->catalog, includes);
-    }
+    dialect_guess(backend, survey->plan);
     backend_match(backend);
     if (!backend->reads_all && backend_needs_discovery(backend))
         backend_read_all(backend);
@@ -182,7 +169,7 @@ static void match_list(Survey *survey, const GPtrArray *rules) {
         guint before = survey->listed->len;
         GArray *facts = facts_for_rules(lists, files->pdata[i]);
         g_ptr_array_add(survey->facts, facts);
-        clues_find(lists, facts, survey_backend(survey, 0)->vocabulary, survey->listed);
+        clues_find(lists, facts, survey_vocabulary(survey), survey->listed);
         if (survey->listed->len > before)
             g_ptr_array_add(survey->list_facts, facts);
     }
@@ -216,7 +203,7 @@ static void discover_list(Survey *survey, const GPtrArray *headers) {
         }
     }
     survey->list_groups =
-        oplist_discover(survey->plan->sources, files, spellings, survey_backend(survey, 0)->vocabulary, survey->facts);
+        oplist_discover(survey->plan->sources, files, spellings, survey_vocabulary(survey), survey->facts);
     g_autoptr(GPtrArray) rules = g_ptr_array_new();
     for (guint i = 0; i < survey->list_groups->len; i++) {
         const Group *group = survey->list_groups->pdata[i];
@@ -240,21 +227,19 @@ static void share_exceptions(Survey *survey, const Rule *rule) {
     }
 }
 
-static void adopt_groups(Survey *survey) {
+static void learn_from_neighbours(const Survey *survey, BackendScan *backend) {
+    neighbours_learn(backend, survey->examples);
+}
+
+static void adopt_for_backend(const Survey *survey, BackendScan *backend) {
     g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     char folded[NAME_SIZE];
-    for (guint i = 0; i < survey->listed->len; i++) {
+    for (guint i = 0; backend->groups != NULL && i < survey->listed->len; i++) {
         const Clue *clue = &g_array_index(survey->listed, Clue, i);
         if (clue->discarded == NULL && name_fold(clue->spelling, strlen(clue->spelling), folded))
             g_hash_table_add(listed, g_strdup(folded));
     }
-    for (guint i = 0; i < survey->backends->len; i++) {
-        BackendScan *backend = survey_backend(survey, i);
-        guint known = backend->rules->len;
-        backend_adopt(backend, listed);
-        for (guint j = known; j < backend->rules->len; j++)
-            share_exceptions(survey, backend->rules->pdata[j]);
-    }
+    backend_adopt(backend, listed);
 }
 
 static void settle_rules(Survey *survey, const GPtrArray *headers) {
@@ -262,33 +247,36 @@ static void settle_rules(Survey *survey, const GPtrArray *headers) {
     each_backend(survey, match_backend);
     find_facts(survey);
     each_backend(survey, weigh_backend);
-    g_autoptr(GPtrArray) groups = g_ptr_array_new();
+    survey->examples = neighbours_examples(survey->backends);
+    each_backend(survey, learn_from_neighbours);
     for (guint i = 0; i < survey->backends->len; i++) {
         const BackendScan *backend = survey_backend(survey, i);
-        g_ptr_array_add(groups, backend->groups);
         for (guint j = 0; j < backend->rules->len; j++) {
             Rule *rule = backend->rules->pdata[j];
             if (rule->role >= ROLE_LISTS && !g_ptr_array_find(survey->rules, rule, NULL))
                 g_ptr_array_add(survey->rules, rule);
         }
     }
-    discover_compare_backends((GPtrArray *const *)groups->pdata, groups->len);
+    survey->dialect = dialect_of_most(survey->backends);
     match_list(survey, survey->rules);
     if (survey->listed->len == 0)
         discover_list(survey, headers);
-    adopt_groups(survey);
+    each_backend(survey, adopt_for_backend);
+    for (guint i = 0; i < survey->backends->len; i++) {
+        const GPtrArray *groups = survey_backend(survey, i)->groups;
+        for (guint j = 0; groups != NULL && j < groups->len; j++) {
+            if (((const Group *)groups->pdata[j])->adopted)
+                share_exceptions(survey, ((const Group *)groups->pdata[j])->rule);
+        }
+    }
 }
 
 static void settle_dialects(Survey *survey) {
-    for (guint i = 0; i < survey->backends->len; i++) {
-        BackendScan *backend = survey_backend(survey, i);
-        g_autoptr(GPtrArray) spellings = g_ptr_array_new();
-        backend_add_spellings(backend, spellings);
-        if (backend->vocabulary.dialect == NULL)
-            backend->vocabulary.dialect = dialect_of_spellings(survey->plan->catalog, spellings);
-        if (survey->test_dialect == NULL)
-            survey->test_dialect = backend->vocabulary.dialect;
-    }
+    for (guint i = 0; i < survey->backends->len; i++)
+        dialect_settle(survey_backend(survey, i), survey->plan, survey->listed);
+    survey->dialect = dialect_of_most(survey->backends);
+    if (survey->test_dialect == NULL)
+        survey->test_dialect = survey->dialect;
 }
 
 static void match_tests(Survey *survey) {
@@ -386,6 +374,7 @@ void survey_free(Survey *survey) {
     g_array_unref(survey->listed);
     g_ptr_array_unref(survey->list_facts);
     g_ptr_array_unref(survey->facts);
+    g_array_unref(survey->examples);
     g_clear_pointer(&survey->list_groups, g_ptr_array_unref);
     g_ptr_array_unref(survey->tests);
     g_array_unref(survey->test_clues);

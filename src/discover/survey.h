@@ -14,6 +14,8 @@ typedef struct {
     GPtrArray *tests;       // TestFile
     GArray *test_clues;     // Clue
     GPtrArray *facts;       // GArray of Fact: all that the lists' and the tests' clues point into
+    GArray *examples;       // Example: what the backends learnt from
+    const Dialect *dialect; // the op list's, which is that of most backends; or NULL
     const Dialect *test_dialect;
 } Survey;
 
@@ -23,4 +25,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Survey, survey_free)
 
 static inline BackendScan *survey_backend(const Survey *survey, guint index) {
     return survey->backends->pdata[index];
+}
+
+static inline Vocabulary survey_vocabulary(const Survey *survey) {
+    return (Vocabulary){survey->plan->catalog, survey->dialect};
 }

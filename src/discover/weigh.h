@@ -1,18 +1,20 @@
 // Tells the groups that mark kernels from their look-alikes: declarations, checkers, printers, shape code.
+// What a group's code does decides its nature. Names only order the groups that the code leaves alike.
 #pragma once
 
-#include "discover/group.h"
+#include "discover/code.h"
 
-// Sets each group's nature, weight and why.
-void groups_weigh(GPtrArray *groups, Evaluator *evaluator);
+// Sets its weight, and its nature where that can be seen without running anything.
+void group_weigh(Group *group, const Code *code);
+
+// Runs a sample of its code, unless that has been done, and corrects both.
+void group_examine(Group *group, const Code *code);
+
+// Puts the best first, and examines those that come out on top.
+void groups_rank(GPtrArray *groups, const Code *code);
 
 double group_score(const Group *group);
 
-// The best first.
-void groups_sort(GPtrArray *groups);
-
-// The share of its spellings that the catalogue knows.
-double group_purity(const Group *group);
-
-// The share of its rows or calls that name one of `functions` (a set of IR_FUNCTION), or any function for NULL.
-double group_share_linked(const Group *group, Evaluator *evaluator, GHashTable *functions);
+// Its weight, apart from what its neighbours add.
+double group_own_weight(const Group *group);
+void group_favour(Group *group);

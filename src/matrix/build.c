@@ -26,8 +26,8 @@ static void enter_listed(Builder *builder) {
         if (clue->discarded == NULL && !clue->fact->declared)
             g_ptr_array_add(spellings, clue->spelling);
     }
-    g_autoptr(GPtrArray) rivals = spellings->len ? NULL : clashes_find(survey);
-    enter_list(builder, survey_backend(survey, 0)->vocabulary.dialect, rivals ? rivals : spellings);
+    g_autoptr(GPtrArray) clashes = spellings->len ? NULL : clashes_find(survey);
+    enter_list(builder, survey->dialect, clashes ? clashes : spellings);
 }
 
 // A checker's or a bystander's name makes no row: it may be any name that fits the template.
@@ -83,17 +83,24 @@ static int compare_findings(gconstpointer left, gconstpointer right) {
 
 static void add_backends(const Survey *survey, Report *report) {
     for (guint i = 0; i < survey->backends->len; i++) {
-        const BackendScan *inquiry = survey_backend(survey, i);
-        Backend *backend = report_add_backend(report, inquiry->plan->name);
-        for (guint j = 0; j < inquiry->packs->len; j++)
+        const BackendScan *scan = survey_backend(survey, i);
+        Backend *backend = report_add_backend(report, scan->plan->name);
+        backend_set_logic(backend, evaluator_logic(scan->evaluator));
+        g_autofree char *idiom = backend_main_rule(scan) ? rule_describe(backend_main_rule(scan)) : NULL;
+        backend->idiom = report_keep(report, idiom);
+        if (scan->vocabulary.dialect != NULL) {
+            backend->dialect = report_keep(report, scan->vocabulary.dialect->name);
+            backend->dialect_source = scan->dialect_source;
+        }
+        for (guint j = 0; j < scan->packs->len; j++)
             g_ptr_array_add(backend->packs,
-                            (gpointer)report_keep(report, ((const Pack *)inquiry->packs->pdata[j])->name));
+                            (gpointer)report_keep(report, ((const Pack *)scan->packs->pdata[j])->name));
     }
 }
 
 static gboolean keep_only(Builder *builder, const char *spelling, GError **error) {
     Report *report = builder->report;
-    Speaker speaker = {&builder->ledger, survey_backend(builder->survey, 0)->vocabulary.dialect};
+    Speaker speaker = {&builder->ledger, builder->survey->dialect};
     Meanings meanings = speaker_means(speaker, spelling, strlen(spelling));
     const Row *exact = ledger_row(&builder->ledger, spelling);
     if (exact != NULL && !meanings_have(&meanings, exact->name) && meanings.count < MEANING_LIMIT)
@@ -128,14 +135,36 @@ static gboolean fail_for_no_op(Builder *builder, GError **error) {
                                   : NULL;
     if (first != NULL && first->file[0] != '\0')
         return fail(error, "no op found; %s was %s", first->file, first->message);
-    return fail(error,
+    return fail_as(error, ERROR_NO_OP,
                 "no op found; name the backend with --backend NAME=PATH, or write a rule in opcov.json");
+}
+
+// A list may spell an op as the backend's code does, with its prefix or its namespace.
+static void enter_required(Builder *builder, const char *spelling) {
+    const Survey *survey = builder->survey;
+    Speaker speaker = {&builder->ledger, survey->dialect};
+    gboolean is_op = speaker_means(speaker, spelling, strlen(spelling)).count > 0;
+    Capture capture = {0};
+    for (guint i = 0; !is_op && capture.op == NULL && i < survey->backends->len; i++) {
+        const Rule *rule = backend_main_rule(survey_backend(survey, i));
+        for (guint j = 0; rule != NULL && capture.op == NULL && rule->names[j] != NULL; j++) {
+            if (!g_str_equal(rule->names[j], "{op}"))
+                template_match(rule->names[j], spelling, &capture);
+        }
+    }
+    if (!is_op && capture.op == NULL) {
+        const char *last = name_unqualified(spelling), *dot = strchr(last, '.');
+        gboolean has_namespace = dot != NULL && speaker_means(speaker, last, dot - last).count == 0;
+        template_match("{op}", has_namespace ? dot + 1 : last, &capture);
+    }
+    g_autofree char *op = capture.op ? g_strndup(capture.op, capture.op_length) : g_strdup(spelling);
+    ledger_enter(&builder->ledger, survey->dialect, op);
 }
 
 static void enter_names(Builder *builder, const char *explained) {
     const Survey *survey = builder->survey;
     const ScanPlan *plan = survey->plan;
-    const Dialect *dialect = survey_backend(survey, 0)->vocabulary.dialect;
+    const Dialect *dialect = survey->dialect;
     enter_listed(builder);
     g_autoptr(GHashTable) own_rows = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < builder->report->rows->len; i++)
@@ -143,7 +172,7 @@ static void enter_names(Builder *builder, const char *explained) {
     if (plan->required_dialect != NULL)
         enter_list(builder, plan->required_dialect, plan->required);
     for (guint i = 0; plan->required_dialect == NULL && i < plan->required->len; i++)
-        ledger_enter(&builder->ledger, dialect, plan->required->pdata[i]);
+        enter_required(builder, plan->required->pdata[i]);
     for (guint i = 0; i < survey->backends->len; i++)
         file_clues(builder, i, NULL);
     for (guint i = 0; i < builder->report->rows->len * survey->backends->len; i++) {
@@ -174,6 +203,7 @@ static gboolean build(Builder *builder, const char *explained, GError **error) {
     }
     doubts_about_files(builder);
     doubts_about_rules(builder);
+    doubts_about_rows(builder);
     skips_apply(builder);
     advice_on_tests(builder);
     for (guint i = 0; i < count; i++)

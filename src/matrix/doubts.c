@@ -1,6 +1,7 @@
 #include "matrix/doubts.h"
 
 #include "base/strings.h"
+#include "discover/dialect.h"
 
 enum { UNUSED_GROUPS_SHOWN = 5, LEAST_OPS_SHOWN = 3 };
 
@@ -113,4 +114,18 @@ void doubts_about_rules(Builder *builder) {
         add_groups(builder->report, survey_backend(survey, i), survey_backend(survey, i)->groups,
                    UNUSED_GROUPS_SHOWN);
     add_groups(builder->report, survey_backend(survey, 0), survey->list_groups, 0);
+}
+
+void doubts_about_rows(Builder *builder) {
+    const Survey *survey = builder->survey;
+    builder->report->lacks_op_list = survey->listed->len == 0 && survey->plan->required->len == 0;
+    if (!builder->report->lacks_op_list)
+        return;
+    g_autoptr(GPtrArray) spellings = g_ptr_array_new();
+    for (guint i = 0; i < survey->backends->len; i++)
+        backend_add_spellings(survey_backend(survey, i), spellings);
+    const Dialect *dialect = survey->dialect && survey->dialect->vocabulary[0]
+                                 ? survey->dialect
+                                 : dialect_that_fits(builder->catalog, spellings, 0.7);
+    builder->report->fitting_ops = dialect ? report_keep(builder->report, dialect->name) : NULL;
 }

@@ -6,6 +6,7 @@
 #include "catalog/name.h"
 #include "front/lines.h"
 #include "project/places.h"
+#include "rules/words.h"
 
 static gboolean blame(const char *where, const char *key, GError **error) {
     g_prefix_error(error, "%s%s: ", where, key);
@@ -140,7 +141,8 @@ static gboolean require_file(ScanPlan *plan, const char *path, GError **error) {
         const Line *line = &g_array_index(lines, Line, i);
         if (strpbrk(line->text, ",;\t") != NULL)
             return fail(error, "%s:%d: give one op on each line", path, line->line);
-        if (!require_op(plan, line->text, error)) {
+        gboolean is_heading = i == 0 && words_are(WORDS("headings"), line->text);
+        if (!is_heading && !require_op(plan, line->text, error)) {
             g_prefix_error(error, "%s:%d: ", path, line->line);
             return FALSE;
         }

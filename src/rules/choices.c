@@ -26,9 +26,7 @@ const Node *label_constant(const Node *value) {
 }
 
 static Fact *add_case(Finder *finder, const Node *constant) {
-    Fact *fact = finder_add(finder, FACT_CASE, finder->place, (Site){.kind = SITE_CHOICE, .node = constant});
-    fact->outer = finder->label;
-    return fact;
+    return finder_add(finder, FACT_CASE, finder->place, (Site){.kind = SITE_CHOICE, .node = constant});
 }
 
 // The constant in strcmp(op, "Relu"), op.compare("Relu") or isa<Relu>(op).

@@ -22,6 +22,7 @@ Fact *finder_add(Finder *finder, FactKind kind, Name context, Site site) {
                  .within = finder->within,
                  .at = site.node,
                  .function = finder->function,
+                 .outer = finder->label,
                  .kind = kind,
                  .quoted = site.node->kind == IR_STRING};
     g_array_append_val(finder->facts, fact);

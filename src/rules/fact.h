@@ -31,7 +31,7 @@ typedef struct {
     Name within;          // the name of `function`, with its owner; "" outside one
     const Node *at;       // where it is cited
     const Node *function; // the named IR_FUNCTION that it is, or is in; or NULL
-    const Node *outer;    // of a case: the site's node of the nearest case label around it, or NULL
+    const Node *outer;    // the site's node of the nearest case label around it, or NULL
     const Node *block;    // of a case label: its IR_SWITCH; NULL for a comparison
     guint8 kind;          // FactKind
     guint8 position;      // which argument or column, from 1

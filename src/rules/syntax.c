@@ -61,6 +61,11 @@ Name function_name(const Node *function) {
     return owner ? name_printf("%s::%s", owner, function->name) : function->name;
 }
 
+gboolean function_is_method(const Node *function) {
+    const Node *path = ir_last(ir_kid(function, FUNCTION_PATH));
+    return (path != NULL && path->kind == IR_MEMBER) || ir_enclosing(function, IR_CLASS) != NULL;
+}
+
 gboolean function_runs(const Node *function) {
     return function->name != NULL && words_in(WORDS("runs"), function->name) &&
            !words_in(WORDS("sets_up"), function->name);

@@ -18,6 +18,9 @@ const char *name_unqualified(const char *name);
 // Owner::function, for an IR_FUNCTION.
 Name function_name(const Node *function);
 
+// Whether it stands in a class, or is declared with an owner.
+gboolean function_is_method(const Node *function);
+
 // Whether its name says that it runs an op, and does not set it up.
 gboolean function_runs(const Node *function);
 

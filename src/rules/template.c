@@ -15,25 +15,28 @@ static gboolean is_boundary(const char *name, const char *at) {
     return at == name || !g_ascii_isalnum(*at) || name_word_starts(name, at - name);
 }
 
-static gboolean match_from(const char *template, const char *name, const char *at, Capture *capture) {
+static gboolean match_from(const char *template, const char *name, const char *at, gboolean has_prefix, Capture *capture) {
     for (; *template != '{' && *template != '*'; template ++, at++) {
         // What follows the dot of aten::add.Tensor is an overload of the op.
         if (*template != *at)
             return *template == '\0' && *at == '.';
         if (*at == '\0')
             return TRUE;
+        has_prefix = TRUE;
     }
     gboolean is_any = *template == '*', is_op = !is_any && template[1] == 'o';
     const char *rest = template + (is_any ? 1 : is_op ? strlen(OP) : strlen(DTYPE));
     if (is_op && (at == name || at[-1] == '.' || at[-1] == ':'))
         at += strspn(at, "_"); // aten::_softmax
-    if (!is_any && !name_word_starts(name, at - name))
+    // Nothing shows where the prefix of DSPGELUTask ends, but the template does.
+    gboolean joins_capitals = is_op && at - name >= 2 && g_ascii_isupper(at[-1]) && g_ascii_isupper(at[0]) && has_prefix;
+    if (!is_any && !joins_capitals && !name_word_starts(name, at - name))
         return FALSE;
     for (const char *end = at + strcspn(at, is_any ? ":" : ":."); end >= at + !is_any; end--) {
         if (!is_any && !is_boundary(name, end))
             continue;
         const char *dtype = is_any || is_op ? "" : dtype_spelt(at, end - at);
-        if (dtype == NULL || !match_from(rest, name, end, capture))
+        if (dtype == NULL || !match_from(rest, name, end, FALSE, capture))
             continue;
         if (is_op) {
             capture->op = at;
@@ -48,10 +51,10 @@ static gboolean match_from(const char *template, const char *name, const char *a
 
 gboolean template_match(const char *template, const char *name, Capture *capture) {
     *capture = (Capture){0};
-    if (match_from(template, name, name, capture))
+    if (match_from(template, name, name, FALSE, capture))
         return TRUE;
     const char *colon = strrchr(name, ':');
-    return colon != NULL && match_from(template, name, colon + 1, capture);
+    return colon != NULL && match_from(template, name, colon + 1, FALSE, capture);
 }
 
 gboolean template_check(const char *template, GError **error) {

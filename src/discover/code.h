@@ -1,0 +1,33 @@
+// What the code around a backend's facts shows, as far as it can be seen without running it.
+#pragma once
+
+#include "discover/group.h"
+
+typedef struct {
+    Evaluator *evaluator;
+    Vocabulary vocabulary;
+    GHashTable *defined; // Name -> Node: its classes, objects and functions that are no methods
+} Code;
+
+// `files` (GArray of Fact) are the backend's.
+Code *code_new(Evaluator *evaluator, Vocabulary vocabulary, const GPtrArray *files);
+void code_free(Code *code);
+
+// Whether the fact's call or row pairs the op with a function, a class or an object. `code` is a Code.
+gboolean fact_carries_code(const Fact *fact, const void *code);
+
+// Whether the fact's case calls or makes something that is named after the same op, and may be its kernel.
+gboolean fact_leads_to_namesake(const Fact *fact, const void *code);
+
+// Whether the code for other ops writes these names out, as a lowering writes its target's.
+gboolean group_is_output(const Group *group, const Code *code);
+
+// Whether the function that it calls acts only where the op has an entry already.
+gboolean group_only_decorates(const Group *group, const Code *code);
+
+// Whether its macro calls expand to names, and to no code; or to declarations alone.
+gboolean group_expands_to_names(const Group *group);
+gboolean group_only_declares(const Group *group);
+
+// The share of its rows or calls that lead to one of `functions` (a set of IR_FUNCTION), or to any for NULL.
+double group_share_linked(const Group *group, const Code *code, GHashTable *functions);

@@ -1,0 +1,113 @@
+#include "discover/neighbours.h"
+
+#include "discover/adopt.h"
+
+#include <string.h>
+
+enum { LEADS_OTHERS = 8, LEAST_NAME = 2 };
+
+GArray *neighbours_examples(const GPtrArray *backends) {
+    GArray *examples = g_array_new(FALSE, FALSE, sizeof(Example));
+    for (guint i = 0; i < backends->len; i++) {
+        const BackendScan *backend = backends->pdata[i];
+        Example example = {backend, backend->groups ? discover_leader(backend->groups) : NULL};
+        const Group *leader = example.leader;
+        // A function's name shows less of itself than a registration does, and so needs more ops.
+        if (leader != NULL && leader->known >= LEADS_OTHERS && !leader->doubted &&
+            (leader->weight >= 1 || (leader->weight >= 0.5 && leader->known >= 1.5 * LEADS_OTHERS &&
+                                     leader->rule->fact == FACT_FUNCTION)))
+            g_array_append_val(examples, example);
+    }
+    return examples;
+}
+
+static char *in_style(const char *name, int style) {
+    char *text = style == 0 ? g_ascii_strup(name, -1) : g_ascii_strdown(name, -1);
+    if (style == 1)
+        text[0] = g_ascii_toupper(text[0]);
+    return text;
+}
+
+// REGISTER_ARM_KERNEL in the backend arm is REGISTER_DSP_KERNEL in dsp.
+static char **renamed(char *const *texts, const char *from, const char *to) {
+    char **copies = g_strdupv((char **)texts);
+    for (char **copy = copies; copy != NULL && *copy != NULL && strlen(from) >= LEAST_NAME; copy++) {
+        for (int style = 0; style < 3 && !strstr("{op}{dtype}", from) && !strpbrk(to, "{}*"); style++) {
+            g_autofree char *old = in_style(from, style), *new = in_style(to, style);
+            GString *text = g_string_new(*copy);
+            g_string_replace(text, old, new, 1);
+            g_free(*copy);
+            *copy = g_string_free(text, FALSE);
+        }
+    }
+    return copies;
+}
+
+static Rule *rule_like(const Example *example, const char *name) {
+    const Rule *model = example->leader->rule;
+    Rule *rule = g_new0(Rule, 1);
+    rule->fact = model->fact;
+    rule->argument = model->argument;
+    rule->names = renamed(model->names, example->backend->plan->name, name);
+    rule->in = renamed(model->in, example->backend->plan->name, name);
+    rule->id = rule_describe(rule);
+    return rule;
+}
+
+static Group *group_with_id(const GPtrArray *groups, const char *id) {
+    for (guint i = 0; i < groups->len; i++) {
+        if (g_str_equal(((const Group *)groups->pdata[i])->rule->id, id))
+            return groups->pdata[i];
+    }
+    return NULL;
+}
+
+// Takes the rule over.
+static void borrow(BackendScan *backend, Rule *rule, const Group *example) {
+    Group *group = group_of_rule(rule, backend->facts, backend->vocabulary);
+    guint familiar = group->known + group_overlap(group, example->spellings, FALSE) -
+                     group_overlap(group, example->spellings, TRUE);
+    Group *own = group_with_id(backend->groups, rule->id);
+    if (familiar == 0 || 2 * familiar < g_hash_table_size(group->spellings) || (own && own->borrowed)) {
+        group_free(group);
+        return;
+    }
+    if (own != NULL) {
+        // It may be another backend's example, which must stay where it is.
+        group_free(group);
+        group = own;
+    } else {
+        g_ptr_array_add(backend->groups, group);
+    }
+    group->familiar = familiar;
+    group->borrowed = TRUE;
+    group->favoured = group->examined = FALSE;
+    group->nature = NATURE_KERNELS;
+    group_weigh(group, backend->code);
+    group_favour(group);
+}
+
+static gboolean is_like(const Group *group, const Rule *rule) {
+    return group->rule->fact == rule->fact && g_str_equal(group_template(group), rule->names[0]) &&
+           (!group_is_bare(group) || g_str_equal(group_context(group), rule->in ? rule->in[0] : ""));
+}
+
+void neighbours_learn(BackendScan *backend, const GArray *examples) {
+    if (backend->groups == NULL)
+        return;
+    const Group *leader = discover_leader(backend->groups);
+    gboolean is_small = leader == NULL || leader->known < LEADS_OTHERS;
+    for (guint i = 0; i < examples->len; i++) {
+        const Example *example = &g_array_index(examples, Example, i);
+        if (example->backend == backend)
+            continue;
+        g_autoptr(Rule) rule = rule_like(example, backend->plan->name);
+        for (guint j = 0; j < backend->groups->len; j++) {
+            if (is_like(backend->groups->pdata[j], rule) || is_like(backend->groups->pdata[j], example->leader->rule))
+                group_favour(backend->groups->pdata[j]);
+        }
+        if (is_small && (rule->in != NULL || !group_is_bare(example->leader)))
+            borrow(backend, g_steal_pointer(&rule), example->leader);
+    }
+    groups_rank(backend->groups, backend->code);
+}
