@@ -19,7 +19,7 @@ subdir('check')
 subdir('cli')
 
 core_includes = include_directories('.')
-core_dependencies = [glib, cjson, threads, libm, tree_sitter, libclang_headers]
+core_dependencies = [glib, cjson, threads, libm, tree_sitter, yaml, libclang_headers]
 opcov_core = declare_dependency(
   include_directories: core_includes,
   dependencies: core_dependencies,

@@ -79,6 +79,7 @@ BackendScan *backend_new(const ScanPlan *plan, const BackendPlan *planned, const
         .files = g_ptr_array_new(),
         .facts = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
         .sources = plan->sources,
+        .unbuilt = g_ptr_array_new(),
         .clues = clues_new(),
         .verdicts = g_array_new(FALSE, TRUE, sizeof(Verdict)),
     };
@@ -103,6 +104,7 @@ void backend_free(BackendScan *backend) {
     g_ptr_array_unref(backend->rules);
     g_ptr_array_unref(backend->files);
     g_ptr_array_unref(backend->facts);
+    g_ptr_array_unref(backend->unbuilt);
     g_free(backend);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     GPtrArray *facts;  // for each of them, a GArray of Fact
     gboolean reads_all; // they are from every file and body, and not just those where a rule can match
     GPtrArray *groups; // Group: what discovery weighed; NULL where it did not run
+    GPtrArray *unbuilt; // SourceFile: those whose kernels do not count, because the build omits them
     GArray *clues;
     GArray *verdicts;     // Verdict, one for each clue; all zero for one that is discarded, touches or refuses
     const Site *support;  // a label of the support switch that names the most ops, or NULL

@@ -68,6 +68,8 @@ const Dialect *dialect_of_imports(const Catalog *catalog, const GPtrArray *files
         // One with no vocabulary cannot be held to the spellings.
         if (hits == 0 || (used && dialect->vocabulary[0] && spoken < MOST * g_hash_table_size(used)))
             continue;
+        if (used != NULL && dialect->vocabulary[0] == NULL)
+            spoken = (guint)(NEARLY_ALL * g_hash_table_size(used));
         guint64 score = (guint64)spoken << 32 | hits;
         best = score > most ? dialect : best;
         most = MAX(most, score);

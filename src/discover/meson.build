@@ -9,5 +9,6 @@ core_sources += files(
   'neighbours.c',
   'oplist.c',
   'survey.c',
+  'unbuilt.c',
   'weigh.c',
 )

@@ -8,8 +8,10 @@
 #include "discover/neighbours.h"
 #include "discover/oplist.h"
 #include "discover/dialect.h"
+#include "discover/unbuilt.h"
 #include "front/markers.h"
 #include "ir/build.h"
+#include "suite/suite.h"
 
 // A backend of FEW_FILES may keep its list of ops in no header.
 enum { FEW_FILES = 8 };
@@ -52,18 +54,6 @@ static GPtrArray *headers_of(const Sources *sources) {
             g_ptr_array_add(headers, sources->files->pdata[i]);
     }
     return headers;
-}
-
-static void read_test_file(G_GNUC_UNUSED SourceFile *file, guint index, const void *tests) {
-    test_file_read(((const GPtrArray *)tests)->pdata[index]);
-}
-
-static void read_tests(Survey *survey) {
-    const ScanPlan *plan = survey->plan;
-    for (guint i = 0; i < plan->tests->len; i++)
-        g_ptr_array_add(survey->tests, test_file_new(plan->tests->pdata[i]));
-    sources_each(plan->sources, plan->tests, read_test_file, survey->tests);
-    survey->test_dialect = dialect_of_imports(plan->catalog, plan->tests, NULL);
 }
 
 static void parse_all(const Survey *survey) {
@@ -114,6 +104,7 @@ static void weigh_backend(G_GNUC_UNUSED const Survey *survey, BackendScan *backe
 }
 
 static void evaluate_backend(const Survey *survey, BackendScan *backend) {
+    unbuilt_discard(backend);
     backend_evaluate(backend, survey->list_facts);
 }
 
@@ -326,13 +317,13 @@ static Survey *survey_once(const ScanPlan *plan, const GPtrArray *markers, const
         .listed = clues_new(),
         .list_facts = g_ptr_array_new(),
         .facts = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref),
-        .tests = g_ptr_array_new_with_free_func((GDestroyNotify)test_file_free),
         .test_clues = clues_new(),
     };
     for (guint i = 0; i < plan->backends->len; i++)
         g_ptr_array_add(survey->backends, backend_new(plan, plan->backends->pdata[i], markers));
     parse_all(survey);
-    read_tests(survey);
+    survey->tests = suite_read(plan->sources, plan->tests);
+    survey->test_dialect = dialect_of_imports(plan->catalog, plan->tests, NULL);
     settle_rules(survey, headers);
     settle_dialects(survey);
     match_tests(survey);
