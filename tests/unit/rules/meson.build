@@ -1,3 +1,4 @@
 sources = files(
+  'facts.c',
   'template.c',
 )

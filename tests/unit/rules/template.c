@@ -10,6 +10,8 @@ Test(template, captures_the_op_and_the_type) {
         {"mk_{op}_{dtype}", "mk_leaky_relu_fp16", "leaky_relu f16"},
         {"{dtype}::{op}", "quant8_asym::add", "add q8"},
         {"{dtype}::{op}", "detail::add", ""},
+        {"NPU{op}Task", "NPULSTMTask", "LSTM"},
+        {"{op}", "__npu__geglu", "npu__geglu"},
         {"OP_{op}", "LOOP_ABS", ""},
         {"import{op}", "important", ""},
         {"{op}::eval", "Abs::eval_gpu", ""},

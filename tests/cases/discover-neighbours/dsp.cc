@@ -1,0 +1,3 @@
+BIND_DSP_UNIT("RouteTokens", DspRouteTokens);
+
+void warm_up(Job &job) { RegisterBuffer(job.first, "weightGelu"); }

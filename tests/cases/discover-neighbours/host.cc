@@ -1,0 +1,9 @@
+BIND_HOST_UNIT("Relu", HostRelu);
+BIND_HOST_UNIT("Tanh", HostTanh);
+BIND_HOST_UNIT("Exp", HostExp);
+BIND_HOST_UNIT("Softmax", HostSoftmax);
+BIND_HOST_UNIT("Concat", HostConcat);
+BIND_HOST_UNIT("Gather", HostGather);
+BIND_HOST_UNIT("Transpose", HostTranspose);
+BIND_HOST_UNIT("MatMul", HostMatMul);
+BIND_HOST_UNIT("RouteTokens", HostRouteTokens);

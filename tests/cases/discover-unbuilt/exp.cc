@@ -1,0 +1,1 @@
+REGISTER_KERNEL(exp, ExpKernel);
