@@ -49,12 +49,13 @@ typedef struct {
     Ending ending;
 } Refusal;
 
-typedef enum { STEP_ENTERS, STEP_CHOOSES, STEP_CALLS, STEP_ASSUMES, STEP_WORKS } StepKind;
+typedef enum { STEP_ENTERS, STEP_CHOOSES, STEP_CALLS, STEP_CALLS_OUT, STEP_ASSUMES, STEP_WORKS } StepKind;
 
 typedef struct {
     StepKind kind;
     const Node *at;
     Name name; // of the function or the constant; may be NULL
+    guint depth; // how many calls lie between the site and it
 } Step;
 
 // The evaluator owns the arrays.
@@ -67,6 +68,8 @@ typedef struct {
     Cond declared;       // the types, opsets and domain that a registration states
     Cond built;          // the #if around the site
     const Node *body;    // the function that the site leads to, or NULL
+    Name variant;        // what tells a registration from others of its op: its opsets and types; or NULL
+    gboolean has_versions; // it states opsets
     const Refusal *refusals;
     const Step *steps;   // the way to the work, in order
     const Name *kernels; // the functions that were read

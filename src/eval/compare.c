@@ -1,0 +1,313 @@
+// Tests, as conditions on the node. One that says nothing of coverage, such as a test for a null pointer or
+// for a malformed model, can come out either way, and so makes no condition.
+#include "eval/machine.h"
+
+#include "catalog/dtype.h"
+
+#include <string.h>
+
+// Under a message that blames the model, a bound from these on is still the backend's own.
+enum { LEAST_RANK_LIMIT = 4, LEAST_SIZE_LIMIT = 16, QUOTE_LIMIT = 400 };
+
+Truth truth_exact(Evaluator *self, Cond when) {
+    return (Truth){when, logic_not(self->logic, when)};
+}
+
+const Value *bound(Evaluator *self, const Value *value) {
+    if (value->kind != VALUE_TERM)
+        return value;
+    for (guint i = 0; i < self->run.binding_count; i++) {
+        if (self->run.bindings[i].term == value) {
+            self->run.consultations++;
+            return self->run.bindings[i].constant;
+        }
+    }
+    // Another site may bind it, so what is learnt here holds for this one alone.
+    self->run.consultations += g_hash_table_contains(self->holders, value);
+    return value;
+}
+
+const char *dtype_of(Evaluator *self, const Value *value) {
+    if (value->kind == VALUE_CLASS)
+        return lexicon_dtype(self->lexicon, value->node->name);
+    gboolean is_named = value->kind == VALUE_CONSTANT || value->kind == VALUE_TEXT ||
+                        (value->kind == VALUE_TERM && value->reach == 0 && value->form <= FORM_MEMBER);
+    // GetType<float>() and the like.
+    if (value->kind == VALUE_TERM && value->form == FORM_CALL && value->count == 1 && value->reach == 0)
+        return dtype_of(self, value->items[0]);
+    const char *dtype = is_named && value->name != NULL ? lexicon_dtype(self->lexicon, value->name) : NULL;
+    return dtype == NULL && value->kind == VALUE_CONSTANT && value->base != NULL ? dtype_of(self, value->base) : dtype;
+}
+
+static gboolean is_literal(const Value *value) {
+    return value->kind == VALUE_NUMBER || value->kind == VALUE_TEXT || value->kind == VALUE_CONSTANT ||
+           value->kind == VALUE_CLASS;
+}
+
+static Name literal_name(const Value *value) {
+    return value->kind == VALUE_CLASS ? value->node->name : value->name;
+}
+
+static gboolean orders(IrOperator op, gint64 a, gint64 b) {
+    return op == OP_EQUAL ? a == b : op == OP_LESS ? a < b : a > b;
+}
+
+static Cond number_atom(Evaluator *self, Subject subject, IrOperator op, gint64 number) {
+    if ((op == OP_LESS && number == G_MININT64) || (op == OP_GREATER && number == G_MAXINT64))
+        return COND_FALSE;
+    return logic_between(self->logic, subject, op == OP_LESS ? G_MININT64 : number + (op == OP_GREATER),
+                         op == OP_GREATER ? G_MAXINT64 : number - (op == OP_LESS));
+}
+
+static Truth opaque(Evaluator *self, Name text, const Node *at) {
+    g_autofree char *quoted = text ? NULL : ir_quote(at, QUOTE_LIMIT);
+    return truth_exact(self, logic_holds(self->logic, (Subject){.about = ABOUT_OPAQUE, .text = text ? text : quoted}));
+}
+
+static gboolean reaches_one_operand(const Value *value) {
+    guint operands = value->reach & REACHES_OPERANDS;
+    return operands != 0 && (operands & (operands - 1)) == 0;
+}
+
+// A product of the node's sizes, or a count of its elements.
+static gboolean is_size(Evaluator *self, const Value *value) {
+    if (value->kind != VALUE_TERM || value->form != FORM_OPERATOR)
+        return value->aspect == ASPECT_DIMENSION || (value->form == FORM_INDEX && value->base->aspect == ASPECT_SHAPE) ||
+               value_is_number(value);
+    return is_size(self, value->items[0]) && is_size(self, value->items[value->count - 1]);
+}
+
+static gboolean opaque_counts(Evaluator *self, IrOperator op, const Value *term, const Value *other) {
+    if (term->kind != VALUE_TERM && term->kind != VALUE_UNKNOWN)
+        return FALSE;
+    gboolean names_mode = op == OP_EQUAL && other->kind != VALUE_NUMBER && is_literal(other) &&
+                          !(other->flags & IS_NUMBERED && !(other->flags & IS_ENUMERATOR));
+    gboolean is_bound = is_literal(other) && (op != OP_EQUAL || term->op == OP_MODULO) &&
+                        (is_size(self, term) || term->aspect == ASPECT_RANK) &&
+                        (term->op == OP_MODULO || !value_is_number(other) || other->number >= LEAST_SIZE_LIMIT);
+    Tone tone = current_tone(self);
+    if (tone == TONE_QUESTION || tone == TONE_UNSUPPORTED)
+        return TRUE;
+    return (is_bound && reaches_one_operand(term)) || (tone == TONE_PLAIN && names_mode && term->reach != 0 && term->kind == VALUE_TERM &&
+                                                      (term->form != FORM_ROOT || term->aspect != ASPECT_NONE));
+}
+
+static Truth compare_opaque(Evaluator *self, IrOperator op, const Value *a, const Value *b, const Node *at) {
+    gboolean tests_emptiness = value_is_number(b) && b->number == 0 && a->form == FORM_CALL && a->reach != 0 &&
+                               (lexeme(self, a->name)->words.any & (WORD(COUNT) | WORD(GETS))) && op == OP_EQUAL &&
+                               !(lexeme(self, a->name)->words.any & WORD(ATTRIBUTES)) && current_tone(self) != TONE_QUESTION;
+    if (((a->flags | b->flags) & IS_WORK) || a->form == FORM_COUNTER || b->form == FORM_COUNTER || tests_emptiness ||
+        !opaque_counts(self, op, a, b))
+        return TRUTH_EITHER;
+    Name left = value_describe(a), right = value_describe(b);
+    if (left == NULL || right == NULL) {
+        // The source's own words stand for the test as it is written, which the caller has turned around.
+        Truth written = opaque(self, NULL, at);
+        gboolean is_turned = at->kind == IR_BINARY && (at->op == OP_UNEQUAL || at->op == OP_AT_MOST || at->op == OP_AT_LEAST);
+        return is_turned ? truth_not(written) : written;
+    }
+    Subject subject = {.about = ABOUT_OPAQUE, .text = left};
+    if (value_is_number(b) && !(b->flags & IS_ENUMERATOR))
+        return truth_exact(self, number_atom(self, subject, op, b->number));
+    if (op == OP_EQUAL && is_literal(b))
+        return truth_exact(self, logic_is(self->logic, subject, literal_name(b)));
+    gboolean swaps = op == OP_EQUAL ? strcmp(left, right) > 0 : op == OP_LESS;
+    return opaque(self, name_printf("%s %s %s", swaps ? right : left, op == OP_EQUAL ? "==" : ">", swaps ? left : right), at);
+}
+
+static gboolean number_counts(Evaluator *self, const Value *term, IrOperator op, gint64 number) {
+    if (term->aspect == ASPECT_OPSET)
+        return TRUE;
+    gboolean is_size_test = term->aspect == ASPECT_DIMENSION && term->number == 0;
+    // A tensor with no elements is a special case everywhere, and no limit.
+    if (is_size_test && (number <= 0 || (op == OP_LESS && number == 1)))
+        return FALSE;
+    Tone tone = current_tone(self);
+    if (tone == TONE_QUESTION || tone == TONE_UNSUPPORTED)
+        return TRUE;
+    if (term->aspect == ASPECT_ATTRIBUTE)
+        return tone == TONE_PLAIN && (op == OP_EQUAL || number > (op == OP_LESS));
+    if (tone == TONE_PLAIN || term->number != 0)
+        return !is_size_test || number < G_MAXINT32;
+    return op != OP_EQUAL && number >= (is_size_test ? LEAST_SIZE_LIMIT : LEAST_RANK_LIMIT) && number < G_MAXINT32;
+}
+
+static Truth compare_dtype(Evaluator *self, const Value *term, const Value *other, const Node *at) {
+    if (other->aspect == ASPECT_DTYPE) {
+        gboolean swaps = term->operand.is_output != other->operand.is_output ? term->operand.is_output
+                                                                             : term->operand.index > other->operand.index;
+        if (term->reach == other->reach && term->operand.index == other->operand.index)
+            return term == other ? TRUTH_YES : TRUTH_EITHER;
+        Subject same = {.about = ABOUT_SAME_DTYPE, .operand = (swaps ? other : term)->operand, .other = (swaps ? term : other)->operand};
+        return current_tone(self) == TONE_MALFORMED ? TRUTH_EITHER : truth_exact(self, logic_holds(self->logic, same));
+    }
+    const char *dtype = dtype_of(self, other);
+    // The node's own `type` may be its kind of op, but an operand's is a dtype whatever the project calls it.
+    if (dtype == NULL && other->kind == VALUE_CONSTANT && !term->op && !(lexeme(self, other->name)->words.last & (WORD(COUNT) | WORD(FAILURE))))
+        dtype = dtype_named_or_own(other->name);
+    if (dtype == NULL)
+        return term->op || current_tone(self) != TONE_QUESTION ? TRUTH_EITHER : compare_opaque(self, OP_EQUAL, term, other, at);
+    return truth_exact(self, logic_is(self->logic, (Subject){.about = ABOUT_DTYPE, .operand = term->operand}, dtype));
+}
+
+static Truth compare_term(Evaluator *self, IrOperator op, const Value *term, const Value *other, const Node *at) {
+    static const About ABOUTS[] = {[ASPECT_RANK] = ABOUT_RANK, [ASPECT_DIMENSION] = ABOUT_DIMENSION,
+                                   [ASPECT_ATTRIBUTE] = ABOUT_ATTRIBUTE, [ASPECT_OPSET] = ABOUT_OPSET,
+                                   [ASPECT_DOMAIN] = ABOUT_DOMAIN};
+    if (term->aspect == ASPECT_DTYPE && op == OP_EQUAL)
+        return compare_dtype(self, term, other, at);
+    // A shape that is compared with a number was `dim()`, which some libraries call the rank.
+    if (term->aspect == ASPECT_SHAPE && value_is_number(other))
+        term = term_operand(self, ASPECT_RANK, term->operand.is_output, term->operand.index);
+    if (term->aspect < ASPECT_RANK || !is_literal(other))
+        return compare_opaque(self, op, term, other, at);
+    Subject subject = {ABOUTS[term->aspect], term->operand, {0, 0}, term->axis, (int)term->number, term->name};
+    gboolean takes_words = term->aspect == ASPECT_ATTRIBUTE || term->aspect == ASPECT_DOMAIN;
+    if (value_is_number(other) && !(takes_words && (other->flags & IS_ENUMERATOR)))
+        return number_counts(self, term, op, other->number) ? truth_exact(self, number_atom(self, subject, op, other->number)) : TRUTH_EITHER;
+    if (!takes_words || op != OP_EQUAL)
+        return compare_opaque(self, op, term, other, at);
+    return current_tone(self) == TONE_MALFORMED ? TRUTH_EITHER : truth_exact(self, logic_is(self->logic, subject, literal_name(other)));
+}
+
+static Truth compare_null(Evaluator *self, const Value *value) {
+    if (value->kind == VALUE_NULL || value->kind == VALUE_NUMBER)
+        return truth_known(value->number == 0);
+    if (value->kind == VALUE_TRUTH)
+        return (Truth){value->no, value->yes};
+    if (value->kind != VALUE_TERM && value->kind != VALUE_UNKNOWN)
+        return value->kind == VALUE_STATUS || value->kind == VALUE_CONSTANT ? TRUTH_EITHER : TRUTH_NO;
+    if (value->aspect != ASPECT_TENSOR && value->aspect != ASPECT_NODE)
+        return TRUTH_EITHER;
+    if (value->operand.index == 0)
+        return TRUTH_NO;
+    Tone tone = current_tone(self);
+    return tone == TONE_QUESTION || tone == TONE_UNSUPPORTED
+               ? truth_not(truth_exact(self, logic_holds(self->logic, (Subject){.about = ABOUT_PRESENCE, .operand = value->operand})))
+               : TRUTH_EITHER;
+}
+
+static Truth compare_known(Evaluator *self, IrOperator op, const Value *a, const Value *b) {
+    gboolean are_enumerators = a->flags & b->flags & IS_ENUMERATOR;
+    if (value_is_number(a) && value_is_number(b) && !(are_enumerators && op == OP_EQUAL))
+        return truth_known(orders(op, a->number, b->number));
+    Truth left = status_succeeds(self, a), right = status_succeeds(self, b);
+    if (op != OP_EQUAL)
+        return TRUTH_EITHER;
+    if (a->kind == VALUE_STATUS || b->kind == VALUE_STATUS || a->kind == VALUE_NUMBER || b->kind == VALUE_NUMBER) {
+        gboolean are_statuses = left.yes != left.no && right.yes != right.no;
+        return are_statuses && (left.yes || right.yes) ? truth_known(left.yes == right.yes) : TRUTH_EITHER;
+    }
+    if (!is_literal(a) || !is_literal(b))
+        return a == b ? TRUTH_YES : a->kind == VALUE_CODE && b->kind == VALUE_CODE ? TRUTH_NO : TRUTH_EITHER;
+    if (literal_name(a) == literal_name(b) || a->base == b || b->base == a)
+        return TRUTH_YES;
+    // A type's parameter that no call has given may be any type.
+    gboolean is_typed = dtype_of(self, a) != NULL, is_other_typed = dtype_of(self, b) != NULL;
+    if (is_typed && is_other_typed && !are_enumerators)
+        return truth_known(dtype_of(self, a) == dtype_of(self, b));
+    return is_typed != is_other_typed && !((a->flags | b->flags) & IS_ENUMERATOR) && a->kind != VALUE_TEXT ? TRUTH_EITHER : TRUTH_NO;
+}
+
+static Truth compare_options(Evaluator *self, IrOperator op, const Value *choice, const Value *other, const Node *at) {
+    Truth all = {COND_FALSE, COND_FALSE};
+    for (guint i = 0; i < choice->count && --self->run.fuel > 0; i++) {
+        const Value *option = choice->items[i];
+        Truth one = other ? compare(self, op, option->base, other, at) : truth_of(self, option->base, at);
+        all = (Truth){either(self, all.yes, both(self, option->yes, one.yes)), either(self, all.no, both(self, option->yes, one.no))};
+    }
+    return all;
+}
+
+static int weight(const Value *value) {
+    return value->kind == VALUE_CHOICE ? 5 : value->kind == VALUE_TRUTH ? 4 : value->kind == VALUE_TERM ? 2 + (value->aspect != ASPECT_NONE) : value->kind == VALUE_UNKNOWN;
+}
+
+Truth compare(Evaluator *self, IrOperator op, const Value *a, const Value *b, const Node *at) {
+    if (op == OP_UNEQUAL || op == OP_AT_MOST || op == OP_AT_LEAST)
+        return truth_not(compare(self, op == OP_UNEQUAL ? OP_EQUAL : op == OP_AT_MOST ? OP_GREATER : OP_LESS, a, b, at));
+    if (a->kind != VALUE_NULL && b->kind != VALUE_NULL) {
+        a = bound(self, a);
+        b = bound(self, b);
+    }
+    if (weight(a) < weight(b) || (a->kind == VALUE_NULL && b->kind != VALUE_NULL))
+        return compare(self, op == OP_EQUAL ? op : op == OP_LESS ? OP_GREATER : OP_LESS, b, a, at);
+    if (a->kind == VALUE_CHOICE)
+        return compare_options(self, op, a, b, at);
+    gboolean is_zero = b->kind == VALUE_NUMBER && b->number == 0;
+    if (b->kind == VALUE_NULL || (is_zero && op == OP_EQUAL && (a->flags & IS_POINTER)))
+        return compare_null(self, a);
+    if (a->kind == VALUE_TRUTH || (b->kind == VALUE_TRUTH && op == OP_EQUAL)) {
+        if (op != OP_EQUAL || (b->kind != VALUE_TRUTH && b->kind != VALUE_NUMBER && a->yes + a->no != COND_TRUE))
+            return TRUTH_EITHER;
+        Truth other = truth_of(self, b, at);
+        return (Truth){either(self, both(self, a->yes, other.yes), both(self, a->no, other.no)),
+                       either(self, both(self, a->yes, other.no), both(self, a->no, other.yes))};
+    }
+    if (a->kind != VALUE_TERM && a->kind != VALUE_UNKNOWN)
+        return compare_known(self, op, a, b);
+    return a == b && a->kind == VALUE_TERM ? truth_known(op == OP_EQUAL) : compare_term(self, op, a, b, at);
+}
+
+// `is_float<T>()`, `is_f16(x)` and `is_quantized(type)` ask for a dtype.
+static Cond dtype_question(Evaluator *self, const Value *call) {
+    const Value *operand = call->base && call->base->aspect != ASPECT_NONE ? call->base : NULL;
+    const char *dtype = NULL;
+    for (guint i = 0; i < call->count; i++) {
+        operand = operand == NULL && call->items[i]->aspect != ASPECT_NONE ? call->items[i] : operand;
+        dtype = dtype ? dtype : dtype_of(self, call->items[i]);
+    }
+    if (operand == NULL || operand->aspect > ASPECT_DTYPE || call->count > 1 + (dtype != NULL))
+        return COND_FALSE;
+    Subject subject = {.about = ABOUT_DTYPE, .operand = operand->operand};
+    guint64 kinds = lexeme(self, call->name)->words.any & (WORD(QUANTIZED) | WORD(FLOATING));
+    Cond asked = dtype ? logic_is(self->logic, subject, dtype) : COND_FALSE;
+    for (const DtypeInfo *info = dtype_table(); dtype == NULL && kinds != 0 && info->name != NULL; info++) {
+        gboolean is_quantized = info->kind == DTYPE_QUANTIZED || info->kind == DTYPE_BLOCK;
+        if (kinds & WORD(QUANTIZED) ? !is_quantized : info->kind == DTYPE_FLOAT)
+            asked = either(self, asked, logic_is(self->logic, subject, info->name));
+    }
+    return dtype == NULL && (kinds & WORD(QUANTIZED)) ? logic_not(self->logic, asked) : asked;
+}
+
+static Truth truth_of_term(Evaluator *self, const Value *value, const Node *at) {
+    if ((value->flags & IS_POINTER) || (value->aspect >= ASPECT_NODE && value->aspect <= ASPECT_SHAPE))
+        return truth_not(compare_null(self, value));
+    if (value->aspect != ASPECT_NONE || (value->kind == VALUE_TERM && value->form == FORM_OPERATOR))
+        return truth_not(compare_term(self, OP_EQUAL, value, value_number(self->values, 0), at));
+    const WordMarks *words = &lexeme(self, value->name)->words;
+    gboolean asks = value->form == FORM_CALL && (words->any & (WORD(ASKS) | WORD(PROPERTY)));
+    if ((value->flags & IS_WORK) || value->form == FORM_COUNTER || (words->any & WORD(EMPTY)))
+        return TRUTH_EITHER;
+    Cond dtypes = asks ? dtype_question(self, value) : COND_FALSE;
+    if (dtypes != COND_FALSE)
+        return truth_exact(self, dtypes);
+    Tone tone = current_tone(self);
+    gboolean counts = tone == TONE_QUESTION || tone == TONE_UNSUPPORTED ||
+                      (tone == TONE_PLAIN && asks && (reaches_one_operand(value) || value->reach == REACHES_NODE));
+    return counts ? opaque(self, value_describe(value), at) : TRUTH_EITHER;
+}
+
+Truth truth_of(Evaluator *self, const Value *value, const Node *at) {
+    switch ((ValueKind)value->kind) {
+    case VALUE_TRUTH:
+        return (Truth){value->yes, value->no};
+    case VALUE_NULL:
+    case VALUE_NUMBER:
+        return truth_known(value->number != 0);
+    case VALUE_CONSTANT:
+        if (value_is_number(value))
+            return truth_known(value->number != 0);
+        return value->base ? truth_of(self, value->base, at) : truth_not(status_succeeds(self, value));
+    case VALUE_CHOICE:
+        return compare_options(self, OP_NONE, value, NULL, at);
+    case VALUE_TERM:
+    case VALUE_UNKNOWN:
+        return truth_of_term(self, value, at);
+    case VALUE_CODE:
+    case VALUE_TEXT:
+        return TRUTH_YES;
+    default:
+        return TRUTH_EITHER;
+    }
+}

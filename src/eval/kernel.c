@@ -1,0 +1,142 @@
+// Runs the function, or the class, that a site hands over.
+#include "eval/machine.h"
+
+enum { DERIVATION_LIMIT = 8, METHOD_LIMIT = 12 };
+
+gboolean name_runs(Evaluator *self, Name name) {
+    guint64 words = lexeme(self, name)->words.any;
+    // `operator()` runs, and `operator=` does not.
+    return (words & WORD(RUNS)) && !(words & (WORD(NOT_RUNS) | WORD(STAGES))) &&
+           (!g_str_has_prefix(name, "operator") || g_str_equal(name, "operator") || g_str_has_suffix(name, "()"));
+}
+
+static gboolean is_special(const Node *method, const Node *class) {
+    return method->name == NULL || method->name == class->name || method->name[0] == '~';
+}
+
+// One that runs the op comes first, and of those one that a base may call.
+static int rank_of(Evaluator *self, const Node *method, const GPtrArray *members) {
+    gboolean is_virtual = FALSE;
+    for (guint i = 0; i < members->len; i++) {
+        const Node *other = members->pdata[i];
+        is_virtual |= other->name == method->name && (other->flags & IR_VIRTUAL);
+    }
+    return name_runs(self, method->name) ? 1 + is_virtual : 0;
+}
+
+static void add_own_runners(Evaluator *self, const Node *class, GPtrArray *methods, Name *missing) {
+    const GPtrArray *members = symbols_members(self->symbols, class->name);
+    int best = 1;
+    for (guint i = 0; members != NULL && i < members->len; i++) {
+        const Node *method = members->pdata[i];
+        int rank = is_special(method, class) ? 0 : rank_of(self, method, members);
+        if (rank < best || (method->flags & IR_ABSTRACT) || symbols_class_of(self->symbols, method) != class)
+            continue;
+        if (rank > best) {
+            g_ptr_array_set_size(methods, 0);
+            *missing = NULL;
+        }
+        best = rank;
+        if (method->flags & IR_DECLARED)
+            *missing = name_printf("%s::%s", class->name, method->name);
+        else if (methods->len < METHOD_LIMIT)
+            g_ptr_array_add(methods, (gpointer)method);
+    }
+    *missing = methods->len > 0 ? NULL : *missing;
+}
+
+static void add_runners(Evaluator *self, const Node *class, GPtrArray *methods, Name *missing, Name *lost_base, int depth) {
+    add_own_runners(self, class, methods, missing);
+    const Node *bases = ir_kid(class, CLASS_BASES);
+    for (guint i = 0; methods->len == 0 && *missing == NULL && depth < DERIVATION_LIMIT && i < ir_count(bases); i++) {
+        const Node *base = symbols_class(self->symbols, bases->kids[i]), *name = ir_last(bases->kids[i]);
+        if (base != NULL)
+            add_runners(self, base, methods, missing, lost_base, depth + 1);
+        else if (name != NULL && *lost_base == NULL)
+            *lost_base = name->name;
+    }
+}
+
+GPtrArray *kernel_methods(Evaluator *self, const Node *class, Name *missing) {
+    GPtrArray *methods = g_ptr_array_new();
+    Name lost_base = NULL;
+    *missing = NULL;
+    add_runners(self, class, methods, missing, &lost_base, 0);
+    if (methods->len > 0 || *missing != NULL)
+        return methods;
+    // Where no name tells, any method that neither asks nor gets may be the one.
+    const GPtrArray *members = symbols_members(self->symbols, class->name);
+    for (guint i = 0; members != NULL && i < members->len && methods->len < METHOD_LIMIT; i++) {
+        const Node *method = members->pdata[i];
+        if (!is_special(method, class) && !(method->flags & IR_DECLARED) && !(lexeme(self, method->name)->words.first & (WORD(ASKS) | WORD(GETS))) &&
+            symbols_class_of(self->symbols, method) == class)
+            g_ptr_array_add(methods, (gpointer)method);
+    }
+    *missing = methods->len > 0 ? NULL : lost_base ? lost_base : class->name;
+    return methods;
+}
+
+static void assume(Evaluator *self, const Node *at, Name name) {
+    note_step(self, STEP_ASSUMES, at, name);
+    note_effect(self, EFFECT_WORKS, at);
+}
+
+// The paths on which it fails end here, since its caller would not go on.
+static void run_function(Evaluator *self, const Node *function, const Value *object, const Value *code, const Node *at) {
+    Call call = {.at = at, .name = function->name, .object = object, .use = USE_RETURNED};
+    const Value *result = call_function(self, function, &call, code);
+    if (result == NULL)
+        assume(self, at, function->name);
+    else
+        self->frame->paths = paths_where(self, self->frame->paths, status_of_result(self, function, result).yes);
+}
+
+static gboolean is_specialised_for_another(Evaluator *self, const Node *method, const Value *object) {
+    const Node *path = ir_kid(method, FUNCTION_PATH), *owner = path && path->kind == IR_MEMBER ? path->kids[0] : NULL;
+    const Node *type = owner && owner->kind == IR_INSTANCE ? ir_last(ir_kid(owner, 1)) : NULL;
+    const char *own = type ? lexicon_dtype(self->lexicon, type->name) : NULL;
+    const char *wanted = object->count > 0 ? dtype_of(self, object->items[0]) : NULL;
+    return own != NULL && wanted != NULL && own != wanted;
+}
+
+static void run_object(Evaluator *self, const Value *object, const Node *at) {
+    Name missing;
+    g_autoptr(GPtrArray) methods = kernel_methods(self, object->node, &missing);
+    Candidates makers = symbols_methods(self->symbols, object->node, object->node->name, -1);
+    Paths made = self->frame->paths, after = {0};
+    // A constructor can refuse, and what else it does is no more than preparation.
+    if (makers.count == 1) {
+        call_function(self, makers.functions[0], &(Call){.at = at, .object = object, .use = USE_VALUE}, NULL);
+        gboolean may_be_all = methods->len == 0 || !name_runs(self, ((const Node *)methods->pdata[0])->name);
+        made = may_be_all ? self->frame->paths : paths_where(self, made, self->frame->paths.any);
+    }
+    guint run = 0;
+    for (guint i = 0; i < methods->len; i++) {
+        if (is_specialised_for_another(self, methods->pdata[i], object))
+            continue;
+        self->frame->paths = made;
+        run_function(self, methods->pdata[i], object, NULL, at);
+        after = paths_join(self, after, self->frame->paths);
+        run++;
+    }
+    self->frame->paths = run > 0 ? after : made;
+    // Methods that do nothing may leave the work to a base that is not in the tree.
+    gboolean is_guess = run > 0 && !name_runs(self, ((const Node *)methods->pdata[0])->name) && after.worked == COND_FALSE && after.prepared == COND_FALSE &&
+                        after.any != COND_FALSE && ir_count(ir_kid(object->node, CLASS_BASES)) > 0;
+    if (run == 0 || is_guess)
+        assume(self, at, missing ? missing : object->node->name);
+}
+
+gboolean run_kernel(Evaluator *self, const Value *value, const Node *at) {
+    if (self->run.is_quiet || self->run.is_question || (value->kind != VALUE_CODE && value->kind != VALUE_CLASS && value->kind != VALUE_OBJECT))
+        return FALSE;
+    if (value->kind != VALUE_CODE)
+        run_object(self, value_make(self->values, &(Value){.kind = VALUE_OBJECT, .node = value->node, .count = value->count, .flags = IS_EXACT}, value->items), at);
+    else if (value->node->flags & IR_DECLARED)
+        assume(self, at, value->node->name);
+    else {
+        const Node *class = value->node->name ? symbols_class_of(self->symbols, value->node) : NULL;
+        run_function(self, value->node, class ? VALUE(self->values, .kind = VALUE_OBJECT, .node = class) : NULL, value, at);
+    }
+    return TRUE;
+}

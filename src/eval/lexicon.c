@@ -1,0 +1,67 @@
+#include "eval/lexicon.h"
+
+#include "catalog/dtype.h"
+#include "ir/arena.h"
+
+#include <string.h>
+
+typedef struct {
+    Lexeme lexeme;
+    gboolean knows_dtype;
+    const char *dtype;
+} Entry;
+
+struct Lexicon {
+    const Words *words;
+    GHashTable *entries; // Name -> Entry
+    Arena arena;
+};
+
+Lexicon *lexicon_new(void) {
+#define WORD_KEY(list, key) key,
+    static const char *const KEYS[] = {WORD_LISTS(WORD_KEY) NULL};
+    Lexicon *lexicon = g_new0(Lexicon, 1);
+    lexicon->words = words_joined("eval", KEYS);
+    lexicon->entries = g_hash_table_new(NULL, NULL);
+    return lexicon;
+}
+
+void lexicon_free(Lexicon *lexicon) {
+    g_hash_table_unref(lexicon->entries);
+    arena_clear(&lexicon->arena);
+    g_free(lexicon);
+}
+
+static Entry *entry_of(Lexicon *lexicon, Name name) {
+    Entry *entry = g_hash_table_lookup(lexicon->entries, name);
+    if (entry != NULL)
+        return entry;
+    const char *text = name ? name : "";
+    gsize length = strlen(text);
+    gboolean has_digit = length > 1 && g_ascii_isdigit(text[length - 1]) && !g_ascii_isdigit(text[length - 2]);
+    Lexeme lexeme = {
+        .words = words_mark(lexicon->words, text),
+        .is_constant = g_ascii_isupper(text[0]) || (text[0] == 'k' && g_ascii_isupper(text[1])),
+        .is_macro = length > 1 && text[strcspn(text, "abcdefghijklmnopqrstuvwxyz")] == '\0',
+        .digit = has_digit ? text[length - 1] - '0' : -1,
+    };
+    if (has_digit) {
+        g_autofree char *stem = g_strndup(text, length - 1);
+        lexeme.words = words_mark(lexicon->words, stem);
+    }
+    entry = ARENA_NEW(&lexicon->arena, Entry, .lexeme = lexeme);
+    g_hash_table_insert(lexicon->entries, (gpointer)name, entry);
+    return entry;
+}
+
+const Lexeme *lexicon_look_up(Lexicon *lexicon, Name name) {
+    return &entry_of(lexicon, name)->lexeme;
+}
+
+const char *lexicon_dtype(Lexicon *lexicon, Name name) {
+    Entry *entry = entry_of(lexicon, name);
+    if (!entry->knows_dtype && name != NULL)
+        entry->dtype = dtype_named(name);
+    entry->knows_dtype = TRUE;
+    return entry->dtype;
+}

@@ -1,0 +1,153 @@
+// A loop's body runs once for each item of a known list, and else once or for the first few operands.
+#include "eval/machine.h"
+
+enum { ROUND_LIMIT = 512, OPERAND_ROUNDS = 3, STEP_LIMIT = 4 };
+
+typedef struct {
+    State breaks;
+    State *outer_breaks, *outer_continues;
+    gint64 outer_rounds;
+} Loop;
+
+static void loop_begin(Evaluator *self, Loop *loop) {
+    Frame *frame = self->frame;
+    *loop = (Loop){{{0}, 0, 0}, frame->breaks, frame->continues, frame->rounds};
+    frame->breaks = &loop->breaks;
+    frame->rounds = 0;
+}
+
+static void loop_end(Evaluator *self, Loop *loop) {
+    Frame *frame = self->frame;
+    frame->breaks = loop->outer_breaks;
+    frame->continues = loop->outer_continues;
+    frame->rounds = MAX(loop->outer_rounds, 0);
+    state_join(self, &loop->breaks);
+}
+
+static void run_round(Evaluator *self, const Node *body) {
+    State continues = {0};
+    self->frame->continues = &continues;
+    execute(self, body);
+    state_join(self, &continues);
+    self->frame->continues = NULL;
+}
+
+// What one round made of a number, more rounds would make something else of.
+static void forget_counts(Evaluator *self, const State *before) {
+    Frame *frame = self->frame;
+    for (guint i = 0; is_live(self) && i < MIN(before->count, frame->slot_count); i++) {
+        Slot *slot = slot_at(self, frame, i);
+        const Value *old = self->saved->pdata[before->offset + i];
+        if (old != slot->value && (slot->value->kind == VALUE_NUMBER || slot->value->kind == VALUE_TERM) &&
+            slot->value->aspect != ASPECT_NODE)
+            frame_assign(self, slot, VALUE(self->values, .kind = VALUE_UNKNOWN, .reach = slot->value->reach));
+    }
+}
+
+// After the first, a round is for an operand that the node may lack.
+static void run_operand_round(Evaluator *self, const Node *body, gint64 index) {
+    Subject presence = {.about = ABOUT_PRESENCE, .operand = {FALSE, (gint8)index}};
+    Branch branch = branch_begin(self, index > 0 ? truth_exact(self, logic_holds(self->logic, presence)) : TRUTH_YES);
+    if (is_live(self))
+        run_round(self, body);
+    branch_end(self, &branch);
+}
+
+static void execute_each(Evaluator *self, const Node *node) {
+    const Value *sequence = evaluate(self, ir_kid(node, 1), USE_VALUE);
+    const Node *body = ir_kid(node, 2);
+    guint slot_count = self->frame->slot_count;
+    State before = state_take(self);
+    gboolean is_known = sequence->kind == VALUE_LIST && sequence->count > 0 && sequence->count <= ROUND_LIMIT &&
+                        !(sequence->flags & IS_OPEN);
+    gboolean are_inputs = sequence->aspect == ASPECT_OPERANDS && !sequence->operand.is_output;
+    guint rounds = is_known ? sequence->count : are_inputs && self->run.is_question ? OPERAND_ROUNDS : 1;
+    for (guint i = 0; i < rounds && is_live(self); i++) {
+        const Value *counter = VALUE(self->values, .kind = VALUE_TERM, .form = FORM_COUNTER, .number = i);
+        declare_pattern(self, ir_kid(node, 0), is_known ? sequence->items[i] : term_index(self, sequence, counter));
+        run_operand_round(self, body, is_known ? 0 : i);
+        self->frame->slot_count = slot_count;
+    }
+    if (!is_known)
+        forget_counts(self, &before);
+}
+
+// The variables that a `for` steps.
+static guint find_counters(const Node *step, Name names[STEP_LIMIT], guint count) {
+    if (step != NULL && step->kind == IR_BINARY && step->op == OP_COMMA)
+        return find_counters(step->kids[1], names, find_counters(step->kids[0], names, count));
+    if (step != NULL && step->kind == IR_ASSIGN && step->kids[0]->kind == IR_NAME && count < STEP_LIMIT)
+        names[count++] = step->kids[0]->name;
+    return count;
+}
+
+static void set_counters(Evaluator *self, const Name *names, guint count, gint64 round, gint64 *start) {
+    for (guint i = 0; i < count; i++) {
+        Slot *slot = frame_find(self, names[i]);
+        if (slot == NULL)
+            continue;
+        gboolean counts = i == 0 && (round > 0 || value_is_number(slot->value));
+        *start = counts && round == 0 ? slot->value->number : *start;
+        frame_assign(self, slot,
+                     counts ? VALUE(self->values, .kind = VALUE_TERM, .form = FORM_COUNTER, .number = *start + round)
+                            : self->unknown);
+    }
+}
+
+// It is taken to run at least once: a node with no elements tells nothing about coverage.
+static void execute_counted(Evaluator *self, const Node *node) {
+    Frame *frame = self->frame;
+    Name names[STEP_LIMIT];
+    guint count = find_counters(ir_kid(node, 1), names, 0);
+    State before = state_take(self);
+    gint64 start = 0;
+    set_counters(self, names, count, 0, &start);
+    run_round(self, ir_kid(node, 2));
+    // Indexing by the counter says how many rounds matter: a negative number for the node's inputs.
+    gint64 rounds = frame->rounds < 0 ? (self->run.is_question ? OPERAND_ROUNDS : 1) : MIN(frame->rounds, ROUND_LIMIT);
+    gboolean over_inputs = frame->rounds < 0;
+    for (gint64 round = 1; start >= 0 && start < rounds - round && is_live(self); round++) {
+        set_counters(self, names, count, round, &start);
+        run_operand_round(self, ir_kid(node, 2), over_inputs ? start + round : 0);
+    }
+    forget_counts(self, &before);
+}
+
+static gboolean never_repeats(const Node *body) {
+    while (body != NULL && body->kind == IR_BLOCK && body->count > 0)
+        body = body->kids[body->count - 1];
+    return body != NULL && (body->kind == IR_RETURN || body->kind == IR_THROW || body->kind == IR_BINARY);
+}
+
+static void execute_while(Evaluator *self, const Node *node) {
+    const Node *condition = ir_kid(node, 0), *body = ir_kid(node, 2);
+    gboolean is_literal = condition && (condition->kind == IR_NUMBER || condition->kind == IR_TRUTH);
+    State before = state_take(self);
+    Truth enters = TRUTH_YES;
+    // Macros write `while (!ok) return` for an `if` that takes no `else`.
+    if (condition != NULL && !(node->flags & IR_BODY_FIRST) && (is_literal || never_repeats(body)))
+        enters = evaluate_test(self, condition);
+    else if (condition != NULL && !(node->flags & IR_BODY_FIRST))
+        evaluate(self, condition, USE_TESTED);
+    Branch branch = branch_begin(self, enters);
+    run_round(self, body);
+    branch_end(self, &branch);
+    if (!is_literal)
+        forget_counts(self, &before);
+}
+
+void execute_loop(Evaluator *self, const Node *node) {
+    if (!is_live(self)) {
+        execute(self, ir_kid(node, 2));
+        return;
+    }
+    Loop loop;
+    loop_begin(self, &loop);
+    if (node->kind == IR_EACH)
+        execute_each(self, node);
+    else if (ir_kid(node, 1) != NULL)
+        execute_counted(self, node);
+    else
+        execute_while(self, node);
+    loop_end(self, &loop);
+}

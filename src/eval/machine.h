@@ -1,0 +1,325 @@
+// The evaluator's insides. It runs all the paths through a body at once: each set of paths is a condition
+// on the node, and a variable that they disagree on holds a choice.
+#pragma once
+
+#include "eval/eval.h"
+#include "eval/lexicon.h"
+#include "eval/symbols.h"
+#include "eval/value.h"
+#include "ir/arena.h"
+
+// Each is within `any`.
+typedef struct {
+    Cond any;
+    Cond inside;   // they are in the code that the site leads to, where work counts
+    Cond apart;    // they have not passed the site
+    Cond prepared; // they did, inside, what may be work or only come before it
+    Cond worked;
+    Cond aside; // they did work apart
+} Paths;
+
+// What is done with an expression's value. A call whose status is all that matters is made for its effect.
+typedef enum { USE_VALUE, USE_TESTED, USE_RETURNED, USE_DROPPED } Use;
+
+// Which tests count as conditions depends on what follows where they fail.
+typedef enum {
+    TONE_PLAIN,
+    TONE_MALFORMED,   // the message blames the model
+    TONE_UNSUPPORTED, // the message owns up to a limit
+    TONE_QUESTION,    // the code says whether the node is supported, so every test counts
+} Tone;
+
+typedef enum { EFFECT_PREPARES, EFFECT_WORKS } Effect;
+
+// Paths, with the values that the frame's variables have on them.
+typedef struct {
+    Paths paths;
+    guint count;
+    guint offset; // in the evaluator's `saved`
+} State;
+
+typedef struct {
+    Name name;
+    const Node *declaration; // its IR_VARIABLE, or NULL
+    const Value *value;
+} Slot;
+
+typedef struct {
+    Paths paths;
+    const Value *value;
+    const Node *at; // the IR_RETURN, or the function at its end
+} Exit;
+
+// Paths that wait for a label.
+typedef struct {
+    Name label;
+    State state;
+} Jump;
+
+typedef struct Switch Switch;
+
+typedef struct Frame {
+    struct Frame *caller;
+    const struct Frame *outer; // of a lambda: the one that made it, while that still runs
+    const Node *function;      // or NULL, for an expression outside any
+    const Value *object;       // `this`, or NULL
+    Paths paths;
+    guint serial, depth;
+    guint first_slot, slot_count, block_start;
+    guint first_exit, first_jump, first_saved;
+    gint64 shared_offset; // where the variables' values were last saved, if none has changed since; else -1
+    State *breaks, *continues;
+    Switch *choice;
+    const Node *statement; // the one whose test is being evaluated
+    Tone tone;             // the caller's
+    Use use;               // of its result
+    guint doubt;           // how many incidental branches the paths are in
+    gint64 rounds;         // how many the running loop's counter was found to need
+} Frame;
+
+// A term that holds the op, or the family that it is in.
+typedef struct {
+    const Value *term;
+    const Value *constant;
+} Binding;
+
+enum { BINDING_LIMIT = 12, ARGUMENT_LIMIT = 24 };
+
+// One site's evaluation.
+typedef struct {
+    guint serial;
+    gboolean is_question;
+    gboolean is_quiet; // values are wanted, and nothing is run for its effect
+    Binding bindings[BINDING_LIMIT];
+    guint binding_count;
+    guint consultations;   // how often a binding decided something
+    const Node *site;      // the IR_CASE, or the statement that compares; or NULL
+    const Node *constant;  // the site's
+    gboolean runs_to_end;  // the comparison turns other ops away, so all that follows is the op's
+    Cond reached;
+    const Value *failure; // what the default arm returns, or NULL
+    const Value *given;   // what the site's own code last assigned, or NULL
+    gboolean has_effect;
+    gboolean stores; // the site's own code writes results, so it is a kernel itself
+    gint64 fuel;
+} Run;
+
+// A Refusal that is doubtful lies in an incidental branch.
+typedef struct {
+    Refusal refusal;
+    gboolean is_doubtful;
+} Candidate;
+
+typedef struct {
+    const Node *at;      // the IR_CALL
+    Name name;           // or NULL
+    Name qualifier;      // or NULL
+    const Value *object; // of a method, or NULL
+    const Value *const *arguments;
+    const Value *const *types;
+    guint count, type_count;
+    Use use;
+} Call;
+
+struct Evaluator {
+    Logic *logic;
+    Symbols *symbols;
+    Lexicon *lexicon;
+    Values *values;
+    Arena arena;
+    const Value *unknown, *null, *node;
+    Name this_name, answer_name;
+    GHashTable *globals;   // Node -> Value: of names that are no variables of a frame, and of declarations
+    GHashTable *summaries; // a call, as a Value -> Summary
+    GHashTable *guards;    // Guard -> Cond
+    GHashTable *holders;   // the site's test (Node) -> the term that it tests
+    Frame *frame;
+    guint frame_count, nesting;
+    Run run;
+    // Stacks that the frames share.
+    Slot *slots;
+    guint slot_room;
+    GPtrArray *saved; // Value
+    GArray *exits, *jumps;
+    GArray *refusals; // Candidate
+    GArray *steps;
+};
+
+static inline const Lexeme *lexeme(Evaluator *self, Name name) {
+    return lexicon_look_up(self->lexicon, name);
+}
+
+static inline Cond both(Evaluator *self, Cond a, Cond b) {
+    return a == COND_FALSE || b == COND_TRUE || a == b ? a
+           : a == COND_TRUE || b == COND_FALSE         ? b
+                                                       : logic_and(self->logic, a, b);
+}
+
+static inline Cond either(Evaluator *self, Cond a, Cond b) {
+    return a == COND_TRUE || b == COND_FALSE || a == b ? a
+           : a == COND_FALSE || b == COND_TRUE         ? b
+                                                       : logic_or(self->logic, a, b);
+}
+
+static inline gboolean is_live(const Evaluator *self) {
+    return self->frame->paths.any != COND_FALSE;
+}
+
+static inline Slot *slot_at(const Evaluator *self, const Frame *frame, guint index) {
+    return &self->slots[frame->first_slot + index];
+}
+
+// state.c
+
+void frame_enter(Evaluator *self, Frame *frame, const Node *function, Paths paths);
+void frame_leave(Evaluator *self);
+void frame_declare(Evaluator *self, Name name, const Node *declaration, const Value *value);
+// It looks in the frames that made a lambda too. The result is valid until the next declaration.
+Slot *frame_find(Evaluator *self, Name name);
+void frame_assign(Evaluator *self, Slot *slot, const Value *value);
+
+Paths paths_where(Evaluator *self, Paths paths, Cond when);
+Paths paths_join(Evaluator *self, Paths a, Paths b);
+
+State state_take(Evaluator *self);
+// Adds the state's paths to the running ones.
+void state_join(Evaluator *self, const State *state);
+// Moves the running paths into a state, which may be all zero.
+void state_collect(Evaluator *self, State *into);
+
+typedef struct {
+    State other;
+    gboolean is_doubtful;
+} Branch;
+
+// Between the first two calls run the paths on which the test is true, and between the last two the others.
+Branch branch_begin(Evaluator *self, Truth test);
+void branch_switch(Evaluator *self, Branch *branch);
+void branch_end(Evaluator *self, const Branch *branch);
+
+void note_effect(Evaluator *self, Effect effect, const Node *at);
+void note_step(Evaluator *self, StepKind kind, const Node *at, Name name);
+void note_refusal(Evaluator *self, const Node *at, Cond when, Ending ending);
+// Ends the paths on which the test cannot be true.
+void demand(Evaluator *self, const Node *at, Truth test, Ending ending);
+
+// statement.c and switch.c
+
+void execute(Evaluator *self, const Node *statement);
+// Runs the frame's function, and leaves its exits on the stack.
+void execute_body(Evaluator *self);
+void execute_switch(Evaluator *self, const Node *node);
+void execute_case(Evaluator *self, const Node *label);
+// Whether paths wait for a label inside the statement.
+gboolean switch_awaits(const Evaluator *self, const Node *statement);
+void execute_loop(Evaluator *self, const Node *loop);
+void enter_site(Evaluator *self, const Node *at);
+const Value *declare_variable(Evaluator *self, const Node *variable);
+// A name, or a LIST of them.
+void declare_pattern(Evaluator *self, const Node *pattern, const Value *value);
+
+// guard.c
+
+// Where the node is built, given that `around` is; which may be NULL.
+Cond guard_within(Evaluator *self, const Node *node, const Node *around);
+
+// expression.c and name.c
+
+const Value *evaluate(Evaluator *self, const Node *node, Use use);
+Truth evaluate_test(Evaluator *self, const Node *node);
+const Value *evaluate_name(Evaluator *self, const Node *node);
+const Value *evaluate_member(Evaluator *self, const Node *node);
+const Value *evaluate_instance(Evaluator *self, const Node *node);
+const Value *evaluate_assignment(Evaluator *self, const Node *node, Use use);
+// Evaluates it outside the running frame, and for no effect.
+const Value *evaluate_apart(Evaluator *self, const Node *node);
+// Whether the node is made by the definition of a macro that logs or checks, and so is no work.
+gboolean is_plumbing(Evaluator *self, const Node *node);
+
+// term.c
+
+const Value *term_member(Evaluator *self, const Value *base, Name name);
+const Value *term_index(Evaluator *self, const Value *base, const Value *index);
+const Value *term_operator(Evaluator *self, IrOperator op, const Value *a, const Value *b);
+const Value *term_call(Evaluator *self, const Call *call, guint8 flags);
+// What the call reads of the node, as input(0) and rank(x) do; or NULL.
+const Value *term_access(Evaluator *self, const Call *call);
+const Value *term_operand(Evaluator *self, Aspect aspect, gboolean is_output, gint64 index);
+// Gives the frame's parameters what their names and types tell.
+void declare_root_parameters(Evaluator *self);
+// The value, or the node where a variable of that name and type must hold it.
+const Value *term_as_declared(Evaluator *self, const Node *variable, const Value *value);
+
+// compare.c and tone.c
+
+// `at` is the source of the test, for the words of one that cannot be told otherwise.
+Truth truth_of(Evaluator *self, const Value *value, const Node *at);
+Truth compare(Evaluator *self, IrOperator op, const Value *a, const Value *b, const Node *at);
+Truth truth_exact(Evaluator *self, Cond when);
+// The constant that a term is known to hold, or the value itself.
+const Value *bound(Evaluator *self, const Value *value);
+// The dtype that a constant stands for, or NULL.
+const char *dtype_of(Evaluator *self, const Value *value);
+Tone current_tone(Evaluator *self);
+// What the strings and names of a short statement say.
+Tone tone_of_message(Evaluator *self, const Node *statement);
+
+// status.c
+
+const Value *status_make(Evaluator *self, gboolean succeeds);
+// Whether a status is a success. EITHER for a value that is no status.
+Truth status_succeeds(Evaluator *self, const Value *value);
+// The same for what `function` returns.
+Truth status_of_result(Evaluator *self, const Node *function, const Value *value);
+// A status, as a function's type of result spells it.
+const Value *status_as_result(Evaluator *self, const Node *function, const Value *value);
+gboolean returns_truth(Evaluator *self, const Node *function);
+
+// call.c, outside.c and container.c
+
+const Value *evaluate_call(Evaluator *self, const Node *node, Use use);
+// Runs the function, or gives NULL where it is too deep.
+const Value *call_function(Evaluator *self, const Node *function, const Call *call, const Value *code);
+// A call of something that the tree does not define. `declared` is its prototype, or NULL.
+const Value *call_outside(Evaluator *self, const Call *call, const Node *declared);
+// How the arguments of a call of that name are used.
+Use use_of_arguments(Evaluator *self, Name name, Use use);
+// Whether it only writes to a log, whatever its definition is.
+gboolean call_logs(Evaluator *self, const Call *call);
+// What the standard look-ups and comparisons give; NULL for any other call.
+const Value *call_standard(Evaluator *self, const Call *call);
+Truth list_holds(Evaluator *self, const Value *list, const Value *key, const Node *at);
+// What a table has for the key, or `absent`.
+const Value *list_look_up(Evaluator *self, const Value *list, const Value *key, const Value *absent);
+
+// Names the fields of a struct's initialiser, or of each row of an array's.
+const Value *list_as_records(Evaluator *self, const Node *class, const Value *list);
+
+// kernel.c
+
+// Runs a function or a class that a site hands over, as whoever takes it would. FALSE for any other value.
+gboolean run_kernel(Evaluator *self, const Value *value, const Node *at);
+// The methods (IR_FUNCTION) that run an object of the class. `missing` gets the name of one that is not there.
+GPtrArray *kernel_methods(Evaluator *self, const Node *class, Name *missing);
+gboolean name_runs(Evaluator *self, Name name);
+
+// link.c, registration.c and holder.c
+
+typedef struct {
+    GPtrArray *kernels; // Value: functions and classes
+    GPtrArray *missing; // Name
+    gboolean is_null;   // its place for a function holds none
+} Links;
+
+Links links_find(Evaluator *self, const Site *site);
+void links_clear(Links *links);
+// The types, opsets and domain that the row states.
+void registration_read(Evaluator *self, const Site *site, Verdict *verdict);
+// Adds the dtypes that a list of types holds. FALSE where it may hold others.
+gboolean type_list_read(Evaluator *self, const Node *list, GPtrArray *dtypes);
+// Binds the terms that the site, and the cases around it, test.
+void bind_site(Evaluator *self, const Site *site);
+// Binds the term that `sibling` tests to another site's constant, or for NULL to one that no code names.
+void bind_like(Evaluator *self, const Site *sibling, const Site *site);
+// The IR_CASE, or the statement, that holds a SITE_CHOICE.
+const Node *site_statement(const Site *site);

@@ -1,0 +1,293 @@
+// Blocks, branches, declarations and jumps.
+#include "eval/machine.h"
+
+// With the height of a tree, this bounds the C stack.
+enum { NESTING_LIMIT = 1500 };
+
+void enter_site(Evaluator *self, const Node *at) {
+    Paths *paths = &self->frame->paths;
+    self->run.reached = either(self, self->run.reached, paths->any);
+    *paths = (Paths){.any = paths->any, .inside = paths->any};
+    const Node *constant = ir_last(self->run.constant);
+    note_step(self, STEP_CHOOSES, at, constant ? constant->name : at->name);
+}
+
+static Slot *find_in_block(Evaluator *self, Name name) {
+    Slot *slot = frame_find(self, name);
+    return slot != NULL && slot >= slot_at(self, self->frame, self->frame->block_start) ? slot : NULL;
+}
+
+static void declare(Evaluator *self, const Node *variable, const Value *value) {
+    Slot *slot = variable->origin->guard ? find_in_block(self, variable->name) : NULL;
+    if (slot != NULL)
+        frame_assign(self, slot, value);
+    else
+        frame_declare(self, variable->name, variable->kind == IR_VARIABLE ? variable : NULL, value);
+}
+
+const Value *declare_variable(Evaluator *self, const Node *variable) {
+    const Node *type = ir_kid(variable, 0), *initial = ir_kid(variable, 1);
+    gboolean is_status = (lexeme(self, variable->name)->words.last & WORD(STATUS)) != 0;
+    const Value *value = self->unknown;
+    if (initial != NULL) {
+        value = evaluate(self, initial, is_status ? USE_TESTED : USE_VALUE);
+    } else if (type != NULL && !(variable->flags & IR_INDIRECT)) {
+        const Node *class = symbols_class(self->symbols, type);
+        if (class != NULL && type_core(type) == type)
+            value = VALUE(self->values, .kind = VALUE_OBJECT, .node = class, .flags = IS_EXACT);
+    }
+    value = term_as_declared(self, variable, value);
+    declare(self, variable, value);
+    return value;
+}
+
+void declare_pattern(Evaluator *self, const Node *pattern, const Value *value) {
+    if (pattern != NULL && pattern->kind != IR_LIST)
+        frame_declare(self, pattern->name, pattern->kind == IR_VARIABLE ? pattern : NULL,
+                      term_as_declared(self, pattern, value));
+    for (guint i = 0; pattern != NULL && pattern->kind == IR_LIST && i < pattern->count; i++)
+        declare_pattern(self, pattern->kids[i], term_index(self, value, value_number(self->values, i)));
+}
+
+static gboolean holds_label(const Node *node, Name label) {
+    if (node == NULL || node->kind > IR_LABEL || node->kind < IR_BLOCK)
+        return FALSE;
+    for (guint i = 0; i < node->count; i++) {
+        if (holds_label(node->kids[i], label))
+            return TRUE;
+    }
+    return node->kind == IR_LABEL && node->name == label;
+}
+
+static gboolean is_awaited(Evaluator *self, const Node *statement) {
+    for (guint i = self->frame->first_jump; i < self->jumps->len; i++) {
+        const Jump *jump = &g_array_index(self->jumps, Jump, i);
+        if (jump->state.paths.any != COND_FALSE && holds_label(statement, jump->label))
+            return TRUE;
+    }
+    return switch_awaits(self, statement);
+}
+
+static void execute_guarded(Evaluator *self, const Node *statement) {
+    Cond built = guard_within(self, statement, statement->parent);
+    // Each branch of an #if may declare the variable, which the code after it then uses.
+    if (statement->kind == IR_VARIABLE && find_in_block(self, statement->name) == NULL)
+        frame_declare(self, statement->name, statement, self->unknown);
+    Branch branch = branch_begin(self, truth_exact(self, built));
+    execute(self, statement);
+    branch_end(self, &branch);
+}
+
+static void execute_block(Evaluator *self, const Node *block) {
+    Frame *frame = self->frame;
+    guint slot_count = frame->slot_count, block_start = frame->block_start;
+    frame->block_start = slot_count;
+    for (guint i = 0; i < block->count; i++) {
+        const Node *statement = block->kids[i];
+        if (statement == NULL)
+            continue;
+        if (statement->kind == IR_CASE)
+            execute_case(self, statement);
+        else if (!is_live(self) && !is_awaited(self, statement))
+            continue;
+        else if (statement->origin->guard != block->origin->guard && is_live(self))
+            execute_guarded(self, statement);
+        else
+            execute(self, statement);
+    }
+    // Variables that an assignment made, as in Python, outlive the block.
+    guint kept = slot_count;
+    while (kept < frame->slot_count && slot_at(self, frame, kept)->declaration == NULL)
+        kept++;
+    frame->slot_count = kept;
+    frame->block_start = block_start;
+}
+
+static void execute_if(Evaluator *self, const Node *node) {
+    guint slot_count = self->frame->slot_count;
+    Truth test = is_live(self) ? evaluate_test(self, ir_kid(node, 0)) : TRUTH_EITHER;
+    Branch branch = branch_begin(self, test);
+    if (is_live(self) || is_awaited(self, ir_kid(node, 1)))
+        execute(self, ir_kid(node, 1));
+    if (ir_kid(node, 2) != NULL) {
+        branch_switch(self, &branch);
+        if (is_live(self) || is_awaited(self, ir_kid(node, 2)))
+            execute(self, ir_kid(node, 2));
+    }
+    branch_end(self, &branch);
+    if (ir_kid(node, 0) != NULL && node->kids[0]->kind == IR_VARIABLE)
+        self->frame->slot_count = slot_count;
+}
+
+static void leave(Evaluator *self, const Node *at, const Value *value) {
+    Frame *frame = self->frame;
+    if (is_live(self))
+        g_array_append_val(self->exits, ((Exit){frame->paths, value, at}));
+    frame->paths = (Paths){0};
+}
+
+// A site that gives back a result that it computed, or a kernel to run, has done its work.
+static void count_result(Evaluator *self, const Node *at, const Value *value) {
+    if (self->frame->use != USE_RETURNED || self->frame->paths.inside == COND_FALSE || self->run.is_question)
+        return;
+    const Node *source = ir_kid(at, 0);
+    gboolean is_status = source->kind == IR_NAME && (lexeme(self, source->name)->words.last & WORD(STATUS));
+    Truth succeeds = status_succeeds(self, value);
+    if (run_kernel(self, value, at) || is_status || succeeds.yes != succeeds.no || value->kind == VALUE_CHOICE ||
+        value->kind == VALUE_NULL || value->kind == VALUE_NUMBER ||
+        (value->kind == VALUE_LIST && value->count == 0))
+        return;
+    gboolean computes = value->kind == VALUE_TRUTH || value->kind == VALUE_UNKNOWN || value->kind == VALUE_TERM;
+    if (source->kind != IR_CALL || value->kind != VALUE_TRUTH)
+        note_effect(self, computes && source->kind != IR_NAME ? EFFECT_WORKS : EFFECT_PREPARES, at);
+}
+
+static void execute_return(Evaluator *self, const Node *node) {
+    Frame *frame = self->frame;
+    const Node *source = ir_kid(node, 0);
+    const Value *value = source ? evaluate(self, source, frame->use) : slot_at(self, frame, 0)->value;
+    if (source != NULL && is_live(self)) {
+        if (frame->caller == NULL && frame->paths.inside != COND_FALSE)
+            self->run.given = value;
+        gboolean has_effect = self->run.has_effect;
+        count_result(self, node, value);
+        self->run.has_effect = has_effect;
+        value = status_as_result(self, frame->function, value);
+        Truth succeeds = status_of_result(self, frame->function, value);
+        if (succeeds.yes != COND_TRUE)
+            note_refusal(self, node, both(self, frame->paths.any, logic_not(self->logic, succeeds.yes)),
+                         END_DECLINES);
+    }
+    leave(self, node, value);
+}
+
+static void execute_goto(Evaluator *self, const Node *node) {
+    Jump jump = {node->name, {{0}, 0, 0}};
+    // From a site that is itself a label, a jump leads to what all the ops share.
+    if (self->frame->caller == NULL && self->run.site != NULL && self->run.site->kind == IR_LABEL &&
+        self->frame->paths.worked != COND_FALSE)
+        self->frame->paths.inside = COND_FALSE;
+    state_collect(self, &jump.state);
+    g_array_append_val(self->jumps, jump);
+}
+
+static void execute_label(Evaluator *self, const Node *node) {
+    for (guint i = self->frame->first_jump; i < self->jumps->len; i++) {
+        Jump *jump = &g_array_index(self->jumps, Jump, i);
+        if (jump->label == node->name) {
+            state_join(self, &jump->state);
+            jump->state.paths = (Paths){0};
+        }
+    }
+}
+
+static void execute_try(Evaluator *self, const Node *node) {
+    State entry = state_take(self);
+    guint exits = self->exits->len, jumps = self->jumps->len;
+    execute(self, ir_kid(node, 0));
+    // A handler matters where nothing else gets through.
+    if (node->count > 1 && !is_live(self) && self->exits->len == exits && self->jumps->len == jumps &&
+        self->frame->breaks == NULL) {
+        state_join(self, &entry);
+        execute(self, node->kids[1]);
+    }
+}
+
+static void execute_simple(Evaluator *self, const Node *node) {
+    Frame *frame = self->frame;
+    switch (node->kind) {
+    case IR_VARIABLE:
+        declare_variable(self, node);
+        break;
+    case IR_ALIAS:
+        frame_declare(self, node->name, node, evaluate(self, ir_kid(node, 0), USE_VALUE));
+        break;
+    case IR_FUNCTION:
+        if (node->name != NULL && !(node->flags & IR_DECLARED))
+            frame_declare(self, node->name, NULL, evaluate(self, node, USE_VALUE));
+        break;
+    case IR_RETURN:
+        execute_return(self, node);
+        break;
+    case IR_THROW:
+        demand(self, node, TRUTH_NO, END_ABORTS);
+        break;
+    case IR_ASSERT:
+        demand(self, node, evaluate_test(self, ir_kid(node, 0)), END_ABORTS);
+        break;
+    case IR_BREAK:
+    case IR_CONTINUE: {
+        State *target = node->kind == IR_BREAK ? frame->breaks : frame->continues;
+        if (target != NULL)
+            state_collect(self, target);
+        break;
+    }
+    case IR_GOTO:
+        execute_goto(self, node);
+        break;
+    default:
+        if (node->kind > IR_LABEL)
+            evaluate(self, node, USE_DROPPED);
+    }
+}
+
+static void execute_by_kind(Evaluator *self, const Node *node) {
+    switch (node->kind) {
+    case IR_BLOCK:
+        execute_block(self, node);
+        break;
+    case IR_IF:
+        execute_if(self, node);
+        break;
+    case IR_SWITCH:
+        execute_switch(self, node);
+        break;
+    case IR_CASE:
+        execute_case(self, node);
+        break;
+    case IR_LOOP:
+    case IR_EACH:
+        execute_loop(self, node);
+        break;
+    case IR_TRY:
+        execute_try(self, node);
+        break;
+    case IR_LABEL:
+        execute_label(self, node);
+        break;
+    default:
+        if (is_live(self))
+            execute_simple(self, node);
+    }
+}
+
+void execute(Evaluator *self, const Node *node) {
+    Frame *frame = self->frame;
+    if (self->nesting > NESTING_LIMIT)
+        self->run.fuel = 0;
+    if (node == NULL || --self->run.fuel < 0)
+        return;
+    const Node *statement = frame->statement;
+    gboolean compares = node == self->run.site && frame->caller == NULL && node->kind != IR_CASE &&
+                        node->kind != IR_LABEL;
+    if (compares)
+        enter_site(self, self->run.constant);
+    frame->statement = node;
+    self->nesting++;
+    execute_by_kind(self, node);
+    self->nesting--;
+    frame->statement = statement;
+    if (compares && !self->run.runs_to_end)
+        frame->paths.inside = COND_FALSE;
+}
+
+void execute_body(Evaluator *self) {
+    Frame *frame = self->frame;
+    execute(self, ir_body(frame->function));
+    leave(self, frame->function, slot_at(self, frame, 0)->value);
+    // A jump back is a loop, which ends somehow.
+    for (guint i = frame->first_jump; i < self->jumps->len; i++) {
+        frame->paths = g_array_index(self->jumps, Jump, i).state.paths;
+        leave(self, frame->function, self->unknown);
+    }
+}

@@ -1,0 +1,271 @@
+#include "eval/symbols.h"
+
+#include "ir/arena.h"
+#include "ir/source.h"
+
+#include <string.h>
+
+enum { DERIVATION_LIMIT = 8, NAMESAKE_LIMIT = 256 };
+
+typedef struct Symbol {
+    const Node *node;
+    Name owner;
+    gboolean is_own;
+    gboolean in_class;
+    struct Symbol *next;
+} Symbol;
+
+struct Symbols {
+    GHashTable *by_name;  // Name -> Symbol, the last declared first
+    GHashTable *by_owner; // Name -> GPtrArray of IR_FUNCTION
+    GHashTable *own;      // Unit
+    Arena arena;
+};
+
+const Node *type_core(const Node *type) {
+    const Node *last = ir_last(type);
+    if (last != NULL && type->kind == IR_INSTANCE && type->count > 1 &&
+        (g_str_has_suffix(last->name, "ptr") || g_str_has_suffix(last->name, "Ptr")))
+        return type_core(ir_kid(type, 1));
+    return type;
+}
+
+Name qualifier_of(const Node *name) {
+    const Node *qualifier = name != NULL && name->kind == IR_MEMBER ? ir_last(ir_kid(name, 0)) : NULL;
+    return qualifier ? qualifier->name : NULL;
+}
+
+static void add_declarations(Symbols *symbols, const Node *parent, Symbol model) {
+    for (guint i = 0; i < ir_count(parent); i++) {
+        const Node *node = parent->kids[i];
+        if (node == NULL)
+            continue;
+        Symbol symbol = model, inner = model;
+        if (node->kind == IR_FUNCTION) {
+            symbol.owner = ir_owner(node);
+            GPtrArray *members = g_hash_table_lookup(symbols->by_owner, symbol.owner);
+            if (members == NULL)
+                g_hash_table_insert(symbols->by_owner, (gpointer)symbol.owner, members = g_ptr_array_new());
+            g_ptr_array_add(members, (gpointer)node);
+        }
+        gboolean is_named = node->kind == IR_FUNCTION || node->kind == IR_VARIABLE || node->kind == IR_ALIAS ||
+                            (node->kind == IR_CLASS && !(node->flags & IR_DECLARED));
+        if (is_named && node->name != NULL) {
+            symbol.node = node;
+            symbol.next = g_hash_table_lookup(symbols->by_name, node->name);
+            g_hash_table_insert(symbols->by_name, (gpointer)node->name,
+                                arena_copy(&symbols->arena, &symbol, sizeof symbol));
+        }
+        inner.owner = node->name ? node->name : model.owner;
+        inner.in_class = node->kind == IR_CLASS;
+        if (node->kind == IR_CLASS)
+            add_declarations(symbols, ir_kid(node, CLASS_MEMBERS), inner);
+        else if (node->kind == IR_SCOPE || node->kind == IR_ENUM || node->kind == IR_BLOCK)
+            add_declarations(symbols, node, inner);
+    }
+}
+
+Symbols *symbols_new(const GPtrArray *own, const GPtrArray *shared) {
+    Symbols *symbols = g_new0(Symbols, 1);
+    symbols->by_name = g_hash_table_new(NULL, NULL);
+    symbols->by_owner = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    symbols->own = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; shared != NULL && i < shared->len; i++)
+        add_declarations(symbols, ((const Unit *)shared->pdata[i])->root, (Symbol){0});
+    for (guint i = 0; i < own->len; i++) {
+        g_hash_table_add(symbols->own, own->pdata[i]);
+        add_declarations(symbols, ((const Unit *)own->pdata[i])->root, (Symbol){.is_own = TRUE});
+    }
+    return symbols;
+}
+
+void symbols_free(Symbols *symbols) {
+    g_hash_table_unref(symbols->by_name);
+    g_hash_table_unref(symbols->by_owner);
+    g_hash_table_unref(symbols->own);
+    arena_clear(&symbols->arena);
+    g_free(symbols);
+}
+
+gboolean symbols_own(const Symbols *symbols, const Node *declaration) {
+    return g_hash_table_contains(symbols->own, declaration->origin->unit);
+}
+
+const GPtrArray *symbols_members(const Symbols *symbols, Name owner) {
+    return owner ? g_hash_table_lookup(symbols->by_owner, owner) : NULL;
+}
+
+static const Symbol *first_named(const Symbols *symbols, Name name) {
+    return g_hash_table_lookup(symbols->by_name, name);
+}
+
+static gboolean names_class(const Symbols *symbols, Name name) {
+    for (const Symbol *symbol = name ? first_named(symbols, name) : NULL; symbol; symbol = symbol->next) {
+        if (symbol->node->kind == IR_CLASS)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean stands_within(const Node *from, Name owner) {
+    for (const Node *node = from; node != NULL; node = node->parent) {
+        if (((node->kind == IR_SCOPE || node->kind == IR_CLASS) && node->name == owner) ||
+            (node->kind == IR_FUNCTION && node->name != NULL && ir_owner(node) == owner))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean is_named_within(const Symbol *symbol, Name qualifier) {
+    if (symbol->owner == qualifier)
+        return TRUE;
+    // An enumerator is seen through its enum's class or scope too, and a function through its module.
+    const Node *parent = symbol->node->parent;
+    const char *file = source_name(symbol->node->origin->file);
+    gsize length = strlen(qualifier);
+    return (parent->kind == IR_ENUM && stands_within(parent, qualifier)) ||
+           (symbol->owner == NULL && symbol->node->origin->file->language != LANGUAGE_C &&
+            symbol->node->origin->file->language != LANGUAGE_C_HEADER &&
+            strncmp(file, qualifier, length) == 0 && file[length] == '.');
+}
+
+// How likely it is that the name means this symbol; 0 where it cannot.
+static int nearness(const Symbols *symbols, const Symbol *symbol, Name qualifier, const Node *from) {
+    const Node *node = symbol->node;
+    const SourceFile *file = node->origin->unit->file, *here = from->origin->unit->file;
+    if ((node->flags & IR_PRIVATE) && file != here && file->language == LANGUAGE_C)
+        return 0;
+    if (qualifier != NULL && !is_named_within(symbol, qualifier))
+        return 0;
+    gboolean is_inside = qualifier != NULL || symbol->owner == NULL || stands_within(from, symbol->owner);
+    if (!is_inside && (symbol->in_class || (node->kind == IR_FUNCTION && names_class(symbols, symbol->owner))))
+        return 0;
+    gboolean is_innermost = is_inside && symbol->owner != NULL;
+    return 1 + (int)MIN(paths_shared(file->path, here->path), 255) + 256 * symbol->is_own + 512 * is_innermost +
+           1024 * (file == here) + 2048 * is_inside;
+}
+
+static gboolean takes(const Node *function, int arguments) {
+    return arguments < 0 || (guint)arguments <= ir_count(ir_kid(function, FUNCTION_PARAMETERS));
+}
+
+static int fit(const Node *function, int arguments) {
+    return takes(function, arguments) + ((guint)arguments == ir_count(ir_kid(function, FUNCTION_PARAMETERS)));
+}
+
+static void consider(Candidates *found, int *best, const Node *function, int score) {
+    if (function->flags & IR_DECLARED) {
+        found->declared = function;
+        return;
+    }
+    if (score > *best)
+        found->count = 0;
+    *best = MAX(*best, score);
+    if (score == *best && found->count < CANDIDATE_LIMIT)
+        found->functions[found->count++] = function;
+}
+
+Candidates symbols_functions(const Symbols *symbols, Name name, Name qualifier, const Node *from, int arguments) {
+    Candidates found = {0};
+    int best = 0;
+    for (const Symbol *symbol = first_named(symbols, name); symbol != NULL; symbol = symbol->next) {
+        int score = symbol->node->kind == IR_FUNCTION && symbol->owner != name
+                        ? nearness(symbols, symbol, qualifier, from)
+                        : 0;
+        if (score > 0)
+            consider(&found, &best, symbol->node, 4096 * fit(symbol->node, arguments) + score);
+    }
+    return found;
+}
+
+const Node *symbols_find(const Symbols *symbols, Name name, Name qualifier, const Node *from) {
+    const Node *found = NULL;
+    int best = 0;
+    guint seen = 0;
+    for (const Symbol *symbol = first_named(symbols, name); symbol && seen++ < NAMESAKE_LIMIT; symbol = symbol->next) {
+        const Node *node = symbol->node;
+        gboolean is_hollow = (node->flags & IR_DECLARED) || node->kind == IR_ALIAS ||
+                             (node->kind == IR_VARIABLE && ir_kid(node, 1) == NULL);
+        int score = node->kind == IR_FUNCTION && symbol->owner == name ? 0 : nearness(symbols, symbol, qualifier, from);
+        // `using ns::name` and `typedef struct name name` only repeat what is declared elsewhere.
+        if (node->kind == IR_ALIAS && ir_last(ir_kid(node, 0)) && ir_last(ir_kid(node, 0))->name == name)
+            score = 0;
+        score = score > 0 && (node->flags & IR_DECLARED) ? 1 : 2 * score + (score > 0 && !is_hollow);
+        found = score > 0 && score >= best ? node : found;
+        best = MAX(best, score);
+    }
+    return found;
+}
+
+static const Node *class_named(const Symbols *symbols, Name name, Name qualifier, const Node *from, int depth) {
+    const Node *found = NULL;
+    int best = 0;
+    for (const Symbol *symbol = first_named(symbols, name); symbol != NULL; symbol = symbol->next) {
+        const Node *node = symbol->node;
+        // A class may derive from its namesake in another scope.
+        if ((node->kind != IR_CLASS && node->kind != IR_ALIAS) || (from->parent && from->parent->parent == node))
+            continue;
+        int score = nearness(symbols, symbol, qualifier, from);
+        score = score > 0 && node->kind == IR_CLASS ? 2 * score + 1 : score;
+        found = score > 0 && score >= best ? node : found;
+        best = MAX(best, score);
+    }
+    if (found == NULL || found->kind == IR_CLASS)
+        return found;
+    const Node *target = ir_last(type_core(ir_kid(found, 0)));
+    return target && depth < DERIVATION_LIMIT
+               ? class_named(symbols, target->name, qualifier_of(target), found, depth + 1)
+               : NULL;
+}
+
+const Node *symbols_class(const Symbols *symbols, const Node *type) {
+    type = type_core(type);
+    const Node *name = ir_last(type);
+    return name ? class_named(symbols, name->name, qualifier_of(name), type, 0) : NULL;
+}
+
+const Node *symbols_class_of(const Symbols *symbols, const Node *function) {
+    const Node *class = ir_enclosing(function, IR_CLASS);
+    Name owner = class ? NULL : ir_owner(function);
+    return owner ? class_named(symbols, owner, NULL, function, 0) : class;
+}
+
+static Candidates find_methods(const Symbols *symbols, const Node *class, Name name, int arguments, int depth) {
+    Candidates found = {0};
+    int best = 0;
+    const GPtrArray *members = symbols_members(symbols, class->name);
+    for (guint i = 0; members != NULL && i < members->len; i++) {
+        const Node *method = members->pdata[i];
+        if (method->name == name && symbols_class_of(symbols, method) == class)
+            consider(&found, &best, method, 1 + fit(method, arguments));
+    }
+    const Node *bases = ir_kid(class, CLASS_BASES);
+    for (guint i = 0; !found.count && !found.declared && depth < DERIVATION_LIMIT && i < ir_count(bases); i++) {
+        const Node *base = symbols_class(symbols, bases->kids[i]);
+        if (base != NULL)
+            found = find_methods(symbols, base, name, arguments, depth + 1);
+    }
+    return found;
+}
+
+Candidates symbols_methods(const Symbols *symbols, const Node *class, Name name, int arguments) {
+    return find_methods(symbols, class, name, arguments, 0);
+}
+
+gboolean symbols_overridden(const Symbols *symbols, const Node *method) {
+    gboolean is_virtual = FALSE, has_other = FALSE;
+    Name owner = ir_owner(method);
+    for (const Symbol *symbol = first_named(symbols, method->name); symbol != NULL; symbol = symbol->next) {
+        is_virtual |= symbol->owner == owner && (symbol->node->flags & IR_VIRTUAL);
+        has_other |= symbol->owner != owner && symbol->in_class && symbol->node->kind == IR_FUNCTION;
+    }
+    return is_virtual && has_other;
+}
+
+const Node *symbols_field(const Symbols *symbols, Name name) {
+    for (const Symbol *symbol = first_named(symbols, name); symbol != NULL; symbol = symbol->next) {
+        if (symbol->in_class && symbol->node->kind == IR_VARIABLE)
+            return symbol->node;
+    }
+    return NULL;
+}
