@@ -102,6 +102,9 @@ Verdict eval_question_for(Evaluator *evaluator, const Site *sibling, const Site 
 // `site`.
 Verdict eval_kernel_for(Evaluator *evaluator, const Site *container, const Site *site);
 
+// What the default arm of the switch that holds `sibling` does for the op of `site`.
+Verdict eval_default_for(Evaluator *evaluator, const Site *sibling, const Site *site);
+
 // The functions (IR_FUNCTION) that a row or a class leads to, without running them. The caller frees the
 // array.
 GPtrArray *eval_links(Evaluator *evaluator, const Site *site);

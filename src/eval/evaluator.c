@@ -1,9 +1,11 @@
 // Runs a site from its function's entry, and makes a verdict of where the paths end.
 #include "eval/machine.h"
 
+#include "base/json.h"
+
 #include <string.h>
 
-// One site may take FUEL steps, and a backend TOTAL_FUEL, so that no input takes long.
+// One site may take FUEL steps, so that no input takes long.
 enum { FUEL = 400000, KEPT_REFUSALS = 16, KEPT_NAMES = 12, KERNEL_DEPTH = 2 };
 
 Evaluator *evaluator_new(const GPtrArray *own, const GPtrArray *shared) {
@@ -40,6 +42,7 @@ void evaluator_free(Evaluator *self) {
     g_hash_table_unref(self->guards);
     g_hash_table_unref(self->holders);
     g_free(self->slots);
+    cJSON_Delete(self->registrations);
     g_ptr_array_unref(self->saved);
     g_array_unref(self->exits);
     g_array_unref(self->jumps);
@@ -392,6 +395,19 @@ Verdict eval_kernel_for(Evaluator *self, const Site *container, const Site *site
     bind_site(self, container);
     bind_site(self, site);
     return run_function(self, ir_enclosing(container->node, IR_FUNCTION), container);
+}
+
+Verdict eval_default_for(Evaluator *self, const Site *sibling, const Site *site) {
+    const Node *block = site_statement(sibling)->parent;
+    for (guint i = 0; i < block->count; i++) {
+        const Node *label = block->kids[i];
+        if (label == NULL || label->kind != IR_CASE || ir_kid(label, 0) != NULL)
+            continue;
+        start_run(self, FALSE);
+        bind_like(self, sibling, site);
+        return run_function(self, ir_enclosing(label, IR_FUNCTION), &(Site){.kind = SITE_CHOICE, .node = label});
+    }
+    return (Verdict){.outcome = OUTCOME_IDLE};
 }
 
 GPtrArray *eval_links(Evaluator *self, const Site *site) {

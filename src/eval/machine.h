@@ -129,6 +129,7 @@ struct Evaluator {
     Arena arena;
     const Value *unknown, *null, *node;
     Name this_name, answer_name;
+    struct cJSON *registrations; // rules/registrations.json, once it is needed
     GHashTable *globals;   // Node -> Value: of names that are no variables of a frame, and of declarations
     GHashTable *summaries; // a call, as a Value -> Summary
     GHashTable *guards;    // Guard -> Cond
@@ -315,6 +316,8 @@ Links links_find(Evaluator *self, const Site *site);
 void links_clear(Links *links);
 // The types, opsets and domain that the row states.
 void registration_read(Evaluator *self, const Site *site, Verdict *verdict);
+// A part of rules/registrations.json.
+const struct cJSON *registration_data(Evaluator *self, const char *key);
 // Adds the dtypes that a list of types holds. FALSE where it may hold others.
 gboolean type_list_read(Evaluator *self, const Node *list, GPtrArray *dtypes);
 // Binds the terms that the site, and the cases around it, test.

@@ -1,291 +1,297 @@
 #include "matrix/cell.h"
 
-#include "base/strings.h"
+#include "logic/phrases.h"
 #include "matrix/evidence.h"
 #include "matrix/query.h"
-#include "parse/words.h"
+#include "matrix/when.h"
 
-// They move no data, so an empty case is all that they need.
-static const char NO_OPS[] =
-    "graph_parameter none noop nop reshape as_strided permute_view transpose identity squeeze "
-    "unsqueeze flatten dropout input output const constant placeholder result";
-
-// A kernel for a whole family may still single out this many of its ops.
-enum { SPECIAL_CASE_LIMIT = 2 };
-
+// What the cells of one backend share.
 typedef struct {
-    Builder *builder;
-    const Inquiry *backend;
     guint roles;       // a bit for each Role that it has a clue for
     GPtrArray *stages; // Rule: those of its stages that it has a clue for
-    GHashTable *named; // a fact's name -> a function, other than the gate, that uses it; made when needed
-    const Row *row;
-    Cell *cell;
-    GArray *items;
-} Trial;
+    GArray *working;   // Decision
+} Column;
 
-static const Item *item_at(const Trial *trial, guint index) {
-    return &g_array_index(trial->items, Item, index);
-}
-
-static gboolean needs_no_work(const Row *row) {
-    return token_among(&(Token){.text = row->name, .length = strlen(row->name)}, NO_OPS);
-}
-
-static gboolean item_works(const Trial *trial, const Item *item) {
-    const Function *body = item->verdict->body;
-    return item->verdict->outcome == OUTCOME_WORKS ||
-           (item->verdict->outcome == OUTCOME_IDLE && needs_no_work(trial->row) &&
-            (item->clue->fact->kind == FACT_CASE || (body != NULL && function_runs(body))));
-}
-
-// A case label says more than a comparison, which often only picks ops out for some other check.
-static int rank(const Trial *trial, const Item *item) {
+static int rank(const Decision *decision, const Item *item) {
     gboolean compares = item->clue->fact->kind == FACT_CASE && item->clue->fact->block == NULL;
-    return (compares ? OUTCOME_DECLARED + 1 : 0) +
-           (item_works(trial, item) ? 0 : (int)item->verdict->outcome);
+    int outcome = item_works(decision, item) != COND_FALSE ? 0 : MAX((int)item->verdict->outcome, 1);
+    // A label that refuses is the op's own code, and a comparison beside it is for something else.
+    return outcome == OUTCOME_DECLARED ? 8 : compares ? 2 + outcome : outcome == OUTCOME_IDLE ? 6 : outcome;
 }
 
-static const Item *best_of(const Trial *trial, Role role, const Rule *rule) {
+static const Item *best_of(const Decision *decision, Role role, const Rule *rule) {
     const Item *best = NULL;
-    for (guint i = 0; i < trial->items->len; i++) {
-        const Item *item = item_at(trial, i);
-        if (item->clue->rule->role != role || (rule != NULL && item->clue->rule != rule))
-            continue;
-        gboolean by_work =
-            role == ROLE_IMPLEMENTS && best && item_works(trial, item) != item_works(trial, best);
-        if (best == NULL || (by_work ? item_works(trial, item) : rank(trial, item) < rank(trial, best)))
+    for (guint i = 0; i < decision->items->len; i++) {
+        const Item *item = item_at(decision, i);
+        if (item->clue->rule->role == role && (rule == NULL || item->clue->rule == rule) &&
+            (best == NULL || rank(decision, item) < rank(decision, best)))
             best = item;
     }
     return best;
 }
 
-static void settle(Trial *trial, Status status, const Item *cause, const char *lead, const char *quoted) {
-    trial->cell->status = status;
-    trial->cell->reason =
-        report_printf(trial->builder->report, "%s%s%s", lead, quoted ? ": " : "", quoted ? quoted : "");
-    evidence_list(trial->builder, trial->cell, cause);
+// `refuser` is the verdict whose first refusal is quoted, or NULL.
+static void settle(Decision *decision, Status status, const Item *cause, const char *lead, const Verdict *refuser) {
+    Cell *cell = decision->cell;
+    g_autofree char *quoted = refuser && refuser->refusal_count > 0 ? refusal_quote(&refuser->refusals[0]) : NULL;
+    cell->status = status;
+    cell->reason = report_printf(decision->builder->report, "%s%s%s", lead, quoted ? ": " : "", quoted ? quoted : "");
+    g_ptr_array_set_size(cell->assumed, 0);
+    evidence_list(decision->builder, cell, cause);
 }
 
-static void settle_with_finding(Trial *trial, const char *id, const Item *cause, const char *reason) {
-    settle(trial, STATUS_STUB, cause, reason, NULL);
-    const Evidence *place = cell_best(trial->cell);
-    builder_finding(trial->builder, id, trial->row, trial->backend, place->file, place->line, "%s is %s",
+static void settle_with_finding(Decision *decision, const char *id, const Item *cause, const char *reason) {
+    settle(decision, STATUS_STUB, cause, reason, NULL);
+    const Evidence *place = cell_best(decision->cell);
+    builder_finding(decision->builder, id, decision->row, decision->backend, place->file, place->line, "%s is %s",
                     place->symbol, reason);
 }
 
-static void settle_as_stub(Trial *trial, const Item *item) {
-    static const char *const REASONS[] = {[OUTCOME_REFUSES] = "only refuses",
+static void settle_as_stub(Decision *decision, const Item *item) {
+    static const char *const REASONS[] = {[OUTCOME_WORKS] = "runs no node that it is registered for",
+                                          [OUTCOME_REFUSES] = "only refuses",
                                           [OUTCOME_IDLE] = "does nothing",
                                           [OUTCOME_DECLARED] = "only declared"};
-    settle(trial, STATUS_STUB, item, REASONS[item->verdict->outcome],
-           item->verdict->outcome == OUTCOME_REFUSES ? item->verdict->summary->refusal : NULL);
+    settle(decision, STATUS_STUB, item, REASONS[item->verdict->outcome],
+           item->verdict->outcome == OUTCOME_REFUSES ? item->verdict : NULL);
 }
 
-// Whether every build has one of the working items: they stand in each branch of one #if.
-static gboolean in_every_branch(const Trial *trial, const Item *item) {
-    const Unit *unit = item->clue->fact->unit;
-    const Guard *guard = unit_guard(unit, item->clue->fact->at->guard);
-    for (guint i = 0; guard->last && guard->outer == 0 && i < trial->items->len; i++) {
-        const Item *other = item_at(trial, i);
-        if (other->clue->rule->role == item->clue->rule->role && other->clue->fact->unit == unit &&
-            other->clue->fact->at->guard == guard->first && item_works(trial, other))
-            return TRUE;
+// The finding is placed where the kernel gives up, or else at the cell's best evidence.
+static void find_accepted_in_vain(Decision *decision, Cond works) {
+    const Cell *cell = decision->cell;
+    Logic *logic = decision->logic;
+    Cond in_vain = when_accepted_in_vain(logic, cell->accepts, works);
+    const Limit *limit = NULL;
+    for (guint i = cell->limits->len; i-- > 0;) {
+        const Limit *each = &g_array_index(cell->limits, Limit, i);
+        limit = each->crashes && logic_possible(logic, logic_and(logic, each->when, in_vain)) ? each : limit;
     }
-    return FALSE;
+    if (in_vain == COND_FALSE || cell_best(cell) == NULL)
+        return;
+    const char *file = limit ? limit->file : cell_best(cell)->file;
+    int line = limit ? limit->line : cell_best(cell)->line;
+    if (works == COND_FALSE) {
+        builder_finding(decision->builder, "accepts-then-fails", decision->row, decision->backend, file, line,
+                        "the support check accepts %s, and no kernel runs it", decision->row->name);
+        return;
+    }
+    g_autofree char *needed = logic_sentence(logic, logic_simplify(logic, logic_not(logic, in_vain), cell->accepts));
+    builder_finding(decision->builder, "accepts-then-fails", decision->row, decision->backend, file, line,
+                    "the support check accepts %s, and the kernel then fails unless %s",
+                    decision->row->name, needed);
 }
 
-// The working items of one role are alternatives: one with no condition lifts the others'.
-static void add_limits(Trial *trial, const Item *best, gboolean only_builds) {
-    g_autoptr(Summary) limits = summary_new();
-    Types types = 0, guarded_types = 0;
-    gboolean unconditional = FALSE;
-    for (guint i = 0; i < trial->items->len; i++) {
-        const Item *item = item_at(trial, i);
-        if (item->clue->rule->role != best->clue->rule->role || !item_works(trial, item) ||
-            rank(trial, item) > rank(trial, best))
-            continue;
-        guint guard = in_every_branch(trial, item) ? 0 : item->clue->fact->at->guard;
-        const GPtrArray *conditions = item->verdict->summary->conditions;
-        unconditional |= guard == 0 && (only_builds || conditions->len == 0);
-        *(guard ? &guarded_types : &types) |= item->verdict->types;
-        summary_add_guards(limits, item->clue->fact->unit, guard);
-        for (guint j = 0; !only_builds && j < conditions->len; j++)
-            summary_add_condition(limits, conditions->pdata[j]);
-    }
-    Report *report = trial->builder->report;
-    for (guint i = 0; !unconditional && i < limits->conditions->len; i++)
-        strings_add_once(trial->cell->conditions, report_keep(report, limits->conditions->pdata[i]));
-    const GPtrArray *names = trial->backend->judge->type_names;
-    for (guint bit = 0; !only_builds && bit < names->len; bit++) {
-        if ((types ? types : guarded_types) >> bit & 1)
-            strings_add_once(trial->cell->dtypes, report_keep(report, names->pdata[bit]));
-    }
-}
-
-static void settle_as_working(Trial *trial, const Item *kernel, const Item *gate) {
-    // What a support function says is the promise; the kernel's own checks only guard it.
-    if (gate != NULL)
-        add_limits(trial, gate, FALSE);
-    if (kernel != NULL && item_works(trial, kernel))
-        add_limits(trial, kernel,
-                   gate ? gate->clue->fact->kind == FACT_CASE : trial->backend->default_answer != NULL);
-    const Item *definition = best_of(trial, ROLE_DEFINES, NULL);
-    if (gate == NULL && kernel != definition && kernel->verdict->body == NULL &&
-        trial->cell->dtypes->len == 0 && definition != NULL && item_works(trial, definition))
-        add_limits(trial, definition, FALSE);
-    for (guint i = 0; i < trial->items->len; i++) {
-        const Item *stage = item_at(trial, i);
-        const GPtrArray *conditions =
-            stage->clue->rule->role == ROLE_STAGE ? stage->verdict->summary->conditions : NULL;
-        for (guint j = 0; conditions != NULL && stage->verdict->summary->exits.refused && j < conditions->len;
-             j++)
-            strings_add_once(trial->cell->conditions,
-                             report_keep(trial->builder->report, conditions->pdata[j]));
-    }
-    g_ptr_array_sort(trial->cell->dtypes, dtypes_compare);
-    trial->cell->status = trial->cell->conditions->len ? STATUS_PARTIAL : STATUS_SUPPORTED;
-    evidence_list(trial->builder, trial->cell, NULL);
-}
-
-// Whether some code apart from the support function knows the op, in a way that no rule reads.
-static gboolean is_used_elsewhere(Trial *trial, const Fact *gate) {
-    const GPtrArray *files = trial->backend->files;
-    if (trial->named == NULL) {
-        trial->named = g_hash_table_new(g_str_hash, g_str_equal);
-        for (guint i = 0; i < files->len; i++) {
-            const Unit *unit = ((const SourceFile *)files->pdata[i])->unit;
-            for (guint j = 0; unit != NULL && j < unit->facts->len; j++) {
-                const Fact *fact = &g_array_index(unit->facts, Fact, j);
-                if (fact->function != gate->function && fact->kind != FACT_ENUMERATOR)
-                    g_hash_table_add(trial->named, (gpointer)fact->name);
-            }
+// A definition for a type or an opset that the table leaves out is dead code.
+static void find_unregistered_variants(Decision *decision) {
+    for (guint i = 0; i < decision->items->len; i++) {
+        const Item *definition = item_at(decision, i);
+        gboolean is_dead = definition->clue->rule->role == ROLE_DEFINES && definition->verdict->has_versions &&
+                           definition->verdict->works != COND_FALSE;
+        for (guint j = 0; is_dead && j < decision->items->len; j++) {
+            const Item *row = item_at(decision, j);
+            is_dead = row->clue->rule->role != ROLE_IMPLEMENTS || (row->verdict->has_versions && row->verdict->variant != definition->verdict->variant);
+        }
+        Cond fresh = is_dead ? logic_and(decision->logic, definition->verdict->declared, logic_not(decision->logic, logic_forget(decision->logic, decision->stated, 1 << ABOUT_FLAG))) : COND_FALSE;
+        if (fresh != COND_FALSE && definition->verdict->built == COND_TRUE) {
+            Evidence place = builder_evidence(decision->builder, definition->clue, NULL);
+            g_autofree char *nodes = logic_sentence(decision->logic, logic_forget(decision->logic, fresh, 1 << ABOUT_DOMAIN));
+            builder_finding(decision->builder, "unregistered", decision->row, decision->backend, place.file, place.line,
+                            "%s is defined, and never registered, where %s", place.symbol, nodes);
+            return;
         }
     }
-    return g_hash_table_contains(trial->named, gate->name);
 }
 
-// A family such as UNARY may go to one kernel whole, with no case for each of its ops.
-static gboolean is_dispatched_whole(const Trial *trial, const Clue *gate) {
-    gsize prefix = strlen(gate->fact->name) - strlen(gate->spelling);
-    gboolean has_container = FALSE;
-    guint own_cases = 0;
-    for (guint i = 0; gate->fact->outer != NULL && i < trial->backend->clues->len; i++) {
-        const Clue *clue = &g_array_index(trial->backend->clues, Clue, i);
-        if (clue->rule->role != ROLE_IMPLEMENTS || clue->fact->block == NULL)
-            continue;
-        own_cases += strncmp(clue->fact->name, gate->fact->name, prefix) == 0;
-        has_container |= token_same(clue->fact->at, gate->fact->outer);
-    }
-    return has_container && own_cases <= SPECIAL_CASE_LIMIT;
+static gboolean has_role(const Column *column, Role role) {
+    return (column->roles >> role & 1) != 0;
 }
 
-static gboolean has_role(const Trial *trial, Role role) {
-    return (trial->roles >> role & 1) != 0;
-}
-
-// Settles the cell, and returns TRUE, where the op lacks a stage.
-static gboolean lacks_stage(Trial *trial, const Item *kernel) {
-    for (guint i = 0; i < trial->stages->len; i++) {
-        const Rule *rule = trial->stages->pdata[i];
-        const Item *stage = best_of(trial, ROLE_STAGE, rule);
-        if (stage != NULL && stage->verdict->outcome == OUTCOME_REFUSES) {
-            settle(trial, STATUS_STUB, stage, "a required stage only refuses",
-                   stage->verdict->summary->refusal);
-            return TRUE;
-        }
+// Where every stage passes. Settles the cell, and gives COND_FALSE, where the op lacks one.
+static Cond stages_pass(Decision *decision, const Column *column, const Item *kernel) {
+    Cond passes = COND_TRUE;
+    for (guint i = 0; i < column->stages->len; i++) {
+        const Rule *rule = column->stages->pdata[i];
+        const Item *stage = best_of(decision, ROLE_STAGE, rule);
         if (stage == NULL || stage->verdict->outcome == OUTCOME_DECLARED) {
             g_autofree char *reason = g_strdup_printf("not in the required stage %s", rule->id);
-            settle_with_finding(trial, "missing-stage", kernel, reason);
-            return TRUE;
+            settle_with_finding(decision, "missing-stage", kernel, reason);
+            return COND_FALSE;
         }
+        Verdict refusals = {.refusals = stage->verdict->refusals, .refusal_count = stage->verdict->refusal_count};
+        when_record(decision, &refusals, FALSE);
+        if (stage->verdict->passes == COND_FALSE) {
+            settle(decision, STATUS_STUB, stage, "a required stage only refuses", stage->verdict);
+            return COND_FALSE;
+        }
+        passes = logic_and(decision->logic, passes, stage->verdict->passes);
     }
-    return FALSE;
+    return passes;
 }
 
-static void decide_without_kernel(Trial *trial, const Item *kernel) {
-    const Item *refusal = best_of(trial, ROLE_REFUSES, NULL),
-               *definition = best_of(trial, ROLE_DEFINES, NULL);
-    const Item *stage = best_of(trial, ROLE_STAGE, NULL), *check = best_of(trial, ROLE_CHECKS, NULL);
-    gboolean is_staged = stage != NULL && stage->verdict->outcome != OUTCOME_DECLARED &&
-                         stage->verdict->outcome != OUTCOME_REFUSES;
+static void decide_without_kernel(Decision *decision, const Item *kernel) {
+    const Item *refusal = best_of(decision, ROLE_REFUSES, NULL), *definition = best_of(decision, ROLE_DEFINES, NULL);
+    const Item *stage = best_of(decision, ROLE_STAGE, NULL), *check = best_of(decision, ROLE_CHECKS, NULL);
+    gboolean is_staged = stage != NULL && stage->verdict->passes != COND_FALSE;
+    gboolean points_to_stub = kernel != NULL && definition != NULL && kernel->verdict->outcome == OUTCOME_WORKS;
     if (refusal != NULL)
-        settle(trial, STATUS_REJECTED, refusal, "listed as not implemented", NULL);
+        settle(decision, STATUS_REJECTED, refusal, "listed as not implemented", NULL);
     else if (kernel != NULL && !(is_staged && kernel->verdict->outcome == OUTCOME_DECLARED))
-        settle_as_stub(trial, kernel);
-    else if (definition != NULL && item_works(trial, definition))
-        settle_with_finding(trial, "unregistered", definition, "defined, and never registered");
+        settle_as_stub(decision, points_to_stub ? definition : kernel);
+    else if (definition != NULL && item_works(decision, definition) != COND_FALSE)
+        settle_with_finding(decision, "unregistered", definition, "defined, and never registered");
     else if (definition != NULL)
-        settle_as_stub(trial, definition);
+        settle_as_stub(decision, definition);
     else if (is_staged)
-        settle_with_finding(trial, "missing-stage", stage, "in one stage, and has no kernel");
+        settle_with_finding(decision, "missing-stage", stage, "in one stage, and has no kernel");
     else if (stage != NULL)
-        settle_as_stub(trial, stage);
+        settle_as_stub(decision, stage);
     else if (check != NULL)
-        settle(trial, STATUS_STUB, check, "only a checker names it", NULL);
+        settle(decision, STATUS_STUB, check, "only a checker names it", NULL);
 }
 
 // A checker that returns false may be asked "is it invalid?"; one that fails outright leaves no doubt.
 static gboolean is_vetoed(const Item *check) {
-    return check != NULL && check->verdict->outcome == OUTCOME_REFUSES &&
-           check->verdict->summary->refusal != NULL &&
-           !g_str_has_prefix(check->verdict->summary->refusal, "return");
+    const Verdict *verdict = check ? check->verdict : NULL;
+    return verdict != NULL && verdict->passes == COND_FALSE && verdict->refusal_count > 0 &&
+           verdict->refusals[0].ending == END_ABORTS;
 }
 
-static void decide(Trial *trial) {
-    const Item *kernel = best_of(trial, ROLE_IMPLEMENTS, NULL), *gate = best_of(trial, ROLE_ACCEPTS, NULL);
-    const Item *check = best_of(trial, ROLE_CHECKS, NULL), *definition = best_of(trial, ROLE_DEFINES, NULL);
-    const Summary *otherwise = trial->backend->default_answer;
+// What the backend's support check answers for the op, which it need not name; FALSE where it has none.
+static gboolean ask_support(Decision *decision, const Item *gate, const Item *kernel, Verdict *answer) {
+    const BackendScan *backend = decision->backend;
+    gboolean is_comparison = gate != NULL && gate->clue->fact->kind == FACT_CASE && gate->clue->fact->block == NULL;
+    const Item *named = kernel && kernel->clue->fact->site.kind == SITE_CHOICE ? kernel : gate ? gate : kernel;
+    if (backend->support != NULL && (gate == NULL || is_comparison) && named != NULL)
+        *answer = eval_question_for(backend->evaluator, backend->support, &named->clue->fact->site);
+    else if (gate != NULL)
+        *answer = *gate->verdict;
+    else if (backend->has_accepted_list && kernel != NULL)
+        *answer = (Verdict){.outcome = OUTCOME_REFUSES};
+    else
+        return FALSE;
+    decision->cell->accepts = answer->works;
+    for (guint i = 0; gate != NULL && !is_comparison && i < decision->items->len; i++) {
+        const Item *other = item_at(decision, i);
+        if (other->clue->rule->role == ROLE_ACCEPTS && (other->clue->fact->block != NULL) == (gate->clue->fact->block != NULL))
+            decision->cell->accepts = logic_or(decision->logic, decision->cell->accepts, logic_and(decision->logic, other->verdict->works, other->verdict->declared));
+    }
+    Verdict shown = *answer;
+    shown.kernel_count = shown.assumed_count = 0;
+    when_record(decision, &shown, FALSE);
+    return TRUE;
+}
+
+// A family such as UNARY may go to one kernel whole, and a switch's default may run what it does not name.
+static gboolean run_undispatched(Decision *decision, const Item *gate, Verdict *verdict) {
+    const BackendScan *backend = decision->backend;
+    const Fact *fact = gate->clue->fact;
+    const Site *sibling = NULL;
+    for (guint i = 0; fact->site.kind == SITE_CHOICE && i < backend->clues->len; i++) {
+        const Clue *clue = &g_array_index(backend->clues, Clue, i);
+        if (clue->rule->role != ROLE_IMPLEMENTS || clue->fact->block == NULL)
+            continue;
+        if (fact->outer != NULL && clue->fact->name == ir_qualified(fact->outer)) {
+            *verdict = eval_kernel_for(backend->evaluator, &clue->fact->site, &fact->site);
+            if (verdict->works != COND_FALSE)
+                return TRUE;
+        }
+        sibling = sibling == NULL && clue->fact->outer == NULL && clue->discarded == NULL ? &clue->fact->site : sibling;
+    }
+    if (sibling != NULL && fact->outer == NULL)
+        *verdict = eval_default_for(backend->evaluator, sibling, &fact->site);
+    return sibling != NULL && fact->outer == NULL && verdict->works != COND_FALSE;
+}
+
+// Where the op runs when only the support check names it.
+static Cond works_by_gate(Decision *decision, const Column *column, const Item *gate) {
+    Verdict verdict;
+    decision->stated = gate->verdict->declared;
+    if (has_role(column, ROLE_IMPLEMENTS) && run_undispatched(decision, gate, &verdict)) {
+        when_record(decision, &verdict, TRUE);
+        return verdict.works;
+    }
+    if (!has_role(column, ROLE_IMPLEMENTS) && !row_needs_no_work(decision->row))
+        g_ptr_array_add(decision->cell->assumed, (gpointer)report_keep(decision->builder->report, gate->clue->spelling));
+    return !has_role(column, ROLE_IMPLEMENTS) || row_needs_no_work(decision->row) ? COND_TRUE : COND_FALSE;
+}
+
+static void settle_as_gap(Decision *decision, const Item *gate, const Item *kernel, gboolean is_checked, Cond works) {
+    if (gate != NULL && kernel == NULL && best_of(decision, ROLE_DEFINES, NULL) == NULL)
+        settle_with_finding(decision, "missing-stage", gate, "accepted, and never dispatched");
+    else if (works != COND_FALSE)
+        settle(decision, STATUS_STUB, kernel, "runs none of the nodes that the support check accepts", NULL);
+    else
+        decide_without_kernel(decision, kernel);
+    if (is_checked && (gate != NULL || kernel != NULL) && decision->cell->status == STATUS_STUB)
+        find_accepted_in_vain(decision, COND_FALSE);
+    else
+        decision->cell->accepts = COND_FALSE;
+}
+
+static void decide(Decision *decision, Column *column) {
+    Cell *cell = decision->cell;
+    const Item *gate = best_of(decision, ROLE_ACCEPTS, NULL), *check = best_of(decision, ROLE_CHECKS, NULL);
     // With no rule for a registration, a definition is all that can be asked for.
-    kernel = kernel == NULL && !has_role(trial, ROLE_IMPLEMENTS) ? definition : kernel;
-    gboolean runs = kernel != NULL && item_works(trial, kernel);
-    const Item *selected = best_of(trial, ROLE_SELECTS, NULL);
-    if (kernel == NULL && selected != NULL && item_works(trial, selected)) {
-        settle_as_working(trial, selected, NULL);
-    } else if (is_vetoed(check)) {
-        settle(trial, STATUS_REJECTED, check, "its checker always fails", check->verdict->summary->refusal);
-    } else if (gate != NULL && gate->verdict->outcome == OUTCOME_REFUSES) {
-        settle(trial, STATUS_REJECTED, gate, "the support function says no", gate->verdict->summary->refusal);
-    } else if (runs && gate == NULL && otherwise != NULL && otherwise->exits.worked == 0 &&
-               otherwise->exits.refused != 0) {
-        settle_with_finding(trial, "missing-stage", kernel,
-                            "dispatched, and the support function never accepts it");
-    } else if (runs && kernel->verdict->body == NULL && definition != NULL &&
-               definition->verdict->outcome == OUTCOME_REFUSES) {
-        settle_as_stub(trial, definition);
-    } else if (runs) {
-        if (!lacks_stage(trial, kernel))
-            settle_as_working(trial, kernel, gate);
-    } else if (gate != NULL &&
-               (kernel == NULL || kernel->verdict->outcome != OUTCOME_REFUSES || needs_no_work(trial->row)) &&
-               (!has_role(trial, ROLE_IMPLEMENTS) || needs_no_work(trial->row) ||
-                (kernel == NULL &&
-                 (is_dispatched_whole(trial, gate->clue) || is_used_elsewhere(trial, gate->clue->fact))))) {
-        settle_as_working(trial, NULL, gate);
-    } else if (gate != NULL && kernel == NULL) {
-        settle_with_finding(trial, "missing-stage", gate, "accepted, and never dispatched");
+    Role role = has_role(column, ROLE_IMPLEMENTS) ? ROLE_IMPLEMENTS : ROLE_DEFINES;
+    const Item *kernel = best_of(decision, role, NULL), *mode = best_of(decision, ROLE_SELECTS, NULL);
+    if (kernel == NULL && mode != NULL && item_works(decision, mode) != COND_FALSE) {
+        kernel = mode;
+        role = ROLE_SELECTS;
+    }
+    if (is_vetoed(check)) {
+        settle(decision, STATUS_REJECTED, check, "its checker always fails", check->verdict);
+        return;
+    }
+    Verdict answer;
+    gboolean is_checked = role != ROLE_SELECTS && ask_support(decision, gate, kernel, &answer);
+    cell->accepts = is_checked ? cell->accepts : COND_TRUE;
+    Cond works = kernel && kernel->verdict->outcome != OUTCOME_DECLARED ? when_kernels_work(decision, role)
+                 : gate && cell->accepts != COND_FALSE                  ? works_by_gate(decision, column, gate)
+                                                                        : COND_FALSE;
+    if (cell->accepts == COND_FALSE && gate != NULL) {
+        settle(decision, STATUS_REJECTED, gate, "the support function says no", &answer);
+    } else if (cell->accepts == COND_FALSE && works != COND_FALSE) {
+        settle_with_finding(decision, "missing-stage", kernel, "dispatched, and the support function never accepts it");
+    } else if (!logic_possible(decision->logic, logic_and(decision->logic, cell->accepts, works))) {
+        settle_as_gap(decision, gate, kernel, is_checked && cell->accepts != COND_FALSE, works);
     } else {
-        decide_without_kernel(trial, kernel);
+        Cond staged = kernel ? stages_pass(decision, column, kernel) : COND_TRUE;
+        cell->when = logic_and(decision->logic, logic_and(decision->logic, cell->accepts, works), staged);
+        cell->accepts = is_checked ? cell->accepts : cell->when;
+        if (staged == COND_FALSE)
+            return;
+        if (cell->when == COND_FALSE) {
+            settle(decision, STATUS_STUB, kernel, "runs none of the nodes that its stages pass", NULL);
+            return;
+        }
+        evidence_list(decision->builder, cell, NULL);
+        if (is_checked)
+            find_accepted_in_vain(decision, works);
+        find_unregistered_variants(decision);
+        g_array_append_val(column->working, *decision);
     }
 }
 
-void cells_decide(Builder *builder, guint index) {
+void cells_decide(Builder *builder, guint index, gboolean explains) {
+    const BackendScan *backend = survey_backend(builder->survey, index);
     g_autoptr(GPtrArray) stages = g_ptr_array_new();
-    Trial trial = {.builder = builder, .backend = survey_backend(builder->survey, index), .stages = stages};
-    for (guint i = 0; i < trial.backend->clues->len; i++) {
-        const Clue *clue = &g_array_index(trial.backend->clues, Clue, i);
+    g_autoptr(GArray) working = g_array_new(FALSE, FALSE, sizeof(Decision));
+    Column column = {0, stages, working};
+    for (guint i = 0; i < backend->clues->len; i++) {
+        const Clue *clue = &g_array_index(backend->clues, Clue, i);
         if (clue->discarded != NULL || clue->fact->declared)
             continue;
-        trial.roles |= 1U << clue->rule->role;
+        column.roles |= 1U << clue->rule->role;
         if (clue->rule->role == ROLE_STAGE && !g_ptr_array_find(stages, clue->rule, NULL))
             g_ptr_array_add(stages, (gpointer)clue->rule);
     }
+    Backend *shown = builder->report->backends->pdata[index];
     for (guint i = 0; i < builder->report->rows->len; i++) {
-        trial.row = builder->report->rows->pdata[i];
-        trial.cell = row_cell(trial.row, index);
-        trial.items = builder_items(builder, trial.cell);
-        if (trial.items != NULL)
-            decide(&trial);
+        const Row *row = builder->report->rows->pdata[i];
+        Decision decision = {builder, backend, shown->logic, row, row_cell(row, index), builder_items(builder, row_cell(row, index)), explains, COND_FALSE};
+        if (decision.items != NULL)
+            decide(&decision, &column);
+        logic_take_overflow(shown->logic);
     }
-    g_clear_pointer(&trial.named, g_hash_table_unref);
+    when_settle(shown, working);
 }

@@ -1,6 +1,7 @@
-// Gives each of a backend's cells its status, from the items that are filed under it.
+// Gives each cell its status, from the verdicts on the clues that name its op.
 #pragma once
 
 #include "matrix/builder.h"
 
-void cells_decide(Builder *builder, guint backend);
+// `explains` keeps the path that decided each cell.
+void cells_decide(Builder *builder, guint backend, gboolean explains);
