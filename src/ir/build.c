@@ -156,7 +156,8 @@ gboolean ir_body_may_hold(const Node *function, const char *text) {
     const Place *place = &body->place;
     if (place->origin == NULL)
         return body->block != NULL;
-    if (memmem(place->origin->file->text + place->begin, place->end - place->begin, text, strlen(text)))
+    if (*text == '\0' ||
+        text_holds(place->origin->file->text + place->begin, place->end - place->begin, text))
         return TRUE;
     Unit *unit = (Unit *)function->origin->unit;
     if (unit->store->lowering->may_generate == NULL)

@@ -71,6 +71,9 @@ static inline guint ir_mark(const Unit *unit) {
     return unit->store->kid_count;
 }
 void ir_push(Unit *unit, const Node *kid);
+static inline Node *ir_pop(Unit *unit) {
+    return (Node *)unit->store->kids[--unit->store->kid_count];
+}
 Node *ir_gather(Unit *unit, IrKind kind, Name name, Place place, guint mark);
 
 // The same for an IR_LIST, but NULL where it would be empty.

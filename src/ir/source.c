@@ -30,3 +30,17 @@ gboolean path_is_within(const char *path, const char *folder) {
         return !g_str_has_prefix(path, "../");
     return strncmp(path, folder, length) == 0 && (path[length] == '\0' || path[length] == '/');
 }
+
+gboolean text_holds(const char *text, gsize length, const char *part) {
+    gsize size = strlen(part), rare = 0;
+    while (rare + 1 < size && !g_ascii_isupper(part[rare])) // capitals are the rarer letters in code
+        rare++;
+    if (size > length)
+        return FALSE;
+    const char *end = text + (length - size) + rare + 1;
+    for (const char *at = text + rare; (at = memchr(at, part[rare], end - at)) != NULL; at++) {
+        if (memcmp(at - rare, part, size) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}

@@ -40,3 +40,6 @@ gsize paths_shared(const char *a, const char *b);
 
 // Whether `path` is `folder` or lies under it. Every relative path is within ".".
 gboolean path_is_within(const char *path, const char *folder);
+
+// Whether the `length` bytes at `text` hold `part`, which is not empty.
+gboolean text_holds(const char *text, gsize length, const char *part);
