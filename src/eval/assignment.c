@@ -16,7 +16,8 @@ static void hand_over(Evaluator *self, const Node *node, const Value *value) {
     self->run.given = value;
     if (self->run.is_question || is_verdict(self, value) || run_kernel(self, value, node))
         return;
-    if (value->kind == VALUE_TERM && value->form == FORM_ROOT && value->node == NULL && value->aspect == ASPECT_NONE)
+    if (value->kind == VALUE_TERM && value->form == FORM_ROOT && value->node == NULL &&
+        value->aspect == ASPECT_NONE)
         note_step(self, STEP_CALLS_OUT, node, value->name);
     note_effect(self, EFFECT_PREPARES, node);
 }
@@ -43,8 +44,9 @@ static void store(Evaluator *self, const Node *node, const Node *target, const V
     // A function that returns nothing may answer through a parameter or a member.
     if (value->kind == VALUE_TRUTH)
         frame_assign(self, slot_at(self, self->frame, 0), value);
-    if (is_at_site(self) && target->kind != IR_INDEX && (value->kind == VALUE_CODE || value->kind == VALUE_OBJECT ||
-                                                          value->kind == VALUE_TRUTH || value->kind == VALUE_NULL)) {
+    if (is_at_site(self) && target->kind != IR_INDEX &&
+        (value->kind == VALUE_CODE || value->kind == VALUE_OBJECT || value->kind == VALUE_TRUTH ||
+         value->kind == VALUE_NULL)) {
         hand_over(self, node, value);
         return;
     }

@@ -14,7 +14,8 @@ typedef struct {
 } Summary;
 
 static void declare_arguments(Evaluator *self, const Node *function, const Call *call, const Value *code) {
-    const Node *generics = ir_kid(function, FUNCTION_GENERICS), *parameters = ir_kid(function, FUNCTION_PARAMETERS);
+    const Node *generics = ir_kid(function, FUNCTION_GENERICS),
+               *parameters = ir_kid(function, FUNCTION_PARAMETERS);
     const Value *object = self->frame->object;
     const Node *class = object && object->count > 0 ? ir_kid(object->node, CLASS_GENERICS) : NULL;
     for (guint i = 0; i < MIN(ir_count(class), class ? object->count : 0); i++)
@@ -34,7 +35,8 @@ static void declare_arguments(Evaluator *self, const Node *function, const Call 
         declare_root_parameters(self);
     for (guint i = 0; call->arguments != NULL && i < ir_count(parameters); i++) {
         const Node *parameter = parameters->kids[i];
-        const Value *value = i < call->count ? call->arguments[i] : evaluate(self, ir_kid(parameter, 1), USE_VALUE);
+        const Value *value =
+            i < call->count ? call->arguments[i] : evaluate(self, ir_kid(parameter, 1), USE_VALUE);
         for (guint j = 0; parameter != NULL && j < call->count; j++) {
             const Value *pair = call->arguments[j];
             if (pair->kind == VALUE_LIST && pair->op && pair->items[0]->name == parameter->name)
@@ -54,7 +56,8 @@ static void join_exits(Evaluator *self, Summary *summary) {
         Cond succeeds = status_of_result(self, frame->function, exit.value).yes;
         exit.paths.worked = both(self, exit.paths.worked, succeeds);
         exit.paths.prepared = both(self, exit.paths.prepared, succeeds);
-        summary->value = value_either(self->values, summary->paths.any, summary->value, exit.paths.any, exit.value);
+        summary->value =
+            value_either(self->values, summary->paths.any, summary->value, exit.paths.any, exit.value);
         summary->paths = paths_join(self, summary->paths, exit.paths);
     }
 }
@@ -80,14 +83,16 @@ static void keep_notes(Evaluator *self, Summary *summary, guint refusals, guint 
     self->steps->len = steps;
 }
 
-static Summary summarise(Evaluator *self, const Node *function, const Call *call, const Value *code, Tone tone) {
+static Summary summarise(Evaluator *self, const Node *function, const Call *call, const Value *code,
+                         Tone tone) {
     guint refusals = self->refusals->len, steps = self->steps->len;
     Frame frame;
     frame_enter(self, &frame, function, (Paths){.any = COND_TRUE, .inside = COND_TRUE});
     frame.tone = tone;
     frame.use = call->use;
     frame.object = call->object && call->object->kind == VALUE_OBJECT ? call->object : NULL;
-    for (const Frame *maker = frame.caller; code != NULL && code->number != 0 && maker != NULL; maker = maker->caller) {
+    for (const Frame *maker = frame.caller; code != NULL && code->number != 0 && maker != NULL;
+         maker = maker->caller) {
         if (maker->serial == code->number) {
             frame.outer = maker;
             frame.object = maker->object;
@@ -111,10 +116,12 @@ static const Value *apply(Evaluator *self, const Summary *summary, const Node *f
     for (guint i = 0; i < summary->refusal_count; i++) {
         const Candidate *candidate = &summary->refusals[i];
         self->frame->doubt += candidate->is_doubtful;
-        note_refusal(self, candidate->refusal.at, both(self, before.any, candidate->refusal.when), candidate->refusal.ending);
+        note_refusal(self, candidate->refusal.at, both(self, before.any, candidate->refusal.when),
+                     candidate->refusal.ending);
         self->frame->doubt -= candidate->is_doubtful;
     }
-    gboolean acts = (summary->paths.worked != COND_FALSE || summary->paths.prepared != COND_FALSE) && !is_plumbing(self, call->at);
+    gboolean acts = (summary->paths.worked != COND_FALSE || summary->paths.prepared != COND_FALSE) &&
+                    !is_plumbing(self, call->at);
     if (acts || call->use != USE_VALUE) {
         note_step(self, STEP_CALLS, function, function->name);
         for (guint i = 0; i < summary->step_count; i++) {
@@ -128,10 +135,13 @@ static const Value *apply(Evaluator *self, const Summary *summary, const Node *f
     if (acts) {
         // A helper that is asked for a value may fill a cache, which is not the op's work.
         Cond worked = call->use == USE_VALUE ? COND_FALSE : summary->paths.worked;
-        paths->prepared = either(self, paths->prepared, both(self, paths->inside, either(self, summary->paths.prepared, summary->paths.worked)));
+        paths->prepared =
+            either(self, paths->prepared,
+                   both(self, paths->inside, either(self, summary->paths.prepared, summary->paths.worked)));
         paths->worked = either(self, paths->worked, both(self, paths->inside, worked));
         paths->aside = either(self, paths->aside, both(self, paths->apart, worked));
-        self->run.has_effect |= self->frame->caller == NULL && both(self, paths->inside, worked) != COND_FALSE &&
+        self->run.has_effect |= self->frame->caller == NULL &&
+                                both(self, paths->inside, worked) != COND_FALSE &&
                                 (call->use != USE_RETURNED || summary->value->kind != VALUE_TRUTH);
     }
     return summary->value;
@@ -155,12 +165,19 @@ const Value *call_function(Evaluator *self, const Node *function, const Call *ca
     for (guint i = 0; i < MIN(call->type_count, ARGUMENT_LIMIT); i++)
         items[count++] = call->types[i];
     items[count++] = code ? code : self->null;
-    Value model = {.kind = VALUE_UNKNOWN, .node = function, .base = call->object, .count = count, .op = tone, .form = call->use,
-                   .flags = self->run.is_quiet + 2 * (call->arguments == NULL) + 4 * self->run.is_question + 8 * (self->frame->depth == 0)};
+    Value model = {.kind = VALUE_UNKNOWN,
+                   .node = function,
+                   .base = call->object,
+                   .count = count,
+                   .op = tone,
+                   .form = call->use,
+                   .flags = self->run.is_quiet + 2 * (call->arguments == NULL) + 4 * self->run.is_question +
+                            8 * (self->frame->depth == 0)};
     const Value *key = value_make(self->values, &model, items);
     Summary *summary = key->node ? g_hash_table_lookup(self->summaries, key) : NULL;
     model.number = self->run.serial;
-    if (summary == NULL && key->node && (summary = g_hash_table_lookup(self->summaries, value_make(self->values, &model, items))) != NULL)
+    if (summary == NULL && key->node &&
+        (summary = g_hash_table_lookup(self->summaries, value_make(self->values, &model, items))) != NULL)
         self->run.consultations++;
     if (summary != NULL)
         return apply(self, summary, function, call);
@@ -168,7 +185,10 @@ const Value *call_function(Evaluator *self, const Node *function, const Call *ca
     Summary made = summarise(self, function, call, code, tone);
     // What a lambda sees of its maker's variables is not in the key.
     if (key->node != NULL && self->run.fuel > 0 && (code == NULL || code->number == 0))
-        g_hash_table_insert(self->summaries, (gpointer)(consultations == self->run.consultations ? key : value_make(self->values, &model, items)),
+        g_hash_table_insert(self->summaries,
+                            (gpointer)(consultations == self->run.consultations
+                                           ? key
+                                           : value_make(self->values, &model, items)),
                             arena_copy(&self->arena, &made, sizeof made));
     return apply(self, &made, function, call);
 }
@@ -202,9 +222,12 @@ static const Value *call_any(Evaluator *self, const Candidates *found, const Cal
     Paths before = self->frame->paths, after = {0};
     for (guint i = 0; i < found->count; i++) {
         const Node *function = found->functions[i];
-        Cond when = found->count == 1 ? COND_TRUE : either(self, guard_within(self, function, NULL), logic_not(self->logic, built));
+        Cond when = found->count == 1
+                        ? COND_TRUE
+                        : either(self, guard_within(self, function, NULL), logic_not(self->logic, built));
         self->frame->paths = paths_where(self, before, when);
-        const Value *value = is_worth_reading(self, function, call) ? call_function(self, function, call, code) : NULL;
+        const Value *value =
+            is_worth_reading(self, function, call) ? call_function(self, function, call, code) : NULL;
         if (value == NULL) {
             if (call->use != USE_VALUE)
                 note_effect(self, EFFECT_WORKS, call->at);
@@ -219,12 +242,18 @@ static const Value *call_any(Evaluator *self, const Candidates *found, const Cal
 }
 
 static const Value *construct(Evaluator *self, const Value *class, Call *call, gboolean is_kept) {
-    const Value *object = value_make(self->values, &(Value){.kind = VALUE_OBJECT, .node = class->node, .count = class->count, .flags = IS_EXACT}, class->items);
+    const Value *object = value_make(
+        self->values,
+        &(Value){.kind = VALUE_OBJECT, .node = class->node, .count = class->count, .flags = IS_EXACT},
+        class->items);
     if (call->count == 1 && call->arguments[0]->kind == VALUE_LIST && !is_kept)
         return list_as_records(self, class->node, call->arguments[0]);
     Name missing = NULL;
-    g_autoptr(GPtrArray) methods = is_kept && self->frame->depth <= 1 ? kernel_methods(self, class->node, &missing) : NULL;
-    if (methods != NULL && (missing != NULL || methods->len == 0 || name_runs(self, ((const Node *)methods->pdata[0])->name)) && self->frame->paths.inside != COND_FALSE)
+    g_autoptr(GPtrArray) methods =
+        is_kept && self->frame->depth <= 1 ? kernel_methods(self, class->node, &missing) : NULL;
+    if (methods != NULL &&
+        (missing != NULL || methods->len == 0 || name_runs(self, ((const Node *)methods->pdata[0])->name)) &&
+        self->frame->paths.inside != COND_FALSE)
         run_kernel(self, object, call->at);
     else if (call->count > 0)
         note_effect(self, call->use == USE_DROPPED ? EFFECT_WORKS : EFFECT_PREPARES, call->at);
@@ -239,7 +268,11 @@ static const Value *call_value(Evaluator *self, const Value *callee, Call *call)
         return self->unknown;
     }
     if (callee->kind != VALUE_CHOICE) {
-        call->name = callee->kind == VALUE_CODE ? callee->node->name : callee->kind == VALUE_TERM && callee->form == FORM_ROOT && !callee->node && !callee->reach ? callee->name : NULL;
+        call->name =
+            callee->kind == VALUE_CODE ? callee->node->name
+            : callee->kind == VALUE_TERM && callee->form == FORM_ROOT && !callee->node && !callee->reach
+                ? callee->name
+                : NULL;
         return call_outside(self, call, callee->kind == VALUE_CODE ? callee->node : NULL);
     }
     const Value *result = self->unknown;
@@ -257,26 +290,37 @@ static const Value *call_value(Evaluator *self, const Value *callee, Call *call)
 // The class of a variable or a field whose value is only a symbol.
 static const Node *declared_class(Evaluator *self, const Node *receiver) {
     const Slot *slot = receiver->kind == IR_NAME ? frame_find(self, receiver->name) : NULL;
-    const Node *variable = slot ? slot->declaration : receiver->name && receiver->kind != IR_CALL ? symbols_field(self->symbols, receiver->name) : NULL;
-    const Node *class = variable && ir_kid(variable, 0) ? symbols_class(self->symbols, variable->kids[0]) : NULL;
+    const Node *variable = slot ? slot->declaration
+                           : receiver->name && receiver->kind != IR_CALL
+                               ? symbols_field(self->symbols, receiver->name)
+                               : NULL;
+    const Node *class =
+        variable && ir_kid(variable, 0) ? symbols_class(self->symbols, variable->kids[0]) : NULL;
     return class != NULL && symbols_own(self->symbols, class) ? class : NULL;
 }
 
 static Candidates find_callee(Evaluator *self, const Node *callee, Call *call) {
     const Value *object = self->frame->object;
     gboolean is_method = call->object != NULL;
-    const Node *class = !is_method ? (object ? object->node : NULL)
-                        : call->object->kind == VALUE_OBJECT ? call->object->node : declared_class(self, callee->kids[0]);
+    const Node *class = !is_method                           ? (object ? object->node : NULL)
+                        : call->object->kind == VALUE_OBJECT ? call->object->node
+                                                             : declared_class(self, callee->kids[0]);
     if (call->qualifier != NULL)
         class = symbols_class(self->symbols, callee->kids[0]);
-    Candidates found = class ? symbols_methods(self->symbols, class, call->name, (int)call->count) : (Candidates){0};
+    Candidates found =
+        class ? symbols_methods(self->symbols, class, call->name, (int)call->count) : (Candidates){0};
     if (found.count == 0 && found.declared == NULL)
-        return is_method && (call->object->kind != VALUE_TERM || call->object->form != FORM_ROOT || call->object->reach != 0 || call->object->node != NULL)
+        return is_method && (call->object->kind != VALUE_TERM || call->object->form != FORM_ROOT ||
+                             call->object->reach != 0 || call->object->node != NULL)
                    ? found
-                   : symbols_functions(self->symbols, call->name, is_method ? call->object->name : call->qualifier, callee, (int)call->count);
+                   : symbols_functions(self->symbols, call->name,
+                                       is_method ? call->object->name : call->qualifier, callee,
+                                       (int)call->count);
     call->object = is_method ? call->object : object;
     const Node *method = found.count ? found.functions[0] : found.declared;
-    gboolean is_exact = call->qualifier != NULL || (call->object != NULL && call->object->kind == VALUE_OBJECT && (call->object->flags & IS_EXACT));
+    gboolean is_exact =
+        call->qualifier != NULL ||
+        (call->object != NULL && call->object->kind == VALUE_OBJECT && (call->object->flags & IS_EXACT));
     if (!is_exact && ((method->flags & IR_ABSTRACT) || symbols_overridden(self->symbols, method)))
         return (Candidates){0};
     return found;
@@ -285,13 +329,21 @@ static Candidates find_callee(Evaluator *self, const Node *callee, Call *call) {
 // A callee may write to a variable that it is lent.
 static void forget_lent(Evaluator *self, const Call *call, const Node *function) {
     for (guint i = 0; i < call->count; i++) {
-        const Node *argument = call->at->kids[i + 1], *parameter = ir_kid(ir_kid(function, FUNCTION_PARAMETERS), i);
+        const Node *argument = call->at->kids[i + 1],
+                   *parameter = ir_kid(ir_kid(function, FUNCTION_PARAMETERS), i);
         gboolean is_address = argument != NULL && argument->kind == IR_UNARY && argument->op == OP_ADDRESS;
         argument = is_address ? argument->kids[0] : argument;
         ValueKind kind = call->arguments[i]->kind;
-        gboolean may_change = function ? parameter && (parameter->flags & (IR_INDIRECT | IR_CONSTANT)) == IR_INDIRECT && kind != VALUE_TERM && kind != VALUE_OBJECT && kind != VALUE_CHOICE && (kind != VALUE_NULL || is_address)
-                                       : kind == VALUE_NUMBER || kind == VALUE_LIST;
-        Slot *slot = argument && argument->kind == IR_NAME && (may_change || (is_address && call->arguments[i]->aspect == ASPECT_NONE && kind != VALUE_OBJECT)) ? frame_find(self, argument->name) : NULL;
+        gboolean may_change =
+            function ? parameter && (parameter->flags & (IR_INDIRECT | IR_CONSTANT)) == IR_INDIRECT &&
+                           kind != VALUE_TERM && kind != VALUE_OBJECT && kind != VALUE_CHOICE &&
+                           (kind != VALUE_NULL || is_address)
+                     : kind == VALUE_NUMBER || kind == VALUE_LIST;
+        Slot *slot = argument && argument->kind == IR_NAME &&
+                             (may_change || (is_address && call->arguments[i]->aspect == ASPECT_NONE &&
+                                             kind != VALUE_OBJECT))
+                         ? frame_find(self, argument->name)
+                         : NULL;
         if (slot != NULL && slot->declaration != NULL && !(slot->declaration->flags & IR_CONSTANT))
             frame_assign(self, slot, self->unknown);
     }
@@ -302,11 +354,13 @@ static gboolean access_through_argument(Evaluator *self, const Call *call) {
     for (guint i = 1; i < call->count && (lexeme(self, call->name)->words.first & WORD(GETS)); i++) {
         const Node *argument = ir_last(call->at->kids[i + 1]);
         Slot *slot = argument && argument->kind == IR_NAME ? frame_find(self, argument->name) : NULL;
-        if (slot == NULL || slot->declaration == NULL || slot->declaration->parent->kind == IR_LIST || slot->value->reach != 0)
+        if (slot == NULL || slot->declaration == NULL || slot->declaration->parent->kind == IR_LIST ||
+            slot->value->reach != 0)
             continue;
         Call shorter = *call;
         shorter.count = i;
-        const Value *part = call->arguments[0]->aspect == ASPECT_TENSOR && i == 1 ? term_access(self, &shorter) : NULL;
+        const Value *part =
+            call->arguments[0]->aspect == ASPECT_TENSOR && i == 1 ? term_access(self, &shorter) : NULL;
         if (part != NULL && part->aspect > ASPECT_TENSOR)
             frame_assign(self, slot, part);
         return part != NULL && part->aspect > ASPECT_TENSOR;
@@ -325,32 +379,45 @@ static const Value *call_named(Evaluator *self, const Node *callee, Call *call) 
     Candidates found = find_callee(self, callee, call);
     const Node *function = found.count ? found.functions[0] : NULL;
     // A library's accessors and statuses mean what they say, however they are built.
-    gboolean is_library = function != NULL && (!symbols_own(self->symbols, function) || (call->object != NULL && call->object->kind == VALUE_TERM));
+    gboolean is_library = function != NULL && (!symbols_own(self->symbols, function) ||
+                                               (call->object != NULL && call->object->kind == VALUE_TERM));
     const Value *value = is_library && call->use != USE_DROPPED ? term_access(self, call) : NULL;
-    if (value == NULL && function != NULL && !(is_library && (words->any & (WORD(SUCCESS) | WORD(TESTS_TYPE) | WORD(EMPTY)))))
+    if (value == NULL && function != NULL &&
+        !(is_library && (words->any & (WORD(SUCCESS) | WORD(TESTS_TYPE) | WORD(EMPTY)))))
         value = call_any(self, &found, call, NULL);
-    const Value *class = value == NULL && call->object == NULL && !(words->last & (WORD(STATUS_TYPE) | WORD(FAILURE))) ? evaluate(self, call->at->kids[0], USE_VALUE) : NULL;
+    const Value *class =
+        value == NULL && call->object == NULL && !(words->last & (WORD(STATUS_TYPE) | WORD(FAILURE)))
+            ? evaluate(self, call->at->kids[0], USE_VALUE)
+            : NULL;
     if (class != NULL && class->kind == VALUE_CLASS && symbols_own(self->symbols, class->node))
         value = construct(self, class, call, (call->at->flags & IR_NEW) != 0);
-    else if (class != NULL && found.declared == NULL && (class->kind == VALUE_CODE || class->kind == VALUE_CHOICE))
+    else if (class != NULL && found.declared == NULL &&
+             (class->kind == VALUE_CODE || class->kind == VALUE_CHOICE))
         value = call_value(self, class, call);
     value = value ? value : call_outside(self, call, function ? NULL : found.declared);
-    if (!(words->any & (WORD(CHECKS) | WORD(PURE) | WORD(IDENTITY) | WORD(ASKS))) && value->aspect == ASPECT_NONE)
+    if (!(words->any & (WORD(CHECKS) | WORD(PURE) | WORD(IDENTITY) | WORD(ASKS))) &&
+        value->aspect == ASPECT_NONE)
         forget_lent(self, call, function ? function : found.declared);
     return value;
 }
 
 const Value *evaluate_call(Evaluator *self, const Node *node, Use use) {
     const Value *arguments[ARGUMENT_LIMIT], *types[ARGUMENT_LIMIT];
-    const Node *written = ir_kid(node, 0), *callee = written && written->kind != IR_UNARY ? ir_last(written) : NULL;
-    Call call = {.at = node, .name = callee ? callee->name : NULL, .arguments = arguments, .types = types, .use = use};
+    const Node *written = ir_kid(node, 0),
+               *callee = written && written->kind != IR_UNARY ? ir_last(written) : NULL;
+    Call call = {
+        .at = node, .name = callee ? callee->name : NULL, .arguments = arguments, .types = types, .use = use};
     if (callee != NULL && callee->kind == IR_MEMBER && !(callee->flags & IR_SCOPED))
-        call.object = evaluate(self, callee->kids[0], use == USE_DROPPED && callee->kids[0]->kind == IR_CALL ? USE_TESTED : USE_VALUE);
+        call.object =
+            evaluate(self, callee->kids[0],
+                     use == USE_DROPPED && callee->kids[0]->kind == IR_CALL ? USE_TESTED : USE_VALUE);
     if (callee != NULL && (call.object == NULL || call.object->kind == VALUE_CLASS)) {
         call.qualifier = qualifier_of(callee);
         call.object = NULL;
     }
-    for (; callee && written->kind == IR_INSTANCE && call.type_count + 1 < written->count && call.type_count < ARGUMENT_LIMIT; call.type_count++)
+    for (; callee && written->kind == IR_INSTANCE && call.type_count + 1 < written->count &&
+           call.type_count < ARGUMENT_LIMIT;
+         call.type_count++)
         types[call.type_count] = evaluate(self, written->kids[call.type_count + 1], USE_VALUE);
     Use inner = use_of_arguments(self, call.name, use);
     for (; call.count + 1 < node->count && call.count < ARGUMENT_LIMIT; call.count++)
@@ -360,14 +427,16 @@ const Value *evaluate_call(Evaluator *self, const Node *node, Use use) {
     const Slot *slot = callee && callee->kind == IR_NAME ? frame_find(self, callee->name) : NULL;
     if (slot != NULL && slot->value->kind == VALUE_CLASS)
         return construct(self, slot->value, &call, (node->flags & IR_NEW) != 0);
-    if (slot != NULL && slot->value->kind == VALUE_CONSTANT && call.count == 1 && dtype_of(self, slot->value) != NULL)
+    if (slot != NULL && slot->value->kind == VALUE_CONSTANT && call.count == 1 &&
+        dtype_of(self, slot->value) != NULL)
         return arguments[0];
     if (callee == NULL || slot != NULL)
         return call_value(self, slot ? slot->value : evaluate(self, written, USE_VALUE), &call);
     // A row of a table may hold the function.
     if (call.object != NULL && (call.object->kind == VALUE_LIST || call.object->kind == VALUE_CHOICE)) {
         const Value *field = term_member(self, call.object, call.name);
-        if (field->kind == VALUE_CODE || field->kind == VALUE_NULL || (field->kind == VALUE_CHOICE && field->items[0]->base->kind == VALUE_CODE)) {
+        if (field->kind == VALUE_CODE || field->kind == VALUE_NULL ||
+            (field->kind == VALUE_CHOICE && field->items[0]->base->kind == VALUE_CODE)) {
             call.object = NULL;
             return call_value(self, field, &call);
         }

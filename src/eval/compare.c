@@ -36,7 +36,8 @@ const char *dtype_of(Evaluator *self, const Value *value) {
     if (value->kind == VALUE_TERM && value->form == FORM_CALL && value->count == 1 && value->reach == 0)
         return dtype_of(self, value->items[0]);
     const char *dtype = is_named && value->name != NULL ? lexicon_dtype(self->lexicon, value->name) : NULL;
-    return dtype == NULL && value->kind == VALUE_CONSTANT && value->base != NULL ? dtype_of(self, value->base) : dtype;
+    return dtype == NULL && value->kind == VALUE_CONSTANT && value->base != NULL ? dtype_of(self, value->base)
+                                                                                 : dtype;
 }
 
 static gboolean is_literal(const Value *value) {
@@ -61,7 +62,8 @@ static Cond number_atom(Evaluator *self, Subject subject, IrOperator op, gint64 
 
 static Truth opaque(Evaluator *self, Name text, const Node *at) {
     g_autofree char *quoted = text ? NULL : ir_quote(at, QUOTE_LIMIT);
-    return truth_exact(self, logic_holds(self->logic, (Subject){.about = ABOUT_OPAQUE, .text = text ? text : quoted}));
+    return truth_exact(
+        self, logic_holds(self->logic, (Subject){.about = ABOUT_OPAQUE, .text = text ? text : quoted}));
 }
 
 static gboolean reaches_one_operand(const Value *value) {
@@ -72,8 +74,8 @@ static gboolean reaches_one_operand(const Value *value) {
 // A product of the node's sizes, or a count of its elements.
 static gboolean is_size(Evaluator *self, const Value *value) {
     if (value->kind != VALUE_TERM || value->form != FORM_OPERATOR)
-        return value->aspect == ASPECT_DIMENSION || (value->form == FORM_INDEX && value->base->aspect == ASPECT_SHAPE) ||
-               value_is_number(value);
+        return value->aspect == ASPECT_DIMENSION ||
+               (value->form == FORM_INDEX && value->base->aspect == ASPECT_SHAPE) || value_is_number(value);
     return is_size(self, value->items[0]) && is_size(self, value->items[value->count - 1]);
 }
 
@@ -82,28 +84,32 @@ static gboolean opaque_counts(Evaluator *self, IrOperator op, const Value *term,
         return FALSE;
     gboolean names_mode = op == OP_EQUAL && other->kind != VALUE_NUMBER && is_literal(other) &&
                           !(other->flags & IS_NUMBERED && !(other->flags & IS_ENUMERATOR));
-    gboolean is_bound = is_literal(other) && (op != OP_EQUAL || term->op == OP_MODULO) &&
-                        (is_size(self, term) || term->aspect == ASPECT_RANK) &&
-                        (term->op == OP_MODULO || !value_is_number(other) || other->number >= LEAST_SIZE_LIMIT);
+    gboolean is_bound =
+        is_literal(other) && (op != OP_EQUAL || term->op == OP_MODULO) &&
+        (is_size(self, term) || term->aspect == ASPECT_RANK) &&
+        (term->op == OP_MODULO || !value_is_number(other) || other->number >= LEAST_SIZE_LIMIT);
     Tone tone = current_tone(self);
     if (tone == TONE_QUESTION || tone == TONE_UNSUPPORTED)
         return TRUE;
-    return (is_bound && reaches_one_operand(term)) || (tone == TONE_PLAIN && names_mode && term->reach != 0 && term->kind == VALUE_TERM &&
-                                                      (term->form != FORM_ROOT || term->aspect != ASPECT_NONE));
+    return (is_bound && reaches_one_operand(term)) ||
+           (tone == TONE_PLAIN && names_mode && term->reach != 0 && term->kind == VALUE_TERM &&
+            (term->form != FORM_ROOT || term->aspect != ASPECT_NONE));
 }
 
 static Truth compare_opaque(Evaluator *self, IrOperator op, const Value *a, const Value *b, const Node *at) {
-    gboolean tests_emptiness = value_is_number(b) && b->number == 0 && a->form == FORM_CALL && a->reach != 0 &&
-                               (lexeme(self, a->name)->words.any & (WORD(COUNT) | WORD(GETS))) && op == OP_EQUAL &&
-                               !(lexeme(self, a->name)->words.any & WORD(ATTRIBUTES)) && current_tone(self) != TONE_QUESTION;
-    if (((a->flags | b->flags) & IS_WORK) || a->form == FORM_COUNTER || b->form == FORM_COUNTER || tests_emptiness ||
-        !opaque_counts(self, op, a, b))
+    gboolean tests_emptiness =
+        value_is_number(b) && b->number == 0 && a->form == FORM_CALL && a->reach != 0 &&
+        (lexeme(self, a->name)->words.any & (WORD(COUNT) | WORD(GETS))) && op == OP_EQUAL &&
+        !(lexeme(self, a->name)->words.any & WORD(ATTRIBUTES)) && current_tone(self) != TONE_QUESTION;
+    if (((a->flags | b->flags) & IS_WORK) || a->form == FORM_COUNTER || b->form == FORM_COUNTER ||
+        tests_emptiness || !opaque_counts(self, op, a, b))
         return TRUTH_EITHER;
     Name left = value_describe(a), right = value_describe(b);
     if (left == NULL || right == NULL) {
         // The source's own words stand for the test as it is written, which the caller has turned around.
         Truth written = opaque(self, NULL, at);
-        gboolean is_turned = at->kind == IR_BINARY && (at->op == OP_UNEQUAL || at->op == OP_AT_MOST || at->op == OP_AT_LEAST);
+        gboolean is_turned =
+            at->kind == IR_BINARY && (at->op == OP_UNEQUAL || at->op == OP_AT_MOST || at->op == OP_AT_LEAST);
         return is_turned ? truth_not(written) : written;
     }
     Subject subject = {.about = ABOUT_OPAQUE, .text = left};
@@ -112,7 +118,9 @@ static Truth compare_opaque(Evaluator *self, IrOperator op, const Value *a, cons
     if (op == OP_EQUAL && is_literal(b))
         return truth_exact(self, logic_is(self->logic, subject, literal_name(b)));
     gboolean swaps = op == OP_EQUAL ? strcmp(left, right) > 0 : op == OP_LESS;
-    return opaque(self, name_printf("%s %s %s", swaps ? right : left, op == OP_EQUAL ? "==" : ">", swaps ? left : right), at);
+    return opaque(
+        self,
+        name_printf("%s %s %s", swaps ? right : left, op == OP_EQUAL ? "==" : ">", swaps ? left : right), at);
 }
 
 static gboolean number_counts(Evaluator *self, const Value *term, IrOperator op, gint64 number) {
@@ -129,30 +137,42 @@ static gboolean number_counts(Evaluator *self, const Value *term, IrOperator op,
         return tone == TONE_PLAIN && (op == OP_EQUAL || number > (op == OP_LESS));
     if (tone == TONE_PLAIN || term->number != 0)
         return !is_size_test || number < G_MAXINT32;
-    return op != OP_EQUAL && number >= (is_size_test ? LEAST_SIZE_LIMIT : LEAST_RANK_LIMIT) && number < G_MAXINT32;
+    return op != OP_EQUAL && number >= (is_size_test ? LEAST_SIZE_LIMIT : LEAST_RANK_LIMIT) &&
+           number < G_MAXINT32;
 }
 
 static Truth compare_dtype(Evaluator *self, const Value *term, const Value *other, const Node *at) {
     if (other->aspect == ASPECT_DTYPE) {
-        gboolean swaps = term->operand.is_output != other->operand.is_output ? term->operand.is_output
-                                                                             : term->operand.index > other->operand.index;
+        gboolean swaps = term->operand.is_output != other->operand.is_output
+                             ? term->operand.is_output
+                             : term->operand.index > other->operand.index;
         if (term->reach == other->reach && term->operand.index == other->operand.index)
             return term == other ? TRUTH_YES : TRUTH_EITHER;
-        Subject same = {.about = ABOUT_SAME_DTYPE, .operand = (swaps ? other : term)->operand, .other = (swaps ? term : other)->operand};
-        return current_tone(self) == TONE_MALFORMED ? TRUTH_EITHER : truth_exact(self, logic_holds(self->logic, same));
+        Subject same = {.about = ABOUT_SAME_DTYPE,
+                        .operand = (swaps ? other : term)->operand,
+                        .other = (swaps ? term : other)->operand};
+        return current_tone(self) == TONE_MALFORMED ? TRUTH_EITHER
+                                                    : truth_exact(self, logic_holds(self->logic, same));
     }
     const char *dtype = dtype_of(self, other);
     // The node's own `type` may be its kind of op, but an operand's is a dtype whatever the project calls it.
-    if (dtype == NULL && other->kind == VALUE_CONSTANT && !term->op && !(lexeme(self, other->name)->words.last & (WORD(COUNT) | WORD(FAILURE))))
+    if (dtype == NULL && other->kind == VALUE_CONSTANT && !term->op &&
+        !(lexeme(self, other->name)->words.last & (WORD(COUNT) | WORD(FAILURE))))
         dtype = dtype_named_or_own(other->name);
     if (dtype == NULL)
-        return term->op || current_tone(self) != TONE_QUESTION ? TRUTH_EITHER : compare_opaque(self, OP_EQUAL, term, other, at);
-    return truth_exact(self, logic_is(self->logic, (Subject){.about = ABOUT_DTYPE, .operand = term->operand}, dtype));
+        return term->op || current_tone(self) != TONE_QUESTION
+                   ? TRUTH_EITHER
+                   : compare_opaque(self, OP_EQUAL, term, other, at);
+    return truth_exact(
+        self, logic_is(self->logic, (Subject){.about = ABOUT_DTYPE, .operand = term->operand}, dtype));
 }
 
-static Truth compare_term(Evaluator *self, IrOperator op, const Value *term, const Value *other, const Node *at) {
-    static const About ABOUTS[] = {[ASPECT_RANK] = ABOUT_RANK, [ASPECT_DIMENSION] = ABOUT_DIMENSION,
-                                   [ASPECT_ATTRIBUTE] = ABOUT_ATTRIBUTE, [ASPECT_OPSET] = ABOUT_OPSET,
+static Truth compare_term(Evaluator *self, IrOperator op, const Value *term, const Value *other,
+                          const Node *at) {
+    static const About ABOUTS[] = {[ASPECT_RANK] = ABOUT_RANK,
+                                   [ASPECT_DIMENSION] = ABOUT_DIMENSION,
+                                   [ASPECT_ATTRIBUTE] = ABOUT_ATTRIBUTE,
+                                   [ASPECT_OPSET] = ABOUT_OPSET,
                                    [ASPECT_DOMAIN] = ABOUT_DOMAIN};
     if (term->aspect == ASPECT_DTYPE && op == OP_EQUAL)
         return compare_dtype(self, term, other, at);
@@ -161,13 +181,18 @@ static Truth compare_term(Evaluator *self, IrOperator op, const Value *term, con
         term = term_operand(self, ASPECT_RANK, term->operand.is_output, term->operand.index);
     if (term->aspect < ASPECT_RANK || !is_literal(other))
         return compare_opaque(self, op, term, other, at);
-    Subject subject = {ABOUTS[term->aspect], term->operand, {0, 0}, term->axis, (int)term->number, term->name};
+    Subject subject = {ABOUTS[term->aspect], term->operand,     {0, 0},
+                       term->axis,           (int)term->number, term->name};
     gboolean takes_words = term->aspect == ASPECT_ATTRIBUTE || term->aspect == ASPECT_DOMAIN;
     if (value_is_number(other) && !(takes_words && (other->flags & IS_ENUMERATOR)))
-        return number_counts(self, term, op, other->number) ? truth_exact(self, number_atom(self, subject, op, other->number)) : TRUTH_EITHER;
+        return number_counts(self, term, op, other->number)
+                   ? truth_exact(self, number_atom(self, subject, op, other->number))
+                   : TRUTH_EITHER;
     if (!takes_words || op != OP_EQUAL)
         return compare_opaque(self, op, term, other, at);
-    return current_tone(self) == TONE_MALFORMED ? TRUTH_EITHER : truth_exact(self, logic_is(self->logic, subject, literal_name(other)));
+    return current_tone(self) == TONE_MALFORMED
+               ? TRUTH_EITHER
+               : truth_exact(self, logic_is(self->logic, subject, literal_name(other)));
 }
 
 static Truth compare_null(Evaluator *self, const Value *value) {
@@ -183,7 +208,8 @@ static Truth compare_null(Evaluator *self, const Value *value) {
         return TRUTH_NO;
     Tone tone = current_tone(self);
     return tone == TONE_QUESTION || tone == TONE_UNSUPPORTED
-               ? truth_not(truth_exact(self, logic_holds(self->logic, (Subject){.about = ABOUT_PRESENCE, .operand = value->operand})))
+               ? truth_not(truth_exact(self, logic_holds(self->logic, (Subject){.about = ABOUT_PRESENCE,
+                                                                                .operand = value->operand})))
                : TRUTH_EITHER;
 }
 
@@ -194,7 +220,8 @@ static Truth compare_known(Evaluator *self, IrOperator op, const Value *a, const
     Truth left = status_succeeds(self, a), right = status_succeeds(self, b);
     if (op != OP_EQUAL)
         return TRUTH_EITHER;
-    if (a->kind == VALUE_STATUS || b->kind == VALUE_STATUS || a->kind == VALUE_NUMBER || b->kind == VALUE_NUMBER) {
+    if (a->kind == VALUE_STATUS || b->kind == VALUE_STATUS || a->kind == VALUE_NUMBER ||
+        b->kind == VALUE_NUMBER) {
         gboolean are_statuses = left.yes != left.no && right.yes != right.no;
         return are_statuses && (left.yes || right.yes) ? truth_known(left.yes == right.yes) : TRUTH_EITHER;
     }
@@ -206,26 +233,37 @@ static Truth compare_known(Evaluator *self, IrOperator op, const Value *a, const
     gboolean is_typed = dtype_of(self, a) != NULL, is_other_typed = dtype_of(self, b) != NULL;
     if (is_typed && is_other_typed && !are_enumerators)
         return truth_known(dtype_of(self, a) == dtype_of(self, b));
-    return is_typed != is_other_typed && !((a->flags | b->flags) & IS_ENUMERATOR) && a->kind != VALUE_TEXT ? TRUTH_EITHER : TRUTH_NO;
+    return is_typed != is_other_typed && !((a->flags | b->flags) & IS_ENUMERATOR) && a->kind != VALUE_TEXT
+               ? TRUTH_EITHER
+               : TRUTH_NO;
 }
 
-static Truth compare_options(Evaluator *self, IrOperator op, const Value *choice, const Value *other, const Node *at) {
+static Truth compare_options(Evaluator *self, IrOperator op, const Value *choice, const Value *other,
+                             const Node *at) {
     Truth all = {COND_FALSE, COND_FALSE};
     for (guint i = 0; i < choice->count && --self->run.fuel > 0; i++) {
         const Value *option = choice->items[i];
         Truth one = other ? compare(self, op, option->base, other, at) : truth_of(self, option->base, at);
-        all = (Truth){either(self, all.yes, both(self, option->yes, one.yes)), either(self, all.no, both(self, option->yes, one.no))};
+        all = (Truth){either(self, all.yes, both(self, option->yes, one.yes)),
+                      either(self, all.no, both(self, option->yes, one.no))};
     }
     return all;
 }
 
 static int weight(const Value *value) {
-    return value->kind == VALUE_CHOICE ? 5 : value->kind == VALUE_TRUTH ? 4 : value->kind == VALUE_TERM ? 2 + (value->aspect != ASPECT_NONE) : value->kind == VALUE_UNKNOWN;
+    return value->kind == VALUE_CHOICE  ? 5
+           : value->kind == VALUE_TRUTH ? 4
+           : value->kind == VALUE_TERM  ? 2 + (value->aspect != ASPECT_NONE)
+                                        : value->kind == VALUE_UNKNOWN;
 }
 
 Truth compare(Evaluator *self, IrOperator op, const Value *a, const Value *b, const Node *at) {
     if (op == OP_UNEQUAL || op == OP_AT_MOST || op == OP_AT_LEAST)
-        return truth_not(compare(self, op == OP_UNEQUAL ? OP_EQUAL : op == OP_AT_MOST ? OP_GREATER : OP_LESS, a, b, at));
+        return truth_not(compare(self,
+                                 op == OP_UNEQUAL   ? OP_EQUAL
+                                 : op == OP_AT_MOST ? OP_GREATER
+                                                    : OP_LESS,
+                                 a, b, at));
     if (a->kind != VALUE_NULL && b->kind != VALUE_NULL) {
         a = bound(self, a);
         b = bound(self, b);
@@ -238,7 +276,8 @@ Truth compare(Evaluator *self, IrOperator op, const Value *a, const Value *b, co
     if (b->kind == VALUE_NULL || (is_zero && op == OP_EQUAL && (a->flags & IS_POINTER)))
         return compare_null(self, a);
     if (a->kind == VALUE_TRUTH || (b->kind == VALUE_TRUTH && op == OP_EQUAL)) {
-        if (op != OP_EQUAL || (b->kind != VALUE_TRUTH && b->kind != VALUE_NUMBER && a->yes + a->no != COND_TRUE))
+        if (op != OP_EQUAL ||
+            (b->kind != VALUE_TRUTH && b->kind != VALUE_NUMBER && a->yes + a->no != COND_TRUE))
             return TRUTH_EITHER;
         Truth other = truth_of(self, b, at);
         return (Truth){either(self, both(self, a->yes, other.yes), both(self, a->no, other.no)),
@@ -283,8 +322,9 @@ static Truth truth_of_term(Evaluator *self, const Value *value, const Node *at) 
     if (dtypes != COND_FALSE)
         return truth_exact(self, dtypes);
     Tone tone = current_tone(self);
-    gboolean counts = tone == TONE_QUESTION || tone == TONE_UNSUPPORTED ||
-                      (tone == TONE_PLAIN && asks && (reaches_one_operand(value) || value->reach == REACHES_NODE));
+    gboolean counts =
+        tone == TONE_QUESTION || tone == TONE_UNSUPPORTED ||
+        (tone == TONE_PLAIN && asks && (reaches_one_operand(value) || value->reach == REACHES_NODE));
     return counts ? opaque(self, value_describe(value), at) : TRUTH_EITHER;
 }
 

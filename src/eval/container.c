@@ -24,7 +24,8 @@ static Truth equals(Evaluator *self, const Value *a, const Value *b, const Node 
 Truth list_holds(Evaluator *self, const Value *list, const Value *key, const Node *at) {
     if (list->kind != VALUE_LIST || list->count == 0) {
         Call call = {.at = at, .name = name_of("contains"), .object = list, .arguments = &key, .count = 1};
-        return current_tone(self) == TONE_PLAIN ? TRUTH_EITHER : truth_of(self, term_call(self, &call, 0), at);
+        return current_tone(self) == TONE_PLAIN ? TRUTH_EITHER
+                                                : truth_of(self, term_call(self, &call, 0), at);
     }
     Truth any = {list->flags & IS_OPEN ? COND_TRUE : COND_FALSE, COND_TRUE};
     for (guint i = 0; i < list->count && any.no != COND_FALSE && --self->run.fuel > 0; i++) {
@@ -34,7 +35,8 @@ Truth list_holds(Evaluator *self, const Value *list, const Value *key, const Nod
     return any;
 }
 
-static const Value *find_row(Evaluator *self, const Value *list, const Value *key, const Value *absent, gboolean whole) {
+static const Value *find_row(Evaluator *self, const Value *list, const Value *key, const Value *absent,
+                             gboolean whole) {
     const Value *result = absent;
     Cond found = COND_FALSE, rest = COND_TRUE;
     const Node *at = self->frame->statement;
@@ -47,7 +49,8 @@ static const Value *find_row(Evaluator *self, const Value *list, const Value *ke
         Truth is_it = equals(self, key, own, at);
         if (is_it.yes == COND_TRUE && is_it.no == COND_TRUE)
             return self->unknown;
-        result = value_either(self->values, found, result, both(self, rest, is_it.yes), whole ? item : item->items[1]);
+        result = value_either(self->values, found, result, both(self, rest, is_it.yes),
+                              whole ? item : item->items[1]);
         found = either(self, found, is_it.yes);
         rest = both(self, rest, is_it.no);
     }
@@ -65,12 +68,16 @@ static const Value *name_fields(Evaluator *self, const Node *members, const Valu
         const Node *member = members->kids[i];
         if (member == NULL || member->kind != IR_VARIABLE)
             continue;
-        const Value *pair[] = {VALUE(self->values, .kind = VALUE_TEXT, .name = member->name), row->items[count]};
+        const Value *pair[] = {VALUE(self->values, .kind = VALUE_TEXT, .name = member->name),
+                               row->items[count]};
         if (pair[1]->kind == VALUE_LIST && pair[1]->op)
             return row;
-        fields[count++] = value_make(self->values, &(Value){.kind = VALUE_LIST, .op = TRUE, .count = 2}, pair);
+        fields[count++] =
+            value_make(self->values, &(Value){.kind = VALUE_LIST, .op = TRUE, .count = 2}, pair);
     }
-    return count == row->count ? value_make(self->values, &(Value){.kind = VALUE_LIST, .count = count}, fields) : row;
+    return count == row->count
+               ? value_make(self->values, &(Value){.kind = VALUE_LIST, .count = count}, fields)
+               : row;
 }
 
 const Value *list_as_records(Evaluator *self, const Node *class, const Value *list) {
@@ -80,8 +87,10 @@ const Value *list_as_records(Evaluator *self, const Node *class, const Value *li
     g_autofree const Value **rows = g_new(const Value *, list->count);
     for (guint i = 0; i < list->count; i++) {
         const Value *row = list->items[i];
-        if (row->kind == VALUE_LIST && row->op && row->items[1]->kind == VALUE_LIST && row->items[0]->kind != VALUE_TEXT)
-            rows[i] = value_make(self->values, row, (const Value *[]){row->items[0], name_fields(self, members, row->items[1])});
+        if (row->kind == VALUE_LIST && row->op && row->items[1]->kind == VALUE_LIST &&
+            row->items[0]->kind != VALUE_TEXT)
+            rows[i] = value_make(self->values, row,
+                                 (const Value *[]){row->items[0], name_fields(self, members, row->items[1])});
         else
             rows[i] = row->kind == VALUE_LIST && !row->op ? name_fields(self, members, row) : row;
     }
@@ -103,10 +112,20 @@ static const Value *test_type(Evaluator *self, const Call *call, guint64 words) 
     if (subject == NULL || type == NULL || dtype_of(self, type) != NULL)
         return NULL;
     const Value *class = VALUE(self->values, .kind = VALUE_TERM, .form = FORM_TYPE, .base = subject);
-    Truth is_it = bound(self, class) != class ? list_holds(self, type->kind == VALUE_LIST ? type : value_make(self->values, &(Value){.kind = VALUE_LIST, .count = 1}, &type), class, call->at) : TRUTH_EITHER;
+    Truth is_it =
+        bound(self, class) != class ? list_holds(self,
+                                                 type->kind == VALUE_LIST
+                                                     ? type
+                                                     : value_make(self->values,
+                                                                  &(Value){.kind = VALUE_LIST, .count = 1},
+                                                                  &type),
+                                                 class, call->at)
+                                    : TRUTH_EITHER;
     if (words & WORD(ASKS) || g_str_has_prefix(call->name, "is") || g_str_has_prefix(call->name, "holds"))
         return value_truth(self->values, is_it);
-    return is_it.yes == COND_FALSE ? self->null : is_it.no == COND_FALSE && subject->aspect == ASPECT_NONE ? self->node : subject;
+    return is_it.yes == COND_FALSE                                    ? self->null
+           : is_it.no == COND_FALSE && subject->aspect == ASPECT_NONE ? self->node
+                                                                      : subject;
 }
 
 // An iterator is the item that it points to, the start of a list is the list, and its end is null.
@@ -115,14 +134,20 @@ static const Value *call_on_list(Evaluator *self, const Call *call, const Value 
     if (words & (WORD(BEGINS) | WORD(ENDS)))
         return words & WORD(ENDS) ? self->null : list;
     if (key == NULL)
-        return (words & WORD(COUNT)) && !(list->flags & IS_OPEN) && call->object != NULL ? value_number(self->values, list->count) : NULL;
+        return (words & WORD(COUNT)) && !(list->flags & IS_OPEN) && call->object != NULL
+                   ? value_number(self->values, list->count)
+                   : NULL;
     if (words & WORD(FINDS))
         return find_row(self, list, key, self->null, TRUE);
     if (words & WORD(CONTAINS)) {
         Truth holds = list_holds(self, list, key, call->at);
-        return value_either(self->values, holds.yes, value_number(self->values, 1), holds.no, value_number(self->values, 0));
+        return value_either(self->values, holds.yes, value_number(self->values, 1), holds.no,
+                            value_number(self->values, 0));
     }
-    return g_str_equal(call->name, "at") ? term_index(self, list, key) : g_str_equal(call->name, "get") ? list_look_up(self, list, call->arguments[0], call->count > 1 ? key : self->null) : NULL;
+    return g_str_equal(call->name, "at") ? term_index(self, list, key)
+           : g_str_equal(call->name, "get")
+               ? list_look_up(self, list, call->arguments[0], call->count > 1 ? key : self->null)
+               : NULL;
 }
 
 const Value *call_standard(Evaluator *self, const Call *call) {
@@ -137,25 +162,34 @@ const Value *call_standard(Evaluator *self, const Call *call) {
     }
     // A list that a method may have changed is no longer known.
     const Node *receiver = call->object ? ir_kid(ir_last(call->at->kids[0]), 0) : NULL;
-    Slot *slot = first->kind == VALUE_LIST && call->use == USE_DROPPED && receiver && receiver->kind == IR_NAME ? frame_find(self, receiver->name) : NULL;
+    Slot *slot =
+        first->kind == VALUE_LIST && call->use == USE_DROPPED && receiver && receiver->kind == IR_NAME
+            ? frame_find(self, receiver->name)
+            : NULL;
     if (slot != NULL)
         frame_assign(self, slot, self->unknown);
     if ((words->whole & WORD(ENDS)) && call->use != USE_DROPPED)
         return self->null;
-    if ((words->whole & WORD(IDENTITY)) && (call->object == NULL || call->count == 0) && call->count <= 2 && (call->use != USE_DROPPED || call->object == NULL) &&
-        (call->count <= 1 || call->arguments[1]->kind == VALUE_NUMBER || call->arguments[1]->kind == VALUE_TRUTH))
+    if ((words->whole & WORD(IDENTITY)) && (call->object == NULL || call->count == 0) && call->count <= 2 &&
+        (call->use != USE_DROPPED || call->object == NULL) &&
+        (call->count <= 1 || call->arguments[1]->kind == VALUE_NUMBER ||
+         call->arguments[1]->kind == VALUE_TRUTH))
         return first;
     // A type that is called converts, or takes a list as its items.
     if (call->object == NULL && call->count == 1 && call->use != USE_DROPPED && !(call->at->flags & IR_NEW) &&
-        (first->kind == VALUE_LIST ? lexeme(self, call->name)->is_constant || call->type_count > 0 || !first->reach : dtype_spelt(call->name ? call->name : "", call->name ? strlen(call->name) : 0) != NULL))
+        (first->kind == VALUE_LIST
+             ? lexeme(self, call->name)->is_constant || call->type_count > 0 || !first->reach
+             : dtype_spelt(call->name ? call->name : "", call->name ? strlen(call->name) : 0) != NULL))
         return first;
     if (call->object != NULL && call->count == 0 && (words->last & WORD(SUCCESS)))
         return value_truth(self->values, status_succeeds(self, first));
     if ((words->whole & WORD(ORDERS_TEXT)) && pair_of(call, &a, &b)) {
         Truth same = compare(self, OP_EQUAL, a, b, call->at);
-        return value_either(self->values, same.yes, value_number(self->values, 0), same.no, value_number(self->values, 1));
+        return value_either(self->values, same.yes, value_number(self->values, 0), same.no,
+                            value_number(self->values, 1));
     }
-    if ((words->last & WORD(EQUALS)) && call->use != USE_DROPPED && pair_of(call, &a, &b) && (a->kind == VALUE_TEXT || b->kind == VALUE_TEXT))
+    if ((words->last & WORD(EQUALS)) && call->use != USE_DROPPED && pair_of(call, &a, &b) &&
+        (a->kind == VALUE_TEXT || b->kind == VALUE_TEXT))
         return value_truth(self->values, compare(self, OP_EQUAL, a, b, call->at));
     return words->whole & WORD(TESTS_TYPE) ? test_type(self, call, words->any) : NULL;
 }

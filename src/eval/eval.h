@@ -54,7 +54,7 @@ typedef enum { STEP_ENTERS, STEP_CHOOSES, STEP_CALLS, STEP_CALLS_OUT, STEP_ASSUM
 typedef struct {
     StepKind kind;
     const Node *at;
-    Name name; // of the function or the constant; may be NULL
+    Name name;   // of the function or the constant; may be NULL
     guint depth; // how many calls lie between the site and it
 } Step;
 
@@ -62,13 +62,13 @@ typedef struct {
 typedef struct {
     Outcome outcome;
     Gives gives;
-    gboolean has_effect; // apart from the value that it gives
-    Cond works;          // some path does work and succeeds; for a question, the answer can be yes
-    Cond passes;         // some path succeeds, with work or without
-    Cond declared;       // the types, opsets and domain that a registration states
-    Cond built;          // the #if around the site
-    const Node *body;    // the function that the site leads to, or NULL
-    Name variant;        // what tells a registration from others of its op: its opsets and types; or NULL
+    gboolean has_effect;   // apart from the value that it gives
+    Cond works;            // some path does work and succeeds; for a question, the answer can be yes
+    Cond passes;           // some path succeeds, with work or without
+    Cond declared;         // the types, opsets and domain that a registration states
+    Cond built;            // the #if around the site
+    const Node *body;      // the function that the site leads to, or NULL
+    Name variant;          // what tells a registration from others of its op: its opsets and types; or NULL
     gboolean has_versions; // it states opsets
     const Refusal *refusals;
     const Step *steps;   // the way to the work, in order

@@ -66,19 +66,26 @@ static Verdict verdict_for(Evaluator *self, const Node *node) {
 
 static Gives gives_of(Evaluator *self, const Value *value) {
     static const Gives BY_KIND[] = {
-        [VALUE_UNKNOWN] = GIVES_OTHER, [VALUE_NULL] = GIVES_NOTHING, [VALUE_NUMBER] = GIVES_NUMBER, [VALUE_TEXT] = GIVES_TEXT,
-        [VALUE_TRUTH] = GIVES_TRUTH, [VALUE_STATUS] = GIVES_NOTHING, [VALUE_CONSTANT] = GIVES_CONSTANT, [VALUE_LIST] = GIVES_OTHER,
-        [VALUE_CODE] = GIVES_CODE, [VALUE_CLASS] = GIVES_CODE, [VALUE_OBJECT] = GIVES_CODE, [VALUE_TERM] = GIVES_OTHER};
+        [VALUE_UNKNOWN] = GIVES_OTHER,     [VALUE_NULL] = GIVES_NOTHING, [VALUE_NUMBER] = GIVES_NUMBER,
+        [VALUE_TEXT] = GIVES_TEXT,         [VALUE_TRUTH] = GIVES_TRUTH,  [VALUE_STATUS] = GIVES_NOTHING,
+        [VALUE_CONSTANT] = GIVES_CONSTANT, [VALUE_LIST] = GIVES_OTHER,   [VALUE_CODE] = GIVES_CODE,
+        [VALUE_CLASS] = GIVES_CODE,        [VALUE_OBJECT] = GIVES_CODE,  [VALUE_TERM] = GIVES_OTHER};
     if (value == NULL)
         return GIVES_NOTHING;
     if (value->kind == VALUE_CHOICE)
         return gives_of(self, value->items[0]->base);
     const Node *function = self->frame->function;
     if (value->kind != VALUE_TERM || (value->flags & IS_WORK))
-        return value->kind == VALUE_CONSTANT && status_succeeds(self, value).yes != status_succeeds(self, value).no ? GIVES_NOTHING : BY_KIND[value->kind];
-    if ((function != NULL && returns_truth(self, function)) || (lexeme(self, value->name)->words.any & WORD(ASKS)))
+        return value->kind == VALUE_CONSTANT &&
+                       status_succeeds(self, value).yes != status_succeeds(self, value).no
+                   ? GIVES_NOTHING
+                   : BY_KIND[value->kind];
+    if ((function != NULL && returns_truth(self, function)) ||
+        (lexeme(self, value->name)->words.any & WORD(ASKS)))
         return GIVES_TRUTH;
-    return value->form == FORM_OPERATOR || value->aspect == ASPECT_RANK || value->aspect == ASPECT_DIMENSION ? GIVES_NUMBER : GIVES_OTHER;
+    return value->form == FORM_OPERATOR || value->aspect == ASPECT_RANK || value->aspect == ASPECT_DIMENSION
+               ? GIVES_NUMBER
+               : GIVES_OTHER;
 }
 
 static void add_name(GPtrArray *names, Name name) {
@@ -95,7 +102,8 @@ static gboolean is_named_for_op(const Evaluator *self, Name name) {
     const Node *constant = self->run.constant ? self->run.constant : self->run.site;
     constant = ir_last(constant) ? ir_last(constant) : constant;
     const char *op = constant && constant->name ? constant->name : "", *tail = strrchr(op, '_');
-    g_autofree char *wanted = g_ascii_strdown(tail ? tail + 1 : op + (op[0] == 'k'), -1), *own = g_ascii_strdown(name, -1);
+    g_autofree char *wanted = g_ascii_strdown(tail ? tail + 1 : op + (op[0] == 'k'), -1),
+                    *own = g_ascii_strdown(name, -1);
     return strlen(wanted) > 1 && strstr(own, wanted) != NULL;
 }
 
@@ -107,7 +115,8 @@ static void keep_steps(Evaluator *self, Verdict *verdict) {
     for (guint i = 0; i < self->steps->len; i++)
         has_kernel |= steps[i].kind == STEP_WORKS && steps[i].depth > 0;
     for (guint i = 0; i < self->steps->len; i++) {
-        if (steps[i].kind == STEP_CALLS_OUT && (!has_kernel || (is_named_for_op(self, steps[i].name) && !self->run.stores)))
+        if (steps[i].kind == STEP_CALLS_OUT &&
+            (!has_kernel || (is_named_for_op(self, steps[i].name) && !self->run.stores)))
             steps[i].kind = STEP_ASSUMES;
         if (steps[i].kind == STEP_ASSUMES || (steps[i].kind == STEP_CALLS && steps[i].depth <= KERNEL_DEPTH))
             add_name(steps[i].kind == STEP_ASSUMES ? assumed : kernels, steps[i].name);
@@ -115,7 +124,8 @@ static void keep_steps(Evaluator *self, Verdict *verdict) {
     verdict->kernels = keep_names(self, kernels, &verdict->kernel_count);
     verdict->assumed = keep_names(self, assumed, &verdict->assumed_count);
     verdict->step_count = self->steps->len;
-    verdict->steps = self->steps->len ? arena_copy(&self->arena, steps, self->steps->len * sizeof(Step)) : NULL;
+    verdict->steps =
+        self->steps->len ? arena_copy(&self->arena, steps, self->steps->len * sizeof(Step)) : NULL;
 }
 
 // Only a statement on which no path can go on to work explains a limit.
@@ -127,7 +137,8 @@ static void keep_refusals(Evaluator *self, Verdict *verdict) {
         for (guint i = 0; i < self->refusals->len && count < KEPT_REFUSALS; i++) {
             const Candidate *candidate = &g_array_index(self->refusals, Candidate, i);
             Cond when = candidate->refusal.when;
-            if ((candidate->is_doubtful && (pass == 0 || verdict->passes != COND_FALSE)) || both(self, when, verdict->works) != COND_FALSE || either(self, explained, when) == explained)
+            if ((candidate->is_doubtful && (pass == 0 || verdict->passes != COND_FALSE)) ||
+                both(self, when, verdict->works) != COND_FALSE || either(self, explained, when) == explained)
                 continue;
             kept[count++] = candidate->refusal;
             explained = either(self, explained, when);
@@ -156,7 +167,8 @@ static Verdict finish(Evaluator *self, Verdict verdict, Paths ends) {
         if (both(self, ends.aside, self->run.reached) == COND_FALSE)
             verdict.works = either(self, verdict.works, ends.aside);
         // A kernel may find that there is nothing to do, but not for a type or a shape.
-        Cond otherwise = logic_forget(self->logic, verdict.works, 1 << ABOUT_OPAQUE | 1 << ABOUT_PRESENCE | 1 << ABOUT_ATTRIBUTE);
+        Cond otherwise = logic_forget(self->logic, verdict.works,
+                                      1 << ABOUT_OPAQUE | 1 << ABOUT_PRESENCE | 1 << ABOUT_ATTRIBUTE);
         Cond shortcut = both(self, both(self, ends.any, otherwise), logic_not(self->logic, verdict.works));
         verdict.works = logic_simplify(self->logic, verdict.works, logic_not(self->logic, shortcut));
     }
@@ -167,12 +179,17 @@ static Verdict finish(Evaluator *self, Verdict verdict, Paths ends) {
         verdict.works = verdict.passes = COND_TRUE;
         self->refusals->len = 0;
         self->steps->len = MIN(self->steps->len, 1);
-        g_array_append_val(self->steps, ((Step){STEP_ASSUMES, function, function && function->name ? function->name : name_of("code past the limits"), 0}));
+        g_array_append_val(
+            self->steps,
+            ((Step){STEP_ASSUMES, function,
+                    function && function->name ? function->name : name_of("code past the limits"), 0}));
         g_hash_table_remove_all(self->summaries);
     }
     keep_refusals(self, &verdict);
     keep_steps(self, &verdict);
-    verdict.outcome = verdict.works != COND_FALSE ? OUTCOME_WORKS : verdict.refusal_count > 0 || verdict.passes == COND_FALSE ? OUTCOME_REFUSES : OUTCOME_IDLE;
+    verdict.outcome = verdict.works != COND_FALSE                                 ? OUTCOME_WORKS
+                      : verdict.refusal_count > 0 || verdict.passes == COND_FALSE ? OUTCOME_REFUSES
+                                                                                  : OUTCOME_IDLE;
     frame_leave(self);
     return verdict;
 }
@@ -181,12 +198,15 @@ static Truth answer_of(Evaluator *self, const Exit *exit) {
     const Node *function = self->frame->function;
     const Value *value = exit->value;
     gboolean is_symbol = value->kind == VALUE_TERM || value->kind == VALUE_UNKNOWN;
-    if (value->kind == VALUE_TRUTH || (value->kind == VALUE_NUMBER && value->number >= 0 && returns_truth(self, function)))
+    if (value->kind == VALUE_TRUTH ||
+        (value->kind == VALUE_NUMBER && value->number >= 0 && returns_truth(self, function)))
         return truth_of(self, value, exit->at);
-    if (exit->at->kind == IR_RETURN && ir_kid(exit->at, 0) != NULL && (returns_truth(self, function) || (is_symbol && (lexeme(self, value->name)->words.any & WORD(ASKS)))))
+    if (exit->at->kind == IR_RETURN && ir_kid(exit->at, 0) != NULL &&
+        (returns_truth(self, function) || (is_symbol && (lexeme(self, value->name)->words.any & WORD(ASKS)))))
         return truth_of(self, value, exit->at->kids[0]);
     // In C, an int may be a truth, and then the default arm's zero is a no.
-    if (value->kind == VALUE_NUMBER && value->number >= 0 && self->run.failure != NULL && self->run.failure->kind == VALUE_NUMBER && self->run.failure->number == 0)
+    if (value->kind == VALUE_NUMBER && value->number >= 0 && self->run.failure != NULL &&
+        self->run.failure->kind == VALUE_NUMBER && self->run.failure->number == 0)
         return truth_of(self, value, exit->at);
     return status_of_result(self, function, value);
 }
@@ -196,9 +216,11 @@ static Paths join_ends(Evaluator *self) {
     self->frame->statement = NULL;
     for (guint i = self->frame->first_exit; i < self->exits->len; i++) {
         Exit exit = g_array_index(self->exits, Exit, i);
-        Truth succeeds = self->run.is_question ? answer_of(self, &exit) : status_of_result(self, self->frame->function, exit.value);
+        Truth succeeds = self->run.is_question ? answer_of(self, &exit)
+                                               : status_of_result(self, self->frame->function, exit.value);
         if (self->run.is_question) {
-            note_refusal(self, exit.at, both(self, exit.paths.any, logic_not(self->logic, succeeds.yes)), END_DECLINES);
+            note_refusal(self, exit.at, both(self, exit.paths.any, logic_not(self->logic, succeeds.yes)),
+                         END_DECLINES);
             exit.paths.worked = exit.paths.any;
         }
         ends = paths_join(self, ends, paths_where(self, exit.paths, succeeds.yes));
@@ -209,7 +231,8 @@ static Paths join_ends(Evaluator *self) {
 static gboolean turns_others_away(const Node *constant) {
     gboolean negated = FALSE;
     for (const Node *node = constant; node != NULL && node->kind > IR_LABEL; node = node->parent) {
-        gboolean tests_order = node->kind == IR_BINARY && node->kids[0] && node->kids[1] && (node->kids[0]->kind == IR_NUMBER || node->kids[1]->kind == IR_NUMBER);
+        gboolean tests_order = node->kind == IR_BINARY && node->kids[0] && node->kids[1] &&
+                               (node->kids[0]->kind == IR_NUMBER || node->kids[1]->kind == IR_NUMBER);
         negated ^= node->kind == IR_BINARY && node->op == OP_UNEQUAL;
         if (tests_order)
             break;
@@ -221,7 +244,10 @@ static gboolean turns_others_away(const Node *constant) {
 static Verdict run_function(Evaluator *self, const Node *function, const Site *site) {
     Verdict verdict = verdict_for(self, function);
     Frame frame;
-    frame_enter(self, &frame, function, (Paths){.any = COND_TRUE, .apart = site ? COND_TRUE : COND_FALSE, .inside = site ? COND_FALSE : COND_TRUE});
+    frame_enter(self, &frame, function,
+                (Paths){.any = COND_TRUE,
+                        .apart = site ? COND_TRUE : COND_FALSE,
+                        .inside = site ? COND_FALSE : COND_TRUE});
     frame.tone = self->run.is_question ? TONE_QUESTION : TONE_PLAIN;
     frame.use = self->run.is_question ? USE_TESTED : USE_RETURNED;
     const Node *class = function->name ? symbols_class_of(self->symbols, function) : NULL;
@@ -254,14 +280,17 @@ static Verdict run_function(Evaluator *self, const Node *function, const Site *s
 static const Node *cut_off_by(const Node *node) {
     for (; node->parent != NULL && node->parent->kind != IR_FUNCTION; node = node->parent) {
         const Node *parent = node->parent, *test = parent->kind == IR_IF ? parent->kids[0] : NULL;
-        if (test != NULL && node == parent->kids[1] && ((test->kind == IR_TRUTH && !test->op) || (test->kind == IR_NUMBER && g_str_equal(test->name, "0"))))
+        if (test != NULL && node == parent->kids[1] &&
+            ((test->kind == IR_TRUTH && !test->op) ||
+             (test->kind == IR_NUMBER && g_str_equal(test->name, "0"))))
             return parent;
         const Node *end = NULL;
         for (guint i = 0; parent->kind == IR_BLOCK && parent->kids[i] != node; i++) {
             const Node *before = parent->kids[i];
             if (before != NULL && (before->kind == IR_CASE || before->kind == IR_LABEL))
                 end = NULL;
-            else if (before != NULL && before->kind == IR_RETURN && before->origin->guard == parent->origin->guard)
+            else if (before != NULL && before->kind == IR_RETURN &&
+                     before->origin->guard == parent->origin->guard)
                 end = before;
         }
         if (end != NULL)
@@ -274,8 +303,12 @@ typedef enum { PART_OTHER, PART_STAGE, PART_KERNEL, PART_RUNNER } Part;
 
 static Part part_of(Evaluator *self, Name name) {
     guint64 words = lexeme(self, name)->words.any;
-    return name_runs(self, name) ? PART_RUNNER : words & WORD(STAGES) && !(words & WORD(SHAPE)) ? PART_STAGE
-           : words & (WORD(CHECKS) | WORD(SHAPE) | WORD(MALFORMED)) || lexeme(self, name)->words.first & WORD(NOT_RUNS) ? PART_OTHER : PART_KERNEL;
+    return name_runs(self, name)                            ? PART_RUNNER
+           : words & WORD(STAGES) && !(words & WORD(SHAPE)) ? PART_STAGE
+           : words & (WORD(CHECKS) | WORD(SHAPE) | WORD(MALFORMED)) ||
+                   lexeme(self, name)->words.first & WORD(NOT_RUNS)
+               ? PART_OTHER
+               : PART_KERNEL;
 }
 
 static Part link_part(Evaluator *self, const Value *link) {
@@ -290,17 +323,22 @@ static Paths run_links(Evaluator *self, const Site *site, const Links *links, Ve
     Name missing = NULL;
     for (guint i = 0; i < links->missing->len; i++) {
         Part part = part_of(self, links->missing->pdata[i]);
-        if (links->kernels->len == 0 ? missing == NULL || part >= PART_KERNEL : part > best && part == PART_RUNNER)
+        if (links->kernels->len == 0 ? missing == NULL || part >= PART_KERNEL
+                                     : part > best && part == PART_RUNNER)
             missing = links->missing->pdata[i];
     }
     Paths before = self->frame->paths, after = {0};
     if (links->kernels->len == 0 || missing != NULL) {
         const Node *own = ir_last(site->node) ? ir_last(site->node) : site->node;
-        note_step(self, STEP_ASSUMES, site->node, missing ? missing : own->name ? own->name : name_of("its kernel"));
+        note_step(self, STEP_ASSUMES, site->node,
+                  missing     ? missing
+                  : own->name ? own->name
+                              : name_of("its kernel"));
         return (Paths){.any = before.any, .worked = before.any};
     }
     for (guint i = 0; best > PART_STAGE && site->kind != SITE_FILE && i < links->kernels->len; i++) {
-        if (link_part(self, links->kernels->pdata[i]) == PART_STAGE && run_kernel(self, links->kernels->pdata[i], site->node))
+        if (link_part(self, links->kernels->pdata[i]) == PART_STAGE &&
+            run_kernel(self, links->kernels->pdata[i], site->node))
             before = self->frame->paths = paths_where(self, before, self->frame->paths.any);
     }
     for (guint i = 0; i < links->kernels->len; i++) {
@@ -313,7 +351,8 @@ static Paths run_links(Evaluator *self, const Site *site, const Links *links, Ve
         gboolean is_first_to_work = after.worked == COND_FALSE && self->frame->paths.worked != COND_FALSE;
         for (; (verdict->body == NULL || is_first_to_work) && step < self->steps->len; step++) {
             const Step *call = &g_array_index(self->steps, Step, step);
-            if (call->kind == STEP_CALLS && call->depth == 0 && (link->kind == VALUE_CODE || call->name != link->node->name))
+            if (call->kind == STEP_CALLS && call->depth == 0 &&
+                (link->kind == VALUE_CODE || call->name != link->node->name))
                 verdict->body = call->at;
         }
         after = paths_join(self, after, self->frame->paths);
@@ -325,9 +364,11 @@ static Verdict run_row(Evaluator *self, const Site *site) {
     Verdict verdict = verdict_for(self, site->node);
     Frame frame;
     frame_enter(self, &frame, NULL, (Paths){.any = COND_TRUE, .inside = COND_TRUE});
-    note_step(self, STEP_CHOOSES, site->node, ir_last(site->node) ? ir_last(site->node)->name : site->node->name);
+    note_step(self, STEP_CHOOSES, site->node,
+              ir_last(site->node) ? ir_last(site->node)->name : site->node->name);
     Links links = links_find(self, site);
-    const Node *anchor = site->expansion && site->expansion->count > 0 ? site->expansion->nodes[0] : site->node;
+    const Node *anchor =
+        site->expansion && site->expansion->count > 0 ? site->expansion->nodes[0] : site->node;
     const Node *refusal = links.is_null ? site->row : cut_off_by(anchor);
     Paths ends = {0};
     if (refusal != NULL)
@@ -343,7 +384,8 @@ static Verdict run_row(Evaluator *self, const Site *site) {
         registration_read(self, site, &verdict);
     verdict = finish(self, verdict, ends);
     verdict.works = both(self, verdict.works, verdict.built);
-    return is_empty_file ? (Verdict){.outcome = OUTCOME_DECLARED, .declared = COND_TRUE, .built = COND_TRUE} : verdict;
+    return is_empty_file ? (Verdict){.outcome = OUTCOME_DECLARED, .declared = COND_TRUE, .built = COND_TRUE}
+                         : verdict;
 }
 
 // The label that a macro such as CASE(RELU, relu) makes, or NULL.
@@ -359,7 +401,8 @@ static Verdict run_site(Evaluator *self, const Site *site, gboolean is_question)
     Site made = {SITE_CHOICE, label_made_by(site->expansion), NULL, NULL, NULL};
     site = made.node ? &made : site;
     start_run(self, is_question);
-    const Node *function = site->kind == SITE_CHOICE || site->kind == SITE_LABEL ? ir_enclosing(site->node, IR_FUNCTION) : NULL;
+    const Node *function =
+        site->kind == SITE_CHOICE || site->kind == SITE_LABEL ? ir_enclosing(site->node, IR_FUNCTION) : NULL;
     if (function != NULL) {
         bind_site(self, site);
         return run_function(self, function, site);
@@ -405,7 +448,8 @@ Verdict eval_default_for(Evaluator *self, const Site *sibling, const Site *site)
             continue;
         start_run(self, FALSE);
         bind_like(self, sibling, site);
-        return run_function(self, ir_enclosing(label, IR_FUNCTION), &(Site){.kind = SITE_CHOICE, .node = label});
+        return run_function(self, ir_enclosing(label, IR_FUNCTION),
+                            &(Site){.kind = SITE_CHOICE, .node = label});
     }
     return (Verdict){.outcome = OUTCOME_IDLE};
 }

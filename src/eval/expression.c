@@ -8,10 +8,12 @@ enum { ITEM_LIMIT = 2048 };
 gboolean is_plumbing(Evaluator *self, const Node *node) {
     const Node *callee = node->kind == IR_CALL ? ir_last(ir_kid(node, 0)) : NULL;
     node = callee ? callee : node;
-    for (const Expansion *macro = node->origin->expansion; macro && (node->flags & IR_GENERATED); macro = macro->outer) {
+    for (const Expansion *macro = node->origin->expansion; macro && (node->flags & IR_GENERATED);
+         macro = macro->outer) {
         const Node *name = ir_last(ir_kid(macro->call, 0));
         const WordMarks *words = &lexeme(self, name ? name->name : NULL)->words;
-        if ((words->any & (WORD(LOGS) | WORD(CHECKS) | WORD(UNUSED) | WORD(ABORTS))) && !(words->any & WORD(RUNS)))
+        if ((words->any & (WORD(LOGS) | WORD(CHECKS) | WORD(UNUSED) | WORD(ABORTS))) &&
+            !(words->any & WORD(RUNS)))
             return TRUE;
         // What an outer macro's definition passed to this one is that macro's, and the user's is the user's.
         if (!(name != NULL && (name->flags & IR_GENERATED)))
@@ -35,8 +37,10 @@ const Value *evaluate_apart(Evaluator *self, const Node *node) {
 Truth evaluate_test(Evaluator *self, const Node *node) {
     if (node == NULL)
         return TRUTH_EITHER;
-    const Value *value = node->kind == IR_VARIABLE ? declare_variable(self, node) : evaluate(self, node, USE_TESTED);
-    const Slot *slot = node->kind == IR_NAME || node->kind == IR_VARIABLE ? frame_find(self, node->name) : NULL;
+    const Value *value =
+        node->kind == IR_VARIABLE ? declare_variable(self, node) : evaluate(self, node, USE_TESTED);
+    const Slot *slot =
+        node->kind == IR_NAME || node->kind == IR_VARIABLE ? frame_find(self, node->name) : NULL;
     if (slot != NULL && slot->declaration != NULL && (slot->declaration->flags & IR_INDIRECT) &&
         (value->kind == VALUE_TERM || value->kind == VALUE_UNKNOWN))
         return compare(self, OP_UNEQUAL, value, self->null, node);
@@ -49,9 +53,11 @@ static Truth evaluate_operand(Evaluator *self, const Node *node, const Node *ope
     if (operand == NULL || operand->origin->guard == NULL || operand->kind == IR_BINARY)
         return test;
     const Node *statement = self->frame->statement;
-    Cond built = guard_within(self, operand, statement ? statement : node), absent = logic_not(self->logic, built);
+    Cond built = guard_within(self, operand, statement ? statement : node),
+         absent = logic_not(self->logic, built);
     test = (Truth){both(self, test.yes, built), both(self, test.no, built)};
-    *(node->op == OP_AND ? &test.yes : &test.no) = either(self, node->op == OP_AND ? test.yes : test.no, absent);
+    *(node->op == OP_AND ? &test.yes : &test.no) =
+        either(self, node->op == OP_AND ? test.yes : test.no, absent);
     return test;
 }
 
@@ -93,9 +99,12 @@ static gboolean is_status_literal(Evaluator *self, const Node *node) {
 static const Value *evaluate_comparison(Evaluator *self, const Node *node) {
     const Node *left = node->kids[0], *right = node->kids[1];
     gboolean tests_status = node->op == OP_EQUAL || node->op == OP_UNEQUAL || node->op == OP_LESS;
-    const Value *a = evaluate(self, left, tests_status && is_status_literal(self, right) ? USE_TESTED : USE_VALUE);
-    const Value *b = evaluate(self, right, tests_status && is_status_literal(self, left) ? USE_TESTED : USE_VALUE);
-    return value_truth(self->values, node->op == OP_IN ? list_holds(self, b, a, node) : compare(self, node->op, a, b, node));
+    const Value *a =
+        evaluate(self, left, tests_status && is_status_literal(self, right) ? USE_TESTED : USE_VALUE);
+    const Value *b =
+        evaluate(self, right, tests_status && is_status_literal(self, left) ? USE_TESTED : USE_VALUE);
+    return value_truth(self->values, node->op == OP_IN ? list_holds(self, b, a, node)
+                                                       : compare(self, node->op, a, b, node));
 }
 
 // `stream << a << b` logs, builds a failure's message, or writes what the backend emits.
@@ -107,12 +116,13 @@ static const Value *evaluate_stream(Evaluator *self, const Node *node, Use use) 
     if (!has_text && use != USE_DROPPED)
         return NULL;
     const Node *head = first;
-    while ((head->kind == IR_CALL || (head->kind == IR_MEMBER && !(head->flags & IR_SCOPED))) && head->count > 0 &&
-           !(lexeme(self, head->name)->words.any & WORD(LOGS)))
+    while ((head->kind == IR_CALL || (head->kind == IR_MEMBER && !(head->flags & IR_SCOPED))) &&
+           head->count > 0 && !(lexeme(self, head->name)->words.any & WORD(LOGS)))
         head = head->kids[0];
     head = ir_last(head);
     guint64 words = head ? lexeme(self, head->name)->words.any : 0;
-    const Value *value = evaluate(self, first, use == USE_DROPPED && first->kind == IR_CALL ? USE_DROPPED : USE_VALUE);
+    const Value *value =
+        evaluate(self, first, use == USE_DROPPED && first->kind == IR_CALL ? USE_DROPPED : USE_VALUE);
     if (use == USE_RETURNED && (words & (WORD(FAILURE) | WORD(UNSUPPORTED) | WORD(CHECKS))))
         return status_make(self, FALSE);
     if (first->kind != IR_CALL && (words & WORD(CONSOLE)) && tone_of_message(self, node) == TONE_UNSUPPORTED)
@@ -142,12 +152,14 @@ static const Value *evaluate_unary(Evaluator *self, const Node *node, Use use) {
     const Node *operand = ir_kid(node, 0);
     if (node->op == OP_NOT)
         return value_truth(self->values, truth_not(evaluate_test(self, operand)));
-    const Value *value = evaluate(self, operand, node->op == OP_PROPAGATE && use != USE_VALUE ? USE_TESTED : USE_VALUE);
+    const Value *value =
+        evaluate(self, operand, node->op == OP_PROPAGATE && use != USE_VALUE ? USE_TESTED : USE_VALUE);
     if (node->op == OP_PROPAGATE) {
         demand(self, node, status_succeeds(self, value), END_DECLINES);
         return value->kind == VALUE_STATUS ? self->unknown : value;
     }
-    return node->op == OP_NEGATE || node->op == OP_COMPLEMENT ? term_operator(self, node->op, value, NULL) : value;
+    return node->op == OP_NEGATE || node->op == OP_COMPLEMENT ? term_operator(self, node->op, value, NULL)
+                                                              : value;
 }
 
 static const Value *evaluate_list(Evaluator *self, const Node *node) {
@@ -156,9 +168,11 @@ static const Value *evaluate_list(Evaluator *self, const Node *node) {
     for (guint i = 0; i < MIN(node->count, ITEM_LIMIT); i++) {
         const Node *kid = node->kids[i];
         gboolean is_key = node->kind == IR_PAIR && i == 0 && (node->flags & IR_FIELD);
-        const Value *item = is_key ? VALUE(self->values, .kind = VALUE_TEXT, .name = kid->name) : evaluate(self, kid, USE_VALUE);
+        const Value *item = is_key ? VALUE(self->values, .kind = VALUE_TEXT, .name = kid->name)
+                                   : evaluate(self, kid, USE_VALUE);
         gboolean spreads = kid != NULL && kid->kind == IR_UNARY && kid->op == OP_SPREAD;
-        for (guint j = 0; spreads && item->kind == VALUE_LIST && j < item->count && items->len < ITEM_LIMIT; j++)
+        for (guint j = 0; spreads && item->kind == VALUE_LIST && j < item->count && items->len < ITEM_LIMIT;
+             j++)
             g_ptr_array_add(items, (gpointer)item->items[j]);
         flags |= spreads && (item->kind != VALUE_LIST || (item->flags & IS_OPEN)) ? IS_OPEN : 0;
         if (!spreads)
@@ -176,7 +190,8 @@ static const Value *evaluate_comprehension(Evaluator *self, const Node *node) {
     guint8 flags = is_known ? 0 : IS_OPEN;
     const Value *counter = VALUE(self->values, .kind = VALUE_TERM, .form = FORM_COUNTER);
     for (guint i = 0; i < (is_known ? sequence->count : 1); i++) {
-        declare_pattern(self, ir_kid(node, 1), is_known ? sequence->items[i] : term_index(self, sequence, counter));
+        declare_pattern(self, ir_kid(node, 1),
+                        is_known ? sequence->items[i] : term_index(self, sequence, counter));
         Truth kept = ir_kid(node, 3) ? evaluate_test(self, node->kids[3]) : TRUTH_YES;
         if (kept.yes != COND_FALSE)
             g_ptr_array_add(items, (gpointer)evaluate(self, ir_kid(node, 0), USE_VALUE));

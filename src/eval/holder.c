@@ -5,7 +5,8 @@ enum { ANCESTOR_LIMIT = 64 };
 
 const Node *site_statement(const Site *site) {
     const Node *node = site->node;
-    while (node->parent != NULL && (node->kind > IR_LABEL || node->kind == IR_VARIABLE) && node->parent->kind != IR_BLOCK)
+    while (node->parent != NULL && (node->kind > IR_LABEL || node->kind == IR_VARIABLE) &&
+           node->parent->kind != IR_BLOCK)
         node = node->parent;
     return node;
 }
@@ -17,14 +18,24 @@ static void declare_above(Evaluator *self, const Node *target) {
         return;
     declare_above(self, parent);
     if (parent->kind == IR_EACH && target == ir_kid(parent, 2))
-        declare_pattern(self, parent->kids[0], term_index(self, evaluate(self, parent->kids[1], USE_VALUE), VALUE(self->values, .kind = VALUE_TERM, .form = FORM_COUNTER)));
+        declare_pattern(self, parent->kids[0],
+                        term_index(self, evaluate(self, parent->kids[1], USE_VALUE),
+                                   VALUE(self->values, .kind = VALUE_TERM, .form = FORM_COUNTER)));
     const Node *step = parent->kind == IR_LOOP ? ir_kid(parent, 1) : NULL;
-    Slot *counter = step && step->kind == IR_ASSIGN && step->kids[0]->kind == IR_NAME ? frame_find(self, step->kids[0]->name) : NULL;
+    Slot *counter = step && step->kind == IR_ASSIGN && step->kids[0]->kind == IR_NAME
+                        ? frame_find(self, step->kids[0]->name)
+                        : NULL;
     if (counter != NULL)
-        frame_assign(self, counter, value_is_number(counter->value) ? VALUE(self->values, .kind = VALUE_TERM, .form = FORM_COUNTER, .number = counter->value->number) : self->unknown);
+        frame_assign(self, counter,
+                     value_is_number(counter->value)
+                         ? VALUE(self->values, .kind = VALUE_TERM, .form = FORM_COUNTER,
+                                 .number = counter->value->number)
+                         : self->unknown);
     for (guint i = 0; parent->kids[i] != target; i++) {
         const Node *before = parent->kids[i];
-        if (before != NULL && (before->kind == IR_VARIABLE || (before->kind == IR_ASSIGN && parent->kind == IR_BLOCK && before->kids[0]->kind == IR_NAME && before->op == OP_NONE)))
+        if (before != NULL &&
+            (before->kind == IR_VARIABLE || (before->kind == IR_ASSIGN && parent->kind == IR_BLOCK &&
+                                             before->kids[0]->kind == IR_NAME && before->op == OP_NONE)))
             execute(self, before);
     }
 }
@@ -32,7 +43,8 @@ static void declare_above(Evaluator *self, const Node *target) {
 // The expression that the constant is compared with. `is_type` is set for a test of its class.
 static const Node *compared_with(const Node *constant, gboolean *is_type) {
     const Node *node = constant;
-    while (node->parent != NULL && (node->parent->kind == IR_LIST || node->parent->kind == IR_UNARY || (node->parent->kind == IR_INSTANCE && node->parent->kids[0] == node)))
+    while (node->parent != NULL && (node->parent->kind == IR_LIST || node->parent->kind == IR_UNARY ||
+                                    (node->parent->kind == IR_INSTANCE && node->parent->kids[0] == node)))
         node = node->parent;
     const Node *test = node->parent;
     if (test == NULL)
@@ -102,14 +114,16 @@ static guint constants_of(const Site *site, const Node *constants[BINDING_LIMIT]
     for (const Node *constant = site->node; constant != NULL && count < BINDING_LIMIT / 2;) {
         constants[count++] = constant;
         const Node *statement = site_statement(&(Site){.node = constant});
-        constant = outer_constant(statement->kind == IR_CASE ? ir_enclosing(statement, IR_SWITCH) : statement);
+        constant =
+            outer_constant(statement->kind == IR_CASE ? ir_enclosing(statement, IR_SWITCH) : statement);
     }
     return count;
 }
 
 static const Value *constant_at(Evaluator *self, const Node *constant) {
     const Node *call = constant->parent;
-    gboolean is_hashed = call != NULL && call->kind == IR_CALL && call->parent != NULL && call->parent->kind == IR_CASE;
+    gboolean is_hashed =
+        call != NULL && call->kind == IR_CALL && call->parent != NULL && call->parent->kind == IR_CASE;
     return evaluate_apart(self, is_hashed ? call : constant);
 }
 
@@ -126,10 +140,14 @@ void bind_site(Evaluator *self, const Site *site) {
 
 void bind_like(Evaluator *self, const Site *sibling, const Site *site) {
     const Node *own[BINDING_LIMIT], *other[BINDING_LIMIT];
-    guint count = constants_of(sibling, own), other_count = site && site->kind == SITE_CHOICE ? constants_of(site, other) : 0;
-    const Value *constant = other_count > 0 ? constant_at(self, other[other_count - 1])
-                            : site && site->kind == SITE_ROW ? evaluate_apart(self, site->node) : NULL;
-    if (constant == NULL || (constant->kind != VALUE_CONSTANT && constant->kind != VALUE_TEXT && constant->kind != VALUE_CLASS))
-        constant = VALUE(self->values, .kind = VALUE_CONSTANT, .name = name_of("another op"), .flags = IS_ENUMERATOR);
+    guint count = constants_of(sibling, own),
+          other_count = site && site->kind == SITE_CHOICE ? constants_of(site, other) : 0;
+    const Value *constant = other_count > 0                  ? constant_at(self, other[other_count - 1])
+                            : site && site->kind == SITE_ROW ? evaluate_apart(self, site->node)
+                                                             : NULL;
+    if (constant == NULL ||
+        (constant->kind != VALUE_CONSTANT && constant->kind != VALUE_TEXT && constant->kind != VALUE_CLASS))
+        constant = VALUE(self->values, .kind = VALUE_CONSTANT, .name = name_of("another op"),
+                         .flags = IS_ENUMERATOR);
     bind(self, holder_of(self, own[count - 1]), constant);
 }

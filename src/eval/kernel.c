@@ -7,7 +7,8 @@ gboolean name_runs(Evaluator *self, Name name) {
     guint64 words = lexeme(self, name)->words.any;
     // `operator()` runs, and `operator=` does not.
     return (words & WORD(RUNS)) && !(words & (WORD(NOT_RUNS) | WORD(STAGES))) &&
-           (!g_str_has_prefix(name, "operator") || g_str_equal(name, "operator") || g_str_has_suffix(name, "()"));
+           (!g_str_has_prefix(name, "operator") || g_str_equal(name, "operator") ||
+            g_str_has_suffix(name, "()"));
 }
 
 static gboolean is_special(const Node *method, const Node *class) {
@@ -45,10 +46,12 @@ static void add_own_runners(Evaluator *self, const Node *class, GPtrArray *metho
     *missing = methods->len > 0 ? NULL : *missing;
 }
 
-static void add_runners(Evaluator *self, const Node *class, GPtrArray *methods, Name *missing, Name *lost_base, int depth) {
+static void add_runners(Evaluator *self, const Node *class, GPtrArray *methods, Name *missing,
+                        Name *lost_base, int depth) {
     add_own_runners(self, class, methods, missing);
     const Node *bases = ir_kid(class, CLASS_BASES);
-    for (guint i = 0; methods->len == 0 && *missing == NULL && depth < DERIVATION_LIMIT && i < ir_count(bases); i++) {
+    for (guint i = 0;
+         methods->len == 0 && *missing == NULL && depth < DERIVATION_LIMIT && i < ir_count(bases); i++) {
         const Node *base = symbols_class(self->symbols, bases->kids[i]), *name = ir_last(bases->kids[i]);
         if (base != NULL)
             add_runners(self, base, methods, missing, lost_base, depth + 1);
@@ -68,7 +71,8 @@ GPtrArray *kernel_methods(Evaluator *self, const Node *class, Name *missing) {
     const GPtrArray *members = symbols_members(self->symbols, class->name);
     for (guint i = 0; members != NULL && i < members->len && methods->len < METHOD_LIMIT; i++) {
         const Node *method = members->pdata[i];
-        if (!is_special(method, class) && !(method->flags & IR_DECLARED) && !(lexeme(self, method->name)->words.first & (WORD(ASKS) | WORD(GETS))) &&
+        if (!is_special(method, class) && !(method->flags & IR_DECLARED) &&
+            !(lexeme(self, method->name)->words.first & (WORD(ASKS) | WORD(GETS))) &&
             symbols_class_of(self->symbols, method) == class)
             g_ptr_array_add(methods, (gpointer)method);
     }
@@ -82,17 +86,20 @@ static void assume(Evaluator *self, const Node *at, Name name) {
 }
 
 // The paths on which it fails end here, since its caller would not go on.
-static void run_function(Evaluator *self, const Node *function, const Value *object, const Value *code, const Node *at) {
+static void run_function(Evaluator *self, const Node *function, const Value *object, const Value *code,
+                         const Node *at) {
     Call call = {.at = at, .name = function->name, .object = object, .use = USE_RETURNED};
     const Value *result = call_function(self, function, &call, code);
     if (result == NULL)
         assume(self, at, function->name);
     else
-        self->frame->paths = paths_where(self, self->frame->paths, status_of_result(self, function, result).yes);
+        self->frame->paths =
+            paths_where(self, self->frame->paths, status_of_result(self, function, result).yes);
 }
 
 static gboolean is_specialised_for_another(Evaluator *self, const Node *method, const Value *object) {
-    const Node *path = ir_kid(method, FUNCTION_PATH), *owner = path && path->kind == IR_MEMBER ? path->kids[0] : NULL;
+    const Node *path = ir_kid(method, FUNCTION_PATH),
+               *owner = path && path->kind == IR_MEMBER ? path->kids[0] : NULL;
     const Node *type = owner && owner->kind == IR_INSTANCE ? ir_last(ir_kid(owner, 1)) : NULL;
     const char *own = type ? lexicon_dtype(self->lexicon, type->name) : NULL;
     const char *wanted = object->count > 0 ? dtype_of(self, object->items[0]) : NULL;
@@ -121,22 +128,31 @@ static void run_object(Evaluator *self, const Value *object, const Node *at) {
     }
     self->frame->paths = run > 0 ? after : made;
     // Methods that do nothing may leave the work to a base that is not in the tree.
-    gboolean is_guess = run > 0 && !name_runs(self, ((const Node *)methods->pdata[0])->name) && after.worked == COND_FALSE && after.prepared == COND_FALSE &&
+    gboolean is_guess = run > 0 && !name_runs(self, ((const Node *)methods->pdata[0])->name) &&
+                        after.worked == COND_FALSE && after.prepared == COND_FALSE &&
                         after.any != COND_FALSE && ir_count(ir_kid(object->node, CLASS_BASES)) > 0;
     if (run == 0 || is_guess)
         assume(self, at, missing ? missing : object->node->name);
 }
 
 gboolean run_kernel(Evaluator *self, const Value *value, const Node *at) {
-    if (self->run.is_quiet || self->run.is_question || (value->kind != VALUE_CODE && value->kind != VALUE_CLASS && value->kind != VALUE_OBJECT))
+    if (self->run.is_quiet || self->run.is_question ||
+        (value->kind != VALUE_CODE && value->kind != VALUE_CLASS && value->kind != VALUE_OBJECT))
         return FALSE;
     if (value->kind != VALUE_CODE)
-        run_object(self, value_make(self->values, &(Value){.kind = VALUE_OBJECT, .node = value->node, .count = value->count, .flags = IS_EXACT}, value->items), at);
+        run_object(
+            self,
+            value_make(
+                self->values,
+                &(Value){.kind = VALUE_OBJECT, .node = value->node, .count = value->count, .flags = IS_EXACT},
+                value->items),
+            at);
     else if (value->node->flags & IR_DECLARED)
         assume(self, at, value->node->name);
     else {
         const Node *class = value->node->name ? symbols_class_of(self->symbols, value->node) : NULL;
-        run_function(self, value->node, class ? VALUE(self->values, .kind = VALUE_OBJECT, .node = class) : NULL, value, at);
+        run_function(self, value->node,
+                     class ? VALUE(self->values, .kind = VALUE_OBJECT, .node = class) : NULL, value, at);
     }
     return TRUE;
 }

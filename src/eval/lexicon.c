@@ -38,7 +38,8 @@ static Entry *entry_of(Lexicon *lexicon, Name name) {
         return entry;
     const char *text = name ? name : "";
     gsize length = strlen(text);
-    gboolean has_digit = length > 1 && g_ascii_isdigit(text[length - 1]) && !g_ascii_isdigit(text[length - 2]);
+    gboolean has_digit =
+        length > 1 && g_ascii_isdigit(text[length - 1]) && !g_ascii_isdigit(text[length - 2]);
     Lexeme lexeme = {
         .words = words_mark(lexicon->words, text),
         .is_constant = g_ascii_isupper(text[0]) || (text[0] == 'k' && g_ascii_isupper(text[1])),

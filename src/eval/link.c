@@ -34,9 +34,12 @@ static gboolean is_kernel_class(Search *search, const Node *class, const Node *n
     if (methods->len > 0 && name_runs(self, ((const Node *)methods->pdata[0])->name))
         return symbols_own(self->symbols, class) || !(name->flags & IR_GENERATED);
     // A class that the macro itself brings, such as the registrar, is the same for every op.
-    gboolean is_wrapper = name->parent != NULL && name->parent->kind == IR_INSTANCE && name->parent->kids[0] == name && (search->in_expansion || search->reach > 0);
-    return symbols_own(self->symbols, class) && !is_wrapper && !(search->in_expansion && (name->flags & IR_GENERATED)) &&
-           (ir_count(ir_kid(class, CLASS_BASES)) > 0 || (missing != NULL && missing != class->name) || methods->len > 0);
+    gboolean is_wrapper = name->parent != NULL && name->parent->kind == IR_INSTANCE &&
+                          name->parent->kids[0] == name && (search->in_expansion || search->reach > 0);
+    return symbols_own(self->symbols, class) && !is_wrapper &&
+           !(search->in_expansion && (name->flags & IR_GENERATED)) &&
+           (ir_count(ir_kid(class, CLASS_BASES)) > 0 || (missing != NULL && missing != class->name) ||
+            methods->len > 0);
 }
 
 static void search_further(Search *search, const Node *node) {
@@ -49,7 +52,8 @@ static void search_further(Search *search, const Node *node) {
 
 static gboolean could_be_kernel(Evaluator *self, const Node *name) {
     const Lexeme *words = lexeme(self, name->name);
-    return !words->is_macro && !(words->is_constant && name->name[0] == 'k') && lexicon_dtype(self->lexicon, name->name) == NULL &&
+    return !words->is_macro && !(words->is_constant && name->name[0] == 'k') &&
+           lexicon_dtype(self->lexicon, name->name) == NULL &&
            !(name->kind == IR_MEMBER && words->is_constant);
 }
 
@@ -59,22 +63,27 @@ static void search_name(Search *search, const Node *node, gboolean is_called) {
     if (name == NULL || (name->kind == IR_MEMBER && !(name->flags & IR_SCOPED) && is_called))
         return;
     const Node *class = symbols_class(self->symbols, name);
-    const Node *declaration = class ? class : symbols_find(self->symbols, name->name, qualifier_of(name), name);
+    const Node *declaration =
+        class ? class : symbols_find(self->symbols, name->name, qualifier_of(name), name);
     if (class != NULL) {
         const Value *value = evaluate_apart(self, node);
         if (is_kernel_class(search, class, name))
-            add_kernel(search, value->kind == VALUE_CLASS ? value : VALUE(self->values, .kind = VALUE_CLASS, .node = class));
+            add_kernel(search, value->kind == VALUE_CLASS
+                                   ? value
+                                   : VALUE(self->values, .kind = VALUE_CLASS, .node = class));
     } else if (declaration != NULL && declaration->kind == IR_FUNCTION && is_called) {
-        if (symbols_own(self->symbols, declaration) && node->parent->count == 1 && !(name->flags & IR_GENERATED))
+        if (symbols_own(self->symbols, declaration) && node->parent->count == 1 &&
+            !(name->flags & IR_GENERATED))
             search_further(search, ir_body(declaration));
     } else if (declaration != NULL && declaration->kind == IR_FUNCTION) {
         if (name != search->site->node)
             add_kernel(search, evaluate_apart(self, node));
-    } else if (declaration != NULL && declaration->kind == IR_VARIABLE && declaration->parent->kind != IR_ENUM) {
+    } else if (declaration != NULL && declaration->kind == IR_VARIABLE &&
+               declaration->parent->kind != IR_ENUM) {
         search_further(search, ir_kid(declaration, 0));
         search_further(search, ir_kid(declaration, 1));
-    } else if (declaration == NULL && !is_called && !search->in_expansion && search->reach == 0 && name != ir_last(search->site->node) &&
-               could_be_kernel(self, name)) {
+    } else if (declaration == NULL && !is_called && !search->in_expansion && search->reach == 0 &&
+               name != ir_last(search->site->node) && could_be_kernel(self, name)) {
         g_ptr_array_add(search->links.missing, (gpointer)name->name);
     }
 }
@@ -90,12 +99,15 @@ static void search_in(Search *search, const Node *node) {
             search_in(search, ir_body(node));
         return;
     }
-    gboolean is_called = node->parent != NULL && node->parent->kind == IR_CALL && node->parent->kids[0] == node;
+    gboolean is_called =
+        node->parent != NULL && node->parent->kind == IR_CALL && node->parent->kids[0] == node;
     gboolean is_name = node->kind == IR_NAME || node->kind == IR_MEMBER || node->kind == IR_INSTANCE;
     if (is_name)
         search_name(search, node, is_called && !(node->parent->flags & IR_NEW));
-    gboolean skips_first = node->kind == IR_INSTANCE || (node->kind == IR_PAIR && (node->flags & IR_FIELD)) || node->kind == IR_ASSIGN ||
-                           (node->kind == IR_MEMBER && ((node->flags & IR_SCOPED) || ir_last(node->kids[0]) != NULL));
+    gboolean skips_first =
+        node->kind == IR_INSTANCE || (node->kind == IR_PAIR && (node->flags & IR_FIELD)) ||
+        node->kind == IR_ASSIGN ||
+        (node->kind == IR_MEMBER && ((node->flags & IR_SCOPED) || ir_last(node->kids[0]) != NULL));
     for (guint i = skips_first; node->kind != IR_NAME && i < node->count; i++)
         search_in(search, node->kids[i]);
 }
@@ -107,8 +119,10 @@ static gboolean is_null(const Node *item) {
 
 static gboolean may_hold_function(Evaluator *self, const Node *row) {
     for (guint i = 1; row != NULL && row->kind == IR_LIST && i < row->count; i++) {
-        const Node *item = row->kids[i] && row->kids[i]->kind == IR_PAIR ? row->kids[i]->kids[1] : row->kids[i];
-        if (item != NULL && (item->kind == IR_CALL || item->kind == IR_FUNCTION || (ir_last(item) && !lexeme(self, ir_last(item)->name)->is_macro)))
+        const Node *item =
+            row->kids[i] && row->kids[i]->kind == IR_PAIR ? row->kids[i]->kids[1] : row->kids[i];
+        if (item != NULL && (item->kind == IR_CALL || item->kind == IR_FUNCTION ||
+                             (ir_last(item) && !lexeme(self, ir_last(item)->name)->is_macro)))
             return TRUE;
     }
     return FALSE;
@@ -121,7 +135,9 @@ static gboolean leads_nowhere(Evaluator *self, const Node *row) {
         nulls += is_null(row->kids[i]);
     if (nulls == 0 || row->count - first <= 2)
         return nulls > 0 && is_null(row->kids[row->count - 1]);
-    for (guint i = 0; row->kind == IR_LIST && !may_hold_function(self, row) && i < MIN(ir_count(row->parent), NODE_LIMIT); i++) {
+    for (guint i = 0;
+         row->kind == IR_LIST && !may_hold_function(self, row) && i < MIN(ir_count(row->parent), NODE_LIMIT);
+         i++) {
         if (may_hold_function(self, row->parent->kids[i]))
             return TRUE;
     }
@@ -146,7 +162,8 @@ static void search_expansion(Search *search, const Expansion *expansion) {
     guint named = search->links.kernels->len;
     for (guint i = 0; i < expansion->count; i++) {
         const Node *node = expansion->nodes[i];
-        if (node->kind == IR_FUNCTION && node->name != NULL && !(node->flags & IR_DECLARED) && name_runs(self, node->name)) {
+        if (node->kind == IR_FUNCTION && node->name != NULL && !(node->flags & IR_DECLARED) &&
+            name_runs(self, node->name)) {
             g_ptr_array_remove_range(search->links.kernels, 0, named);
             named = 0;
             add_kernel(search, VALUE(self->values, .kind = VALUE_CODE, .node = node));
@@ -166,15 +183,18 @@ static void search_expansion(Search *search, const Expansion *expansion) {
 static void search_row(Search *search) {
     const Site *site = search->site;
     const Node *row = site->row, *callee = row->kind == IR_CALL ? row->kids[0] : NULL;
-    for (guint i = row->kind == IR_CALL || row->kind == IR_INSTANCE || row->kind == IR_ASSIGN; i < row->count; i++)
+    for (guint i = row->kind == IR_CALL || row->kind == IR_INSTANCE || row->kind == IR_ASSIGN; i < row->count;
+         i++)
         search_in(search, row->kids[i]);
     // Registrar<Relu> r(RELU), and add<Relu>(RELU).
     for (guint i = 1; callee != NULL && callee->kind == IR_INSTANCE && i < callee->count; i++)
         search_in(search, callee->kids[i]);
     if (site->expansion != NULL)
         search_expansion(search, site->expansion);
-    const Node *name = search->links.kernels->len == 0 && search->links.missing->len == 0 ? ir_last(callee) : NULL;
-    const Node *factory = name ? symbols_find(search->self->symbols, name->name, qualifier_of(name), name) : NULL;
+    const Node *name =
+        search->links.kernels->len == 0 && search->links.missing->len == 0 ? ir_last(callee) : NULL;
+    const Node *factory =
+        name ? symbols_find(search->self->symbols, name->name, qualifier_of(name), name) : NULL;
     if (factory != NULL && factory->kind == IR_FUNCTION && symbols_own(search->self->symbols, factory)) {
         search->in_expansion = TRUE;
         search_further(search, ir_body(factory));
@@ -198,13 +218,15 @@ Links links_find(Evaluator *self, const Site *site) {
     if (site->kind == SITE_FILE) {
         add_functions(&search, node);
     } else if (node->kind == IR_FUNCTION || node->kind == IR_CLASS) {
-        add_kernel(&search, VALUE(self->values, .kind = node->kind == IR_CLASS ? VALUE_CLASS : VALUE_CODE, .node = node));
+        add_kernel(&search, VALUE(self->values, .kind = node->kind == IR_CLASS ? VALUE_CLASS : VALUE_CODE,
+                                  .node = node));
     } else if (node->kind == IR_VARIABLE) {
         search_in(&search, ir_kid(node, 1));
         search_in(&search, search.links.kernels->len == 0 ? ir_kid(node, 0) : NULL);
     } else if (site->kind == SITE_CALL) {
         const Node *name = ir_last(node->kids[0]);
-        Candidates found = name ? symbols_functions(self->symbols, name->name, qualifier_of(name), name, -1) : (Candidates){0};
+        Candidates found = name ? symbols_functions(self->symbols, name->name, qualifier_of(name), name, -1)
+                                : (Candidates){0};
         for (guint i = 0; i < found.count; i++)
             add_kernel(&search, VALUE(self->values, .kind = VALUE_CODE, .node = found.functions[i]));
         if (name != NULL && found.count == 0)

@@ -47,7 +47,8 @@ static void forget_counts(Evaluator *self, const State *before) {
 // After the first, a round is for an operand that the node may lack.
 static void run_operand_round(Evaluator *self, const Node *body, gint64 index) {
     Subject presence = {.about = ABOUT_PRESENCE, .operand = {FALSE, (gint8)index}};
-    Branch branch = branch_begin(self, index > 0 ? truth_exact(self, logic_holds(self->logic, presence)) : TRUTH_YES);
+    Branch branch =
+        branch_begin(self, index > 0 ? truth_exact(self, logic_holds(self->logic, presence)) : TRUTH_YES);
     if (is_live(self))
         run_round(self, body);
     branch_end(self, &branch);
@@ -58,13 +59,14 @@ static void execute_each(Evaluator *self, const Node *node) {
     const Node *body = ir_kid(node, 2);
     guint slot_count = self->frame->slot_count;
     State before = state_take(self);
-    gboolean is_known = sequence->kind == VALUE_LIST && sequence->count > 0 && sequence->count <= ROUND_LIMIT &&
-                        !(sequence->flags & IS_OPEN);
+    gboolean is_known = sequence->kind == VALUE_LIST && sequence->count > 0 &&
+                        sequence->count <= ROUND_LIMIT && !(sequence->flags & IS_OPEN);
     gboolean are_inputs = sequence->aspect == ASPECT_OPERANDS && !sequence->operand.is_output;
     guint rounds = is_known ? sequence->count : are_inputs && self->run.is_question ? OPERAND_ROUNDS : 1;
     for (guint i = 0; i < rounds && is_live(self); i++) {
         const Value *counter = VALUE(self->values, .kind = VALUE_TERM, .form = FORM_COUNTER, .number = i);
-        declare_pattern(self, ir_kid(node, 0), is_known ? sequence->items[i] : term_index(self, sequence, counter));
+        declare_pattern(self, ir_kid(node, 0),
+                        is_known ? sequence->items[i] : term_index(self, sequence, counter));
         run_operand_round(self, body, is_known ? 0 : i);
         self->frame->slot_count = slot_count;
     }
@@ -88,9 +90,10 @@ static void set_counters(Evaluator *self, const Name *names, guint count, gint64
             continue;
         gboolean counts = i == 0 && (round > 0 || value_is_number(slot->value));
         *start = counts && round == 0 ? slot->value->number : *start;
-        frame_assign(self, slot,
-                     counts ? VALUE(self->values, .kind = VALUE_TERM, .form = FORM_COUNTER, .number = *start + round)
-                            : self->unknown);
+        frame_assign(
+            self, slot,
+            counts ? VALUE(self->values, .kind = VALUE_TERM, .form = FORM_COUNTER, .number = *start + round)
+                   : self->unknown);
     }
 }
 
@@ -104,7 +107,8 @@ static void execute_counted(Evaluator *self, const Node *node) {
     set_counters(self, names, count, 0, &start);
     run_round(self, ir_kid(node, 2));
     // Indexing by the counter says how many rounds matter: a negative number for the node's inputs.
-    gint64 rounds = frame->rounds < 0 ? (self->run.is_question ? OPERAND_ROUNDS : 1) : MIN(frame->rounds, ROUND_LIMIT);
+    gint64 rounds =
+        frame->rounds < 0 ? (self->run.is_question ? OPERAND_ROUNDS : 1) : MIN(frame->rounds, ROUND_LIMIT);
     gboolean over_inputs = frame->rounds < 0;
     for (gint64 round = 1; start >= 0 && start < rounds - round && is_live(self); round++) {
         set_counters(self, names, count, round, &start);

@@ -92,10 +92,10 @@ typedef struct {
     gboolean is_quiet; // values are wanted, and nothing is run for its effect
     Binding bindings[BINDING_LIMIT];
     guint binding_count;
-    guint consultations;   // how often a binding decided something
-    const Node *site;      // the IR_CASE, or the statement that compares; or NULL
-    const Node *constant;  // the site's
-    gboolean runs_to_end;  // the comparison turns other ops away, so all that follows is the op's
+    guint consultations;  // how often a binding decided something
+    const Node *site;     // the IR_CASE, or the statement that compares; or NULL
+    const Node *constant; // the site's
+    gboolean runs_to_end; // the comparison turns other ops away, so all that follows is the op's
     Cond reached;
     const Value *failure; // what the default arm returns, or NULL
     const Value *given;   // what the site's own code last assigned, or NULL
@@ -300,7 +300,8 @@ const Value *list_as_records(Evaluator *self, const Node *class, const Value *li
 
 // Runs a function or a class that a site hands over, as whoever takes it would. FALSE for any other value.
 gboolean run_kernel(Evaluator *self, const Value *value, const Node *at);
-// The methods (IR_FUNCTION) that run an object of the class. `missing` gets the name of one that is not there.
+// The methods (IR_FUNCTION) that run an object of the class. `missing` gets the name of one that is not
+// there.
 GPtrArray *kernel_methods(Evaluator *self, const Node *class, Name *missing);
 gboolean name_runs(Evaluator *self, Name name);
 

@@ -9,9 +9,10 @@ enum { TYPE_ARGUMENT_LIMIT = 32 };
 
 static const Value *constant(Evaluator *self, Name name, const Value *meaning, guint8 flags) {
     gboolean is_numbered = meaning != NULL && value_is_number(meaning);
-    return VALUE(self->values, .kind = VALUE_CONSTANT, .name = name, .flags = flags | (is_numbered ? IS_NUMBERED : 0),
-                 .number = is_numbered ? meaning->number : 0,
-                 .base = meaning && meaning->kind != VALUE_NUMBER && meaning->kind != VALUE_UNKNOWN ? meaning : NULL);
+    return VALUE(
+        self->values, .kind = VALUE_CONSTANT, .name = name, .flags = flags | (is_numbered ? IS_NUMBERED : 0),
+        .number = is_numbered ? meaning->number : 0,
+        .base = meaning && meaning->kind != VALUE_NUMBER && meaning->kind != VALUE_UNKNOWN ? meaning : NULL);
 }
 
 static const Value *declared_value(Evaluator *self, const Node *declaration);
@@ -29,7 +30,9 @@ static const Value *enumerator_value(Evaluator *self, const Node *enumerator) {
     }
     const Value *start = numbered ? declared_value(self, numbered) : value_number(self->values, 0);
     return constant(self, enumerator->name,
-                    value_is_number(start) ? term_operator(self, OP_ADD, start, value_number(self->values, distance)) : NULL,
+                    value_is_number(start)
+                        ? term_operator(self, OP_ADD, start, value_number(self->values, distance))
+                        : NULL,
                     IS_ENUMERATOR);
 }
 
@@ -38,7 +41,8 @@ static const Value *variable_value(Evaluator *self, const Node *variable) {
         return enumerator_value(self, variable);
     const Value *value = ir_kid(variable, 1) ? evaluate_apart(self, variable->kids[1]) : self->unknown;
     gboolean is_table = value->kind == VALUE_LIST && value->count > 0;
-    const Node *class = is_table && ir_kid(variable, 0) ? symbols_class(self->symbols, variable->kids[0]) : NULL;
+    const Node *class =
+        is_table && ir_kid(variable, 0) ? symbols_class(self->symbols, variable->kids[0]) : NULL;
     if (is_table || value->kind == VALUE_CODE)
         return class ? list_as_records(self, class, value) : value;
     if (!(variable->flags & IR_CONSTANT) || value->kind == VALUE_UNKNOWN)
@@ -59,7 +63,8 @@ static const Value *declared_value(Evaluator *self, const Node *declaration) {
     else if (declaration->kind == IR_ALIAS)
         value = evaluate_apart(self, ir_kid(declaration, 0));
     else
-        value = VALUE(self->values, .kind = declaration->kind == IR_CLASS ? VALUE_CLASS : VALUE_CODE, .node = declaration);
+        value = VALUE(self->values, .kind = declaration->kind == IR_CLASS ? VALUE_CLASS : VALUE_CODE,
+                      .node = declaration);
     if (self->run.fuel < 0)
         g_hash_table_remove(self->globals, declaration);
     else
@@ -76,7 +81,8 @@ static const Value *global_value(Evaluator *self, const Node *node, Name qualifi
         return constant(self, node->name, NULL, 0);
     if (value != NULL && value->kind != VALUE_UNKNOWN)
         return value;
-    gboolean is_variable = declaration != NULL && declaration->kind == IR_VARIABLE && !(declaration->flags & IR_CONSTANT);
+    gboolean is_variable =
+        declaration != NULL && declaration->kind == IR_VARIABLE && !(declaration->flags & IR_CONSTANT);
     gboolean is_constant = lexeme(self, node->name)->is_constant || qualifier != NULL ||
                            dtype_spelt(node->name, strlen(node->name)) != NULL;
     if (is_constant && !is_variable)
@@ -118,7 +124,8 @@ const Value *evaluate_member(Evaluator *self, const Node *node) {
     if (!(node->flags & IR_SCOPED) || owner == NULL) {
         const Value *base = evaluate(self, owner, USE_VALUE);
         // Where `.` is all there is, a class or an enum qualifies as `::` does.
-        gboolean qualifies = base->kind == VALUE_CLASS || (base->kind == VALUE_CONSTANT && base->flags == 0 && base->count == 0);
+        gboolean qualifies = base->kind == VALUE_CLASS ||
+                             (base->kind == VALUE_CONSTANT && base->flags == 0 && base->count == 0);
         return qualifies ? remembered(self, node, qualifier_of(node)) : term_member(self, base, node->name);
     }
     // is_same<A, B>::value, and the like.

@@ -16,7 +16,8 @@ static guint64 argument_words(Evaluator *self, const Call *call) {
     guint64 words = 0;
     for (guint i = 0; i < call->count; i++) {
         const Value *argument = call->arguments[i];
-        if (argument->kind == VALUE_CONSTANT || (argument->kind == VALUE_TERM && argument->form == FORM_ROOT && !argument->node))
+        if (argument->kind == VALUE_CONSTANT ||
+            (argument->kind == VALUE_TERM && argument->form == FORM_ROOT && !argument->node))
             words |= lexeme(self, argument->name)->words.any;
     }
     return words;
@@ -26,14 +27,18 @@ static gboolean is_guard(const Lexeme *name) {
     guint64 words = name->words.any;
     if (!name->is_macro)
         return (name->words.first | name->words.last) & WORD(CHECKS) && !(words & (WORD(RUNS) | WORD(GETS)));
-    return (words & WORD(CHECKS)) || ((words & WORD(CONDITIONAL)) && (words & (WORD(ABORTS) | WORD(RETURNS) | WORD(FAILURE))));
+    return (words & WORD(CHECKS)) ||
+           ((words & WORD(CONDITIONAL)) && (words & (WORD(ABORTS) | WORD(RETURNS) | WORD(FAILURE))));
 }
 
 Use use_of_arguments(Evaluator *self, Name name, Use use) {
     const Lexeme *callee = lexeme(self, name);
     if (callee->words.whole & (WORD(IDENTITY) | WORD(SUCCESS)))
         return use;
-    return is_guard(callee) || (callee->is_macro && use == USE_DROPPED && !(callee->words.any & (WORD(LOGS) | WORD(UNUSED)))) ? USE_TESTED : USE_VALUE;
+    return is_guard(callee) || (callee->is_macro && use == USE_DROPPED &&
+                                !(callee->words.any & (WORD(LOGS) | WORD(UNUSED))))
+               ? USE_TESTED
+               : USE_VALUE;
 }
 
 // The paths go on, and what they did so far no longer counts.
@@ -45,30 +50,41 @@ static void complain(Evaluator *self, const Node *at) {
 
 gboolean call_logs(Evaluator *self, const Call *call) {
     const Lexeme *name = lexeme(self, call->name);
-    guint64 words = name->words.any | (call->object && call->object->reach == 0 ? lexeme(self, call->object->name)->words.any & WORD(LOGS) : 0);
+    guint64 words = name->words.any | (call->object && call->object->reach == 0
+                                           ? lexeme(self, call->object->name)->words.any & WORD(LOGS)
+                                           : 0);
     if (words & WORD(UNUSED) && name->is_macro)
         return TRUE;
     const Node *parent = call->at->parent;
     gboolean streams = parent != NULL && parent->kind == IR_BINARY && parent->op == OP_SHIFT_LEFT;
-    if (!(words & WORD(LOGS)) || (words & (WORD(RUNS) | WORD(ABORTS))) || is_guard(name) || call->use == USE_RETURNED ||
-        !(streams || has_text(call) || (name->is_macro && call->use == USE_DROPPED && (call->count == 0 || call->arguments[0]->reach == 0))))
+    if (!(words & WORD(LOGS)) || (words & (WORD(RUNS) | WORD(ABORTS))) || is_guard(name) ||
+        call->use == USE_RETURNED ||
+        !(streams || has_text(call) ||
+          (name->is_macro && call->use == USE_DROPPED &&
+           (call->count == 0 || call->arguments[0]->reach == 0))))
         return FALSE;
     guint64 arguments = argument_words(self, call);
     if ((words & WORD(TO_STREAM)) && !(arguments & (WORD(CONSOLE) | WORD(LOGS))))
         return FALSE;
     if (arguments & WORD(FATAL))
         demand(self, call->at, TRUTH_NO, END_ABORTS);
-    else if (tone_of_message(self, streams ? self->frame->statement : call->at) == TONE_UNSUPPORTED && self->frame->doubt == 0)
+    else if (tone_of_message(self, streams ? self->frame->statement : call->at) == TONE_UNSUPPORTED &&
+             self->frame->doubt == 0)
         complain(self, streams ? self->frame->statement : call->at);
     return TRUE;
 }
 
 static Truth compared_arguments(Evaluator *self, const Call *call, guint64 words) {
-    IrOperator op = words & WORD(NE) ? OP_UNEQUAL : words & WORD(EQ) ? OP_EQUAL : words & WORD(LT) ? OP_LESS
-                    : words & WORD(LE) ? OP_AT_MOST : words & WORD(GT) ? OP_GREATER : OP_AT_LEAST;
+    IrOperator op = words & WORD(NE)   ? OP_UNEQUAL
+                    : words & WORD(EQ) ? OP_EQUAL
+                    : words & WORD(LT) ? OP_LESS
+                    : words & WORD(LE) ? OP_AT_MOST
+                    : words & WORD(GT) ? OP_GREATER
+                                       : OP_AT_LEAST;
     // A context may come first.
     const Value *first = call->arguments[0];
-    guint at = call->count > 2 && first->kind == VALUE_TERM && first->form == FORM_ROOT && first->aspect == ASPECT_NONE;
+    guint at = call->count > 2 && first->kind == VALUE_TERM && first->form == FORM_ROOT &&
+               first->aspect == ASPECT_NONE;
     return compare(self, op, call->arguments[at], call->arguments[at + 1], call->at);
 }
 
@@ -79,8 +95,10 @@ static Truth guarded_test(Evaluator *self, const Call *call, const WordMarks *wo
     for (guint i = 0; i < MIN(call->count, 2); i++) {
         const Value *argument = call->arguments[i];
         const Node *source = call->at->kids[i + 1];
-        gboolean asks = argument->kind == VALUE_TERM && (argument->form == FORM_CALL || argument->form == FORM_OPERATOR);
-        if (argument->kind == VALUE_TRUTH || asks || (i == 0 && source != NULL && source->kind == IR_NUMBER && !(words->any & WORD(STATUS))))
+        gboolean asks =
+            argument->kind == VALUE_TERM && (argument->form == FORM_CALL || argument->form == FORM_OPERATOR);
+        if (argument->kind == VALUE_TRUTH || asks ||
+            (i == 0 && source != NULL && source->kind == IR_NUMBER && !(words->any & WORD(STATUS))))
             return truth_of(self, argument, source);
         Truth succeeds = status_succeeds(self, argument);
         if (argument->kind == VALUE_CHOICE && argument->items[0]->base->kind == VALUE_TRUTH)
@@ -96,20 +114,25 @@ static Truth guarded_test(Evaluator *self, const Call *call, const WordMarks *wo
 static void call_guard(Evaluator *self, const Call *call, const WordMarks *words) {
     gboolean is_test;
     Truth test = guarded_test(self, call, words, &is_test);
-    gboolean inverts = words->any & WORD(CHECKS) ? (words->last & WORD(FALSEHOOD)) != 0
-                                                 : !(words->any & WORD(NEGATES)) && !(words->last & WORD(FAILURE));
-    demand(self, call->at, inverts && is_test ? truth_not(test) : test, words->any & WORD(RETURNS) ? END_DECLINES : END_ABORTS);
+    gboolean inverts = words->any & WORD(CHECKS)
+                           ? (words->last & WORD(FALSEHOOD)) != 0
+                           : !(words->any & WORD(NEGATES)) && !(words->last & WORD(FAILURE));
+    demand(self, call->at, inverts && is_test ? truth_not(test) : test,
+           words->any & WORD(RETURNS) ? END_DECLINES : END_ABORTS);
 }
 
 static gboolean aborts(const Call *call, const Lexeme *name) {
     const WordMarks *words = &name->words;
     gboolean speaks = call->count == 0 || call->arguments[0]->kind == VALUE_TEXT;
-    if (words->any & WORD(CONDITIONAL) || (call->use == USE_RETURNED && (words->any & WORD(UNSUPPORTED))) || call->use == USE_VALUE)
+    if (words->any & WORD(CONDITIONAL) || (call->use == USE_RETURNED && (words->any & WORD(UNSUPPORTED))) ||
+        call->use == USE_VALUE)
         return FALSE;
     if (words->any & WORD(CHECKS))
         return speaks && (words->last & (WORD(FAILURE) | WORD(ABORTS) | WORD(UNSUPPORTED)));
-    return (words->last & WORD(ABORTS)) || ((words->any & WORD(ABORTS)) && (speaks || has_text(call) || (words->any & WORD(FAILURE)))) ||
-           (name->is_macro && call->use == USE_DROPPED && (words->last & (WORD(FAILURE) | WORD(UNSUPPORTED))));
+    return (words->last & WORD(ABORTS)) ||
+           ((words->any & WORD(ABORTS)) && (speaks || has_text(call) || (words->any & WORD(FAILURE)))) ||
+           (name->is_macro && call->use == USE_DROPPED &&
+            (words->last & (WORD(FAILURE) | WORD(UNSUPPORTED))));
 }
 
 // NULL where the call makes no status.
@@ -119,20 +142,25 @@ static const Value *status_made(Evaluator *self, const Call *call, const Lexeme 
     gboolean is_shown_node = FALSE;
     for (guint i = 0; i < call->count; i++)
         is_shown_node |= call->arguments[i]->reach != 0;
-    if (words->any & (WORD(GETS) | WORD(ASKS)) && !(words->any & WORD(UNSUPPORTED) && !(words->any & WORD(PROPERTY))))
+    if (words->any & (WORD(GETS) | WORD(ASKS)) &&
+        !(words->any & WORD(UNSUPPORTED) && !(words->any & WORD(PROPERTY))))
         return NULL;
     if (call->object != NULL && (words->last & WORD(SUCCESS)) && call->count == 0)
         return NULL;
-    if ((words->any & WORD(UNSUPPORTED) && !(words->any & WORD(PROPERTY))) || (qualifier & WORD(FAILURE) && !(words->any & WORD(SUCCESS))) ||
-        ((words->any & WORD(FAILURE)) && !(words->any & WORD(SUCCESS)) && (has_text(call) || !is_shown_node || (words->whole & WORD(FAILURE)))))
+    if ((words->any & WORD(UNSUPPORTED) && !(words->any & WORD(PROPERTY))) ||
+        (qualifier & WORD(FAILURE) && !(words->any & WORD(SUCCESS))) ||
+        ((words->any & WORD(FAILURE)) && !(words->any & WORD(SUCCESS)) &&
+         (has_text(call) || !is_shown_node || (words->whole & WORD(FAILURE)))))
         return status_make(self, FALSE);
     if ((words->any & WORD(SUCCESS)) && (call->count == 0 || (words->whole & WORD(SUCCESS))))
         return status_make(self, TRUE);
-    if (!((words->last | qualifier) & WORD(STATUS_TYPE)) && !(has_text(call) && (arguments & (WORD(FAILURE) | WORD(UNSUPPORTED))) && call->use == USE_RETURNED))
+    if (!((words->last | qualifier) & WORD(STATUS_TYPE)) &&
+        !(has_text(call) && (arguments & (WORD(FAILURE) | WORD(UNSUPPORTED))) && call->use == USE_RETURNED))
         return NULL;
     if (arguments & WORD(SUCCESS) || (call->count == 0 && (words->whole & WORD(STATUS_TYPE))))
         return status_make(self, TRUE);
-    return has_text(call) || (arguments & (WORD(FAILURE) | WORD(UNSUPPORTED))) ? status_make(self, FALSE) : NULL;
+    return has_text(call) || (arguments & (WORD(FAILURE) | WORD(UNSUPPORTED))) ? status_make(self, FALSE)
+                                                                               : NULL;
 }
 
 static gboolean only_asks(const Call *call, const Lexeme *name) {
@@ -147,13 +175,17 @@ static gboolean only_asks(const Call *call, const Lexeme *name) {
 
 static void note_kernel(Evaluator *self, const Call *call, const Node *declared) {
     const Lexeme *name = lexeme(self, call->name);
-    gboolean makes = (name->words.whole & WORD(MAKES)) && call->type_count > 0 && call->types[0]->kind == VALUE_CONSTANT;
-    if (declared != NULL && symbols_own(self->symbols, declared) && !(declared->flags & IR_ABSTRACT) && call->use != USE_VALUE)
+    gboolean makes =
+        (name->words.whole & WORD(MAKES)) && call->type_count > 0 && call->types[0]->kind == VALUE_CONSTANT;
+    if (declared != NULL && symbols_own(self->symbols, declared) && !(declared->flags & IR_ABSTRACT) &&
+        call->use != USE_VALUE)
         note_step(self, STEP_ASSUMES, call->at, call->name);
     else if (self->frame->depth == 0 && makes)
         note_step(self, STEP_CALLS_OUT, call->at, call->types[0]->name);
-    else if (self->frame->depth == 0 && call->object == NULL && call->name != NULL && (call->use != USE_VALUE || (call->at->flags & IR_NEW)) &&
-             !((name->words.whole | lexeme(self, call->qualifier)->words.whole) & WORD(LIBRARY)) && !is_plumbing(self, call->at))
+    else if (self->frame->depth == 0 && call->object == NULL && call->name != NULL &&
+             (call->use != USE_VALUE || (call->at->flags & IR_NEW)) &&
+             !((name->words.whole | lexeme(self, call->qualifier)->words.whole) & WORD(LIBRARY)) &&
+             !is_plumbing(self, call->at))
         note_step(self, STEP_CALLS_OUT, call->at, call->name);
 }
 
@@ -163,28 +195,32 @@ const Value *call_outside(Evaluator *self, const Call *call, const Node *declare
         demand(self, call->at, TRUTH_NO, END_ABORTS);
         return status_make(self, FALSE);
     }
-    if (call->object == NULL && is_guard(name) && (name->is_macro || (call->use == USE_DROPPED && declared == NULL))) {
+    if (call->object == NULL && is_guard(name) &&
+        (name->is_macro || (call->use == USE_DROPPED && declared == NULL))) {
         call_guard(self, call, &name->words);
         return call->count == 1 ? call->arguments[0] : self->unknown;
     }
     const Value *value = status_made(self, call, name);
-    if (value != NULL && value->number == 0 && call->use == USE_DROPPED && has_text(call) && self->frame->doubt == 0)
+    if (value != NULL && value->number == 0 && call->use == USE_DROPPED && has_text(call) &&
+        self->frame->doubt == 0)
         complain(self, call->at);
     value = value ? value : call_standard(self, call);
-    gboolean is_named_kernel = call->use == USE_RETURNED && self->frame->depth == 0 && call->object == NULL && !self->run.is_question;
+    gboolean is_named_kernel = call->use == USE_RETURNED && self->frame->depth == 0 && call->object == NULL &&
+                               !self->run.is_question;
     value = value ? value : call->use == USE_DROPPED || is_named_kernel ? NULL : term_access(self, call);
     if (value != NULL)
         return value;
     if (only_asks(call, name) || (self->run.is_question && call->use != USE_DROPPED) || self->run.is_quiet) {
-        gboolean reads_node = call->object != NULL && call->object->aspect == ASPECT_NODE && call->count == 0 &&
-                              !(name->words.any & (WORD(ASKS) | WORD(PROPERTY)));
+        gboolean reads_node = call->object != NULL && call->object->aspect == ASPECT_NODE &&
+                              call->count == 0 && !(name->words.any & (WORD(ASKS) | WORD(PROPERTY)));
         return reads_node ? term_member(self, call->object, call->name) : term_call(self, call, 0);
     }
     note_kernel(self, call, declared);
     gboolean makes = (call->at->flags & IR_NEW) || (name->words.whole & WORD(MAKES));
     if (call->use != USE_VALUE)
         note_effect(self, EFFECT_WORKS, call->at);
-    else if (call->count > 1 || makes || (call->count == 1 && self->frame->depth == 0 && call->arguments[0]->aspect == ASPECT_NODE))
+    else if (call->count > 1 || makes ||
+             (call->count == 1 && self->frame->depth == 0 && call->arguments[0]->aspect == ASPECT_NODE))
         note_effect(self, EFFECT_PREPARES, call->at);
     return term_call(self, call, call->use != USE_VALUE ? IS_WORK : makes ? IS_POINTER : 0);
 }

@@ -27,14 +27,17 @@ static const Value *node_of_type(Evaluator *self, const Node *variable) {
 }
 
 const Value *term_as_declared(Evaluator *self, const Node *variable, const Value *value) {
-    gboolean is_bare = value->kind == VALUE_UNKNOWN || (value->kind == VALUE_TERM && value->aspect == ASPECT_NONE);
+    gboolean is_bare =
+        value->kind == VALUE_UNKNOWN || (value->kind == VALUE_TERM && value->aspect == ASPECT_NONE);
     if (!is_bare || self->frame->depth > 0 || variable->kind != IR_VARIABLE || value->reach != 0)
         return value;
     if (is_named_as_node(self, variable) && value->kind == VALUE_TERM && value->form != FORM_ROOT &&
         (value->form != FORM_MEMBER || (variable->flags & IR_INDIRECT)))
         return node_of_type(self, variable);
     // Even what is unknown is one thing, which a switch may then test.
-    return value->kind == VALUE_UNKNOWN ? VALUE(self->values, .kind = VALUE_TERM, .name = variable->name, .node = variable) : value;
+    return value->kind == VALUE_UNKNOWN
+               ? VALUE(self->values, .kind = VALUE_TERM, .name = variable->name, .node = variable)
+               : value;
 }
 
 static const Node *find_node(Evaluator *self, const Node *parameters) {
@@ -47,32 +50,37 @@ static const Node *find_node(Evaluator *self, const Node *parameters) {
             return parameter;
         guint64 words = lexeme(self, parameter->name)->words.any | type_words(self, parameter)->last;
         const Node *type = ir_last(ir_kid(parameter, 0));
-        if (first == NULL && can_be_node(parameter) && !(words & (WORD(CONTEXT) | WORD(INPUT) | WORD(OUTPUT))) &&
+        if (first == NULL && can_be_node(parameter) &&
+            !(words & (WORD(CONTEXT) | WORD(INPUT) | WORD(OUTPUT))) &&
             (type == NULL || lexicon_dtype(self->lexicon, type->name) == NULL))
             first = parameter;
     }
     // Beside other tensors, a tensor is an operand.
     for (guint i = 0; first != NULL && is_tensor(self, first) && i < parameters->count; i++) {
-        if (parameters->kids[i] != first && parameters->kids[i] != NULL && is_tensor(self, parameters->kids[i]))
+        if (parameters->kids[i] != first && parameters->kids[i] != NULL &&
+            is_tensor(self, parameters->kids[i]))
             return NULL;
     }
     return first;
 }
 
 void declare_root_parameters(Evaluator *self) {
-    const Node *parameters = ir_kid(self->frame->function, FUNCTION_PARAMETERS), *node = find_node(self, parameters);
+    const Node *parameters = ir_kid(self->frame->function, FUNCTION_PARAMETERS),
+               *node = find_node(self, parameters);
     guint counts[2] = {0};
     for (guint i = 0; i < ir_count(parameters); i++) {
         const Node *parameter = parameters->kids[i];
         if (parameter == NULL || parameter->name == NULL)
             continue;
-        const Value *value = parameter == node ? node_of_type(self, parameter) : term_access(self, &(Call){.name = parameter->name});
+        const Value *value = parameter == node ? node_of_type(self, parameter)
+                                               : term_access(self, &(Call){.name = parameter->name});
         if (parameter != node && is_tensor(self, parameter)) {
             gboolean is_output = (lexeme(self, parameter->name)->words.any & WORD(OUTPUT)) != 0;
             value = term_operand(self, ASPECT_TENSOR, is_output, counts[is_output]++);
         }
         const Node *type = ir_last(type_core(ir_kid(parameter, 0)));
-        gboolean is_object = type != NULL && (parameter->flags & IR_INDIRECT) && !lexicon_dtype(self->lexicon, type->name);
+        gboolean is_object =
+            type != NULL && (parameter->flags & IR_INDIRECT) && !lexicon_dtype(self->lexicon, type->name);
         if (value == NULL)
             value = VALUE(self->values, .kind = VALUE_TERM, .name = is_object ? type->name : parameter->name,
                           .number = is_object ? 0 : i + 1, .reach = REACHES_NODE * !is_object,

@@ -39,7 +39,8 @@ static void add_constraint(Registration *row, Name variable, const Node *types) 
 
 static gboolean find_domain(const Node *node, void *context) {
     Registration *row = context;
-    const Lexeme *name = node->kind == IR_NAME || node->kind == IR_MEMBER ? lexeme(row->self, node->name) : NULL;
+    const Lexeme *name =
+        node->kind == IR_NAME || node->kind == IR_MEMBER ? lexeme(row->self, node->name) : NULL;
     if (row->domain == NULL && name != NULL && (name->words.last & WORD(DOMAIN)) && name->is_constant &&
         (node->parent == NULL || node->parent->kind != IR_CALL || node->parent->kids[0] != node)) {
         const Value *value = evaluate_apart(row->self, node);
@@ -52,13 +53,15 @@ static gboolean find_domain(const Node *node, void *context) {
 static gboolean find_constraints(const Node *node, void *context) {
     Registration *row = context;
     const Node *callee = node->kind == IR_CALL && node->count == 3 ? ir_last(node->kids[0]) : NULL;
-    if (callee != NULL && (lexeme(row->self, callee->name)->words.whole & WORD(CONSTRAINS)) && node->kids[1]->kind == IR_STRING)
+    if (callee != NULL && (lexeme(row->self, callee->name)->words.whole & WORD(CONSTRAINS)) &&
+        node->kids[1]->kind == IR_STRING)
         add_constraint(row, node->kids[1]->name, node->kids[2]);
     return node->kind != IR_FUNCTION;
 }
 
 static const Node *constant_list(Evaluator *self, const Node *item) {
-    const Node *table = item && item->kind == IR_NAME ? symbols_find(self->symbols, item->name, NULL, item) : NULL;
+    const Node *table =
+        item && item->kind == IR_NAME ? symbols_find(self->symbols, item->name, NULL, item) : NULL;
     const Node *list = table && table->kind == IR_VARIABLE ? ir_kid(table, 1) : NULL;
     return list != NULL && list->kind == IR_LIST && list->count > 0 ? list : NULL;
 }
@@ -68,15 +71,21 @@ static void read_item(Registration *row, const Node *item, const Node *next) {
     const Node *name = item && item->kind != IR_INSTANCE ? ir_last(item) : NULL;
     if (item == NULL || item == row->site->node || (name != NULL && name == row->site->node))
         return;
-    for (guint i = item->kind == IR_PAIR; (item->kind == IR_LIST || item->kind == IR_PAIR) && i < item->count; i++)
+    for (guint i = item->kind == IR_PAIR; (item->kind == IR_LIST || item->kind == IR_PAIR) && i < item->count;
+         i++)
         read_item(row, item->kids[i], NULL);
     if (item->kind == IR_NUMBER && row->version_count < G_N_ELEMENTS(row->versions))
-        row->versions[row->version_count++] = (int)CLAMP(g_ascii_strtoll(item->name, NULL, 10), 0, VERSION_LIMIT);
+        row->versions[row->version_count++] =
+            (int)CLAMP(g_ascii_strtoll(item->name, NULL, 10), 0, VERSION_LIMIT);
     if (name != NULL)
         find_domain(name, row);
-    gboolean is_constant = name != NULL && (lexeme(self, name->name)->is_constant || name->kind == IR_MEMBER || dtype_spelt(name->name, strlen(name->name)));
-    const Node *declaration = is_constant ? symbols_find(self->symbols, name->name, qualifier_of(name), name) : NULL;
-    if (is_constant && lexicon_dtype(self->lexicon, name->name) != NULL && (declaration == NULL || declaration->kind != IR_FUNCTION) &&
+    gboolean is_constant =
+        name != NULL && (lexeme(self, name->name)->is_constant || name->kind == IR_MEMBER ||
+                         dtype_spelt(name->name, strlen(name->name)));
+    const Node *declaration =
+        is_constant ? symbols_find(self->symbols, name->name, qualifier_of(name), name) : NULL;
+    if (is_constant && lexicon_dtype(self->lexicon, name->name) != NULL &&
+        (declaration == NULL || declaration->kind != IR_FUNCTION) &&
         (declaration == NULL || declaration->kind != IR_CLASS || dtype_spelt(name->name, strlen(name->name))))
         g_ptr_array_add(row->dtypes, (gpointer)lexicon_dtype(self->lexicon, name->name));
     // A list of type variables, and then a list of what each may be.
@@ -95,13 +104,17 @@ static void read_row(Registration *row) {
     for (guint i = items->kind == IR_CALL || items->kind == IR_INSTANCE; i < items->count; i++)
         read_item(row, items->kids[i], ir_kid(items, i + 1));
     // table[OP][TYPE] = kernel
-    for (const Node *index = items->kind == IR_ASSIGN ? items->kids[0] : NULL; index && (index->kind == IR_INDEX || index->kind == IR_MEMBER); index = index->kids[0])
+    for (const Node *index = items->kind == IR_ASSIGN ? items->kids[0] : NULL;
+         index && (index->kind == IR_INDEX || index->kind == IR_MEMBER); index = index->kids[0])
         read_item(row, ir_kid(index, 1), NULL);
     // ROW(7, Conv, names, types), where the macro gives only the start of a row.
-    const Node *whole = site->expansion && site->expansion->count > 0 ? site->expansion->nodes[0]->parent : NULL;
+    const Node *whole =
+        site->expansion && site->expansion->count > 0 ? site->expansion->nodes[0]->parent : NULL;
     for (guint i = 0; row->version_count > 0 && site->expansion != NULL && i < site->expansion->count; i++)
         ir_walk(site->expansion->nodes[i], find_domain, row);
-    for (guint i = 0; row->constraint_count == 0 && whole != NULL && whole->kind == IR_LIST && whole->kids[0] == site->expansion->nodes[0] && i + 1 < whole->count; i++) {
+    for (guint i = 0; row->constraint_count == 0 && whole != NULL && whole->kind == IR_LIST &&
+                      whole->kids[0] == site->expansion->nodes[0] && i + 1 < whole->count;
+         i++) {
         if (whole->kids[i] != NULL && whole->kids[i]->origin->expansion == NULL)
             read_item(row, whole->kids[i]->kind == IR_NAME ? whole->kids[i] : NULL, whole->kids[i + 1]);
     }
@@ -110,7 +123,9 @@ static void read_row(Registration *row) {
 static Cond dtype_among(Evaluator *self, Operand operand, const GPtrArray *dtypes) {
     Cond among = COND_FALSE;
     for (guint i = 0; i < dtypes->len; i++)
-        among = either(self, among, logic_is(self->logic, (Subject){.about = ABOUT_DTYPE, .operand = operand}, dtypes->pdata[i]));
+        among = either(
+            self, among,
+            logic_is(self->logic, (Subject){.about = ABOUT_DTYPE, .operand = operand}, dtypes->pdata[i]));
     return among;
 }
 
@@ -120,11 +135,14 @@ static Cond constraints_hold(Registration *row, const Signature *signature) {
     for (guint i = 0; i < row->constraint_count; i++) {
         const Constraint *constraint = &row->constraints[i];
         int input = signature ? formal_with_variable(signature->inputs, constraint->variable)
-                              : g_str_equal(constraint->variable, "T") || g_str_equal(constraint->variable, "T1") ? 0 : -1;
-        int output = signature && input < 0 ? formal_with_variable(signature->outputs, constraint->variable) : -1;
+                    : g_str_equal(constraint->variable, "T") || g_str_equal(constraint->variable, "T1") ? 0
+                                                                                                        : -1;
+        int output =
+            signature && input < 0 ? formal_with_variable(signature->outputs, constraint->variable) : -1;
         g_autoptr(GPtrArray) dtypes = g_ptr_array_new();
         if ((input >= 0 || output >= 0) && type_list_read(self, constraint->types, dtypes))
-            all = both(self, all, dtype_among(self, (Operand){(gint8)(input < 0), (gint8)MAX(input, output)}, dtypes));
+            all = both(self, all,
+                       dtype_among(self, (Operand){(gint8)(input < 0), (gint8)MAX(input, output)}, dtypes));
     }
     return all;
 }
@@ -141,13 +159,19 @@ static Cond versions_served(Registration *row) {
     for (guint i = 0; i < count; i++) {
         const Signature *version = &versions[i];
         if (version->since >= first && version->since <= last)
-            served = either(self, served, both(self, logic_between(self->logic, opset, version->since, version->until == G_MAXINT ? G_MAXINT64 : version->until), constraints_hold(row, version)));
+            served = either(self, served,
+                            both(self,
+                                 logic_between(self->logic, opset, version->since,
+                                               version->until == G_MAXINT ? G_MAXINT64 : version->until),
+                                 constraints_hold(row, version)));
     }
     if (served != COND_FALSE)
         return served;
     // The catalogue does not know this version.
     const Signature *nearest = signature_at(row->domain, row->op, first);
-    gint64 end = row->version_count > 1 ? last : nearest && nearest->until != G_MAXINT ? nearest->until : G_MAXINT64;
+    gint64 end = row->version_count > 1                  ? last
+                 : nearest && nearest->until != G_MAXINT ? nearest->until
+                                                         : G_MAXINT64;
     return both(self, logic_between(self->logic, opset, first, end), constraints_hold(row, nearest));
 }
 
@@ -157,14 +181,18 @@ void registration_read(Evaluator *self, const Site *site, Verdict *verdict) {
     Registration row = {.self = self, .site = site, .op = name->name ? name->name : "", .dtypes = dtypes};
     read_row(&row);
     guint known = 0;
-    if (row.domain == NULL && row.version_count > 0 && row.constraint_count > 0 && signature_versions("", row.op, &known) != NULL)
+    if (row.domain == NULL && row.version_count > 0 && row.constraint_count > 0 &&
+        signature_versions("", row.op, &known) != NULL)
         row.domain = "";
     verdict->has_versions = row.domain != NULL && row.version_count > 0;
     verdict->declared = verdict->has_versions ? versions_served(&row) : constraints_hold(&row, NULL);
     if (verdict->has_versions)
-        verdict->declared = both(self, verdict->declared, logic_is(self->logic, (Subject){.about = ABOUT_DOMAIN}, row.domain));
+        verdict->declared = both(self, verdict->declared,
+                                 logic_is(self->logic, (Subject){.about = ABOUT_DOMAIN}, row.domain));
     g_autofree char *types = strings_join(dtypes, " ");
-    verdict->variant = verdict->has_versions ? name_printf("%s %d %d %s", row.domain, row.versions[0], row.versions[1], types) : NULL;
+    verdict->variant = verdict->has_versions
+                           ? name_printf("%s %d %d %s", row.domain, row.versions[0], row.versions[1], types)
+                           : NULL;
     if (dtypes->len > 0 && row.constraint_count == 0) {
         g_ptr_array_set_size(dtypes, 1);
         verdict->declared = both(self, verdict->declared, dtype_among(self, (Operand){0, 0}, dtypes));

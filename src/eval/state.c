@@ -83,7 +83,8 @@ void state_join(Evaluator *self, const State *state) {
     Frame *frame = self->frame;
     if (state->paths.any == COND_FALSE)
         return;
-    for (guint i = 0; frame->shared_offset != state->offset && i < MIN(state->count, frame->slot_count); i++) {
+    for (guint i = 0; frame->shared_offset != state->offset && i < MIN(state->count, frame->slot_count);
+         i++) {
         Slot *slot = slot_at(self, frame, i);
         const Value *other = self->saved->pdata[state->offset + i];
         if (other != slot->value)

@@ -133,11 +133,12 @@ static void count_result(Evaluator *self, const Node *at, const Value *value) {
     const Node *source = ir_kid(at, 0);
     gboolean is_status = source->kind == IR_NAME && (lexeme(self, source->name)->words.last & WORD(STATUS));
     Truth succeeds = status_succeeds(self, value);
-    if (run_kernel(self, value, at) || is_status || succeeds.yes != succeeds.no || value->kind == VALUE_CHOICE ||
-        value->kind == VALUE_NULL || value->kind == VALUE_NUMBER ||
+    if (run_kernel(self, value, at) || is_status || succeeds.yes != succeeds.no ||
+        value->kind == VALUE_CHOICE || value->kind == VALUE_NULL || value->kind == VALUE_NUMBER ||
         (value->kind == VALUE_LIST && value->count == 0))
         return;
-    gboolean computes = value->kind == VALUE_TRUTH || value->kind == VALUE_UNKNOWN || value->kind == VALUE_TERM;
+    gboolean computes =
+        value->kind == VALUE_TRUTH || value->kind == VALUE_UNKNOWN || value->kind == VALUE_TERM;
     if (source->kind != IR_CALL || value->kind != VALUE_TRUTH)
         note_effect(self, computes && source->kind != IR_NAME ? EFFECT_WORKS : EFFECT_PREPARES, at);
 }
@@ -268,8 +269,8 @@ void execute(Evaluator *self, const Node *node) {
     if (node == NULL || --self->run.fuel < 0)
         return;
     const Node *statement = frame->statement;
-    gboolean compares = node == self->run.site && frame->caller == NULL && node->kind != IR_CASE &&
-                        node->kind != IR_LABEL;
+    gboolean compares =
+        node == self->run.site && frame->caller == NULL && node->kind != IR_CASE && node->kind != IR_LABEL;
     if (compares)
         enter_site(self, self->run.constant);
     frame->statement = node;

@@ -18,8 +18,10 @@ static Truth for_each_option(Evaluator *self, const Node *function, const Value 
     Truth all = {COND_FALSE, COND_FALSE};
     for (guint i = 0; i < choice->count; i++) {
         const Value *option = choice->items[i];
-        Truth one = function ? status_of_result(self, function, option->base) : status_succeeds(self, option->base);
-        all = (Truth){either(self, all.yes, both(self, option->yes, one.yes)), either(self, all.no, both(self, option->yes, one.no))};
+        Truth one =
+            function ? status_of_result(self, function, option->base) : status_succeeds(self, option->base);
+        all = (Truth){either(self, all.yes, both(self, option->yes, one.yes)),
+                      either(self, all.no, both(self, option->yes, one.no))};
     }
     return all;
 }
@@ -29,11 +31,16 @@ Truth status_succeeds(Evaluator *self, const Value *value) {
         return for_each_option(self, NULL, value);
     if (value->kind == VALUE_STATUS)
         return truth_known(value->number != 0);
-    gboolean is_named = value->kind == VALUE_CONSTANT || (value->kind == VALUE_TERM && value->form == FORM_ROOT && value->reach == 0 && !value->node);
+    gboolean is_named =
+        value->kind == VALUE_CONSTANT ||
+        (value->kind == VALUE_TERM && value->form == FORM_ROOT && value->reach == 0 && !value->node);
     guint64 words = is_named ? lexeme(self, value->name)->words.any : 0;
     if (words & (WORD(SUCCESS) | WORD(FAILURE) | WORD(UNSUPPORTED)))
-        return value->kind == VALUE_TERM && (words & WORD(STATUS)) ? TRUTH_EITHER : truth_known((words & WORD(SUCCESS)) != 0);
-    if (value->kind == VALUE_TERM && value->form == FORM_OPERATOR && value->op == OP_NEGATE && value->items[0]->kind == VALUE_CONSTANT)
+        return value->kind == VALUE_TERM && (words & WORD(STATUS))
+                   ? TRUTH_EITHER
+                   : truth_known((words & WORD(SUCCESS)) != 0);
+    if (value->kind == VALUE_TERM && value->form == FORM_OPERATOR && value->op == OP_NEGATE &&
+        value->items[0]->kind == VALUE_CONSTANT)
         return TRUTH_NO;
     if (value_is_number(value) && (value->number < 0 || (value->number == 0 && value->kind == VALUE_NUMBER)))
         return truth_known(value->number == 0);
@@ -52,7 +59,9 @@ Truth status_of_result(Evaluator *self, const Node *function, const Value *value
     if (value->kind == VALUE_NUMBER && (returns_truth(self, function) || (function->flags & IR_INDIRECT)))
         return truth_known(value->number != 0);
     Truth succeeds = status_succeeds(self, value);
-    return succeeds.yes == succeeds.no && value == self->run.failure && self->frame->caller == NULL ? TRUTH_NO : succeeds;
+    return succeeds.yes == succeeds.no && value == self->run.failure && self->frame->caller == NULL
+               ? TRUTH_NO
+               : succeeds;
 }
 
 const Value *status_as_result(Evaluator *self, const Node *function, const Value *value) {
@@ -65,7 +74,9 @@ const Value *status_as_result(Evaluator *self, const Node *function, const Value
         return is_empty || !value->number ? self->null : self->unknown;
     // `return {};` makes the default of its type: nothing for an optional, and success for a status.
     const Node *type = ir_last(ir_kid(function, FUNCTION_RESULT));
-    if (is_empty && type != NULL && (g_str_equal(type->name, "optional") || type_core(ir_kid(function, FUNCTION_RESULT)) != ir_kid(function, FUNCTION_RESULT)))
+    if (is_empty && type != NULL &&
+        (g_str_equal(type->name, "optional") ||
+         type_core(ir_kid(function, FUNCTION_RESULT)) != ir_kid(function, FUNCTION_RESULT)))
         return self->null;
     return is_empty && (result_words(self, function) & WORD(STATUS_TYPE)) ? status_make(self, TRUE) : value;
 }

@@ -33,10 +33,12 @@ static Truth label_test(Evaluator *self, const Node *label, const Value *subject
     if (forced != NULL)
         return truth_known(label == forced);
     // The op's switch has many labels, and most need no look-up to be told from it.
-    const Node *name = subject->kind == VALUE_CONSTANT && (subject->flags & IS_ENUMERATOR) ? ir_last(constant) : NULL;
+    const Node *name =
+        subject->kind == VALUE_CONSTANT && (subject->flags & IS_ENUMERATOR) ? ir_last(constant) : NULL;
     if (name != NULL && name->count == (name->kind == IR_MEMBER) && ir_kid(label, 1) == NULL)
         return truth_known(name->name == subject->name);
-    Truth test = constant ? compare(self, OP_EQUAL, subject, evaluate(self, constant, USE_VALUE), label) : TRUTH_YES;
+    Truth test =
+        constant ? compare(self, OP_EQUAL, subject, evaluate(self, constant, USE_VALUE), label) : TRUTH_YES;
     if (ir_kid(label, 1) == NULL || test.yes == COND_FALSE)
         return test;
     Truth extra = evaluate_test(self, label->kids[1]);
@@ -104,11 +106,13 @@ void execute_switch(Evaluator *self, const Node *node) {
     guint slot_count = frame->slot_count;
     const Node *source = ir_kid(node, 0), *toward = label_toward_site(self, node);
     const Value *subject =
-        bound(self, source && source->kind == IR_VARIABLE ? declare_variable(self, source) : evaluate(self, source, USE_VALUE));
+        bound(self, source && source->kind == IR_VARIABLE ? declare_variable(self, source)
+                                                          : evaluate(self, source, USE_VALUE));
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     Switch choice = {.entries = entries, .rest = COND_TRUE}, *outer = frame->choice;
     gboolean is_forced = subject->kind == VALUE_UNKNOWN || subject->kind == VALUE_CHOICE;
-    add_labels(self, &choice, node, ir_kid(node, 1), subject, is_forced && toward && ir_kid(toward, 0) ? toward : NULL);
+    add_labels(self, &choice, node, ir_kid(node, 1), subject,
+               is_forced && toward && ir_kid(toward, 0) ? toward : NULL);
     if (toward != NULL && toward == self->run.site)
         learn_failure(self, choice.default_label);
     choice.before = state_take(self);
@@ -140,7 +144,8 @@ void execute_case(Evaluator *self, const Node *label) {
         g_array_index(choice->entries, Entry, choice->next).label != label)
         return;
     State entering = choice->before;
-    entering.paths = paths_where(self, entering.paths, g_array_index(choice->entries, Entry, choice->next++).when);
+    entering.paths =
+        paths_where(self, entering.paths, g_array_index(choice->entries, Entry, choice->next++).when);
     state_join(self, &entering);
     if (is_site(self, label))
         enter_site(self, label);
@@ -148,6 +153,7 @@ void execute_case(Evaluator *self, const Node *label) {
 
 gboolean switch_awaits(const Evaluator *self, const Node *statement) {
     const Switch *choice = self->frame->choice;
-    return choice != NULL && statement != NULL && statement->kind == IR_BLOCK && choice->next < choice->entries->len &&
+    return choice != NULL && statement != NULL && statement->kind == IR_BLOCK &&
+           choice->next < choice->entries->len &&
            encloses(statement, g_array_index(choice->entries, Entry, choice->next).label);
 }

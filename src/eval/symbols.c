@@ -48,7 +48,8 @@ static void add_declarations(Symbols *symbols, const Node *parent, Symbol model)
                 g_hash_table_insert(symbols->by_owner, (gpointer)symbol.owner, members = g_ptr_array_new());
             g_ptr_array_add(members, (gpointer)node);
         }
-        gboolean is_named = node->kind == IR_FUNCTION || node->kind == IR_VARIABLE || node->kind == IR_ALIAS ||
+        gboolean is_named = node->kind == IR_FUNCTION || node->kind == IR_VARIABLE ||
+                            node->kind == IR_ALIAS ||
                             (node->kind == IR_CLASS && !(node->flags & IR_DECLARED));
         if (is_named && node->name != NULL) {
             symbol.node = node;
@@ -138,11 +139,12 @@ static int nearness(const Symbols *symbols, const Symbol *symbol, Name qualifier
     if (qualifier != NULL && !is_named_within(symbol, qualifier))
         return 0;
     gboolean is_inside = qualifier != NULL || symbol->owner == NULL || stands_within(from, symbol->owner);
-    if (!is_inside && (symbol->in_class || (node->kind == IR_FUNCTION && names_class(symbols, symbol->owner))))
+    if (!is_inside &&
+        (symbol->in_class || (node->kind == IR_FUNCTION && names_class(symbols, symbol->owner))))
         return 0;
     gboolean is_innermost = is_inside && symbol->owner != NULL;
-    return 1 + (int)MIN(paths_shared(file->path, here->path), 255) + 256 * symbol->is_own + 512 * is_innermost +
-           1024 * (file == here) + 2048 * is_inside;
+    return 1 + (int)MIN(paths_shared(file->path, here->path), 255) + 256 * symbol->is_own +
+           512 * is_innermost + 1024 * (file == here) + 2048 * is_inside;
 }
 
 static gboolean takes(const Node *function, int arguments) {
@@ -165,7 +167,8 @@ static void consider(Candidates *found, int *best, const Node *function, int sco
         found->functions[found->count++] = function;
 }
 
-Candidates symbols_functions(const Symbols *symbols, Name name, Name qualifier, const Node *from, int arguments) {
+Candidates symbols_functions(const Symbols *symbols, Name name, Name qualifier, const Node *from,
+                             int arguments) {
     Candidates found = {0};
     int best = 0;
     for (const Symbol *symbol = first_named(symbols, name); symbol != NULL; symbol = symbol->next) {
@@ -182,11 +185,14 @@ const Node *symbols_find(const Symbols *symbols, Name name, Name qualifier, cons
     const Node *found = NULL;
     int best = 0;
     guint seen = 0;
-    for (const Symbol *symbol = first_named(symbols, name); symbol && seen++ < NAMESAKE_LIMIT; symbol = symbol->next) {
+    for (const Symbol *symbol = first_named(symbols, name); symbol && seen++ < NAMESAKE_LIMIT;
+         symbol = symbol->next) {
         const Node *node = symbol->node;
         gboolean is_hollow = (node->flags & IR_DECLARED) || node->kind == IR_ALIAS ||
                              (node->kind == IR_VARIABLE && ir_kid(node, 1) == NULL);
-        int score = node->kind == IR_FUNCTION && symbol->owner == name ? 0 : nearness(symbols, symbol, qualifier, from);
+        int score = node->kind == IR_FUNCTION && symbol->owner == name
+                        ? 0
+                        : nearness(symbols, symbol, qualifier, from);
         // `using ns::name` and `typedef struct name name` only repeat what is declared elsewhere.
         if (node->kind == IR_ALIAS && ir_last(ir_kid(node, 0)) && ir_last(ir_kid(node, 0))->name == name)
             score = 0;
@@ -197,13 +203,15 @@ const Node *symbols_find(const Symbols *symbols, Name name, Name qualifier, cons
     return found;
 }
 
-static const Node *class_named(const Symbols *symbols, Name name, Name qualifier, const Node *from, int depth) {
+static const Node *class_named(const Symbols *symbols, Name name, Name qualifier, const Node *from,
+                               int depth) {
     const Node *found = NULL;
     int best = 0;
     for (const Symbol *symbol = first_named(symbols, name); symbol != NULL; symbol = symbol->next) {
         const Node *node = symbol->node;
         // A class may derive from its namesake in another scope.
-        if ((node->kind != IR_CLASS && node->kind != IR_ALIAS) || (from->parent && from->parent->parent == node))
+        if ((node->kind != IR_CLASS && node->kind != IR_ALIAS) ||
+            (from->parent && from->parent->parent == node))
             continue;
         int score = nearness(symbols, symbol, qualifier, from);
         score = score > 0 && node->kind == IR_CLASS ? 2 * score + 1 : score;
@@ -230,7 +238,8 @@ const Node *symbols_class_of(const Symbols *symbols, const Node *function) {
     return owner ? class_named(symbols, owner, NULL, function, 0) : class;
 }
 
-static Candidates find_methods(const Symbols *symbols, const Node *class, Name name, int arguments, int depth) {
+static Candidates find_methods(const Symbols *symbols, const Node *class, Name name, int arguments,
+                               int depth) {
     Candidates found = {0};
     int best = 0;
     const GPtrArray *members = symbols_members(symbols, class->name);
@@ -240,7 +249,8 @@ static Candidates find_methods(const Symbols *symbols, const Node *class, Name n
             consider(&found, &best, method, 1 + fit(method, arguments));
     }
     const Node *bases = ir_kid(class, CLASS_BASES);
-    for (guint i = 0; !found.count && !found.declared && depth < DERIVATION_LIMIT && i < ir_count(bases); i++) {
+    for (guint i = 0; !found.count && !found.declared && depth < DERIVATION_LIMIT && i < ir_count(bases);
+         i++) {
         const Node *base = symbols_class(symbols, bases->kids[i]);
         if (base != NULL)
             found = find_methods(symbols, base, name, arguments, depth + 1);

@@ -22,7 +22,8 @@ typedef struct {
 } Candidates;
 
 // The functions that `qualifier::name` can mean at `from`. `arguments` is how many it is given, or -1.
-Candidates symbols_functions(const Symbols *symbols, Name name, Name qualifier, const Node *from, int arguments);
+Candidates symbols_functions(const Symbols *symbols, Name name, Name qualifier, const Node *from,
+                             int arguments);
 
 // The methods of that name in a class, or else in the nearest base that has one.
 Candidates symbols_methods(const Symbols *symbols, const Node *class, Name name, int arguments);

@@ -7,14 +7,16 @@ static const guint64 ACCESSOR_WORDS = WORD(INPUT) | WORD(OUTPUT) | WORD(DTYPE) |
                                       WORD(REVERSED_SHAPE) | WORD(COUNT) | WORD(FILLER) | WORD(DATA);
 
 const Value *term_operand(Evaluator *self, Aspect aspect, gboolean is_output, gint64 index) {
-    return VALUE(self->values, .kind = VALUE_TERM, .aspect = aspect, .operand = {(gint8)is_output, (gint8)index});
+    return VALUE(self->values, .kind = VALUE_TERM, .aspect = aspect,
+                 .operand = {(gint8)is_output, (gint8)index});
 }
 
 // `of` is an operand, or the node, whose own type and shape are taken for its main input's.
 static const Value *aspect_of(Evaluator *self, const Value *of, Aspect aspect, gboolean is_reversed) {
     gboolean is_own = of == NULL || of->aspect == ASPECT_NODE || of->aspect == ASPECT_NONE;
-    return VALUE(self->values, .kind = VALUE_TERM, .aspect = aspect, .operand = is_own ? (Operand){0, 0} : of->operand,
-                 .flags = is_reversed ? IS_REVERSED : 0, .op = is_own && aspect == ASPECT_DTYPE);
+    return VALUE(self->values, .kind = VALUE_TERM, .aspect = aspect,
+                 .operand = is_own ? (Operand){0, 0} : of->operand, .flags = is_reversed ? IS_REVERSED : 0,
+                 .op = is_own && aspect == ASPECT_DTYPE);
 }
 
 static gboolean is_counter(const Value *value) {
@@ -22,13 +24,15 @@ static gboolean is_counter(const Value *value) {
 }
 
 static const Value *plain_index(Evaluator *self, const Value *base, const Value *index) {
-    return value_make(self->values, &(Value){.kind = VALUE_TERM, .form = FORM_INDEX, .base = base, .count = 1}, &index);
+    return value_make(self->values,
+                      &(Value){.kind = VALUE_TERM, .form = FORM_INDEX, .base = base, .count = 1}, &index);
 }
 
 static const Value *dimension(Evaluator *self, const Value *shape, const Value *index) {
     gint64 axis = index->number;
-    gboolean from_end = index->kind == VALUE_TERM && index->form == FORM_OPERATOR && index->op == OP_SUBTRACT &&
-                        index->items[0]->aspect == ASPECT_RANK && value_is_number(index->items[1]);
+    gboolean from_end = index->kind == VALUE_TERM && index->form == FORM_OPERATOR &&
+                        index->op == OP_SUBTRACT && index->items[0]->aspect == ASPECT_RANK &&
+                        value_is_number(index->items[1]);
     if (from_end)
         axis = index->items[1]->number > 0 ? -index->items[1]->number : AXIS_LIMIT;
     if ((!value_is_number(index) && !from_end) || axis <= -AXIS_LIMIT || axis >= AXIS_LIMIT)
@@ -46,9 +50,10 @@ static const Value *operand_at(Evaluator *self, gboolean is_output, const Value 
                    ? term_operand(self, ASPECT_TENSOR, is_output, index->number)
                    : NULL;
     const Lexeme *key = lexeme(self, index->name);
-    gboolean is_main = (index->kind == VALUE_TEXT || index->kind == VALUE_CONSTANT) && key->digit <= 0 &&
-                       (key->words.strays >> (index->name[0] == 'k')) == 0 &&
-                       (key->words.any & (WORD(INPUT) | WORD(OUTPUT) | WORD(DATA)) || key->words.whole & WORD(FILLER));
+    gboolean is_main =
+        (index->kind == VALUE_TEXT || index->kind == VALUE_CONSTANT) && key->digit <= 0 &&
+        (key->words.strays >> (index->name[0] == 'k')) == 0 &&
+        (key->words.any & (WORD(INPUT) | WORD(OUTPUT) | WORD(DATA)) || key->words.whole & WORD(FILLER));
     return is_main ? term_operand(self, ASPECT_TENSOR, is_output, 0) : NULL;
 }
 
@@ -61,27 +66,34 @@ static const Value *attribute(Evaluator *self, Name name) {
 }
 
 // What the words that follow `input` or `output`, or stand alone, ask of the subject.
-static const Value *read_aspect(Evaluator *self, const WordMarks *words, const Value *subject, const Value *index) {
+static const Value *read_aspect(Evaluator *self, const WordMarks *words, const Value *subject,
+                                const Value *index) {
     gboolean is_shape = subject != NULL && subject->aspect == ASPECT_SHAPE;
     if (words->last & WORD(DTYPE))
-        return subject && subject->aspect == ASPECT_DTYPE ? subject : aspect_of(self, subject, ASPECT_DTYPE, FALSE);
-    if ((words->any & WORD(RANK)) || (index == NULL && (words->any & WORD(COUNT)) && (is_shape || (words->any & WORD(SHAPE)))))
+        return subject && subject->aspect == ASPECT_DTYPE ? subject
+                                                          : aspect_of(self, subject, ASPECT_DTYPE, FALSE);
+    if ((words->any & WORD(RANK)) ||
+        (index == NULL && (words->any & WORD(COUNT)) && (is_shape || (words->any & WORD(SHAPE)))))
         return aspect_of(self, subject, ASPECT_RANK, FALSE);
     gboolean is_reversed = (words->whole & WORD(REVERSED_SHAPE)) != 0;
-    if ((words->any & WORD(SHAPE)) || is_reversed || (index != NULL && (is_shape || (words->whole & WORD(COUNT))))) {
+    if ((words->any & WORD(SHAPE)) || is_reversed ||
+        (index != NULL && (is_shape || (words->whole & WORD(COUNT))))) {
         const Value *shape = is_shape ? subject : aspect_of(self, subject, ASPECT_SHAPE, is_reversed);
         return index ? dimension(self, shape, index) : shape;
     }
     gboolean is_same = is_operand(subject) && !(words->any & (WORD(COUNT) | WORD(REVERSED_SHAPE))) &&
                        (is_shape || !(words->any & WORD(DATA)));
     if (is_same && index != NULL)
-        return subject->aspect == ASPECT_OPERANDS ? operand_at(self, subject->operand.is_output, index) : NULL;
+        return subject->aspect == ASPECT_OPERANDS ? operand_at(self, subject->operand.is_output, index)
+                                                  : NULL;
     return is_same ? subject : NULL;
 }
 
 static const Value *read_setting(Evaluator *self, const Call *call, const WordMarks *words) {
-    if (words->last & (WORD(OPSET) | WORD(DOMAIN)) && call->object != NULL && call->object->aspect == ASPECT_NODE)
-        return VALUE(self->values, .kind = VALUE_TERM, .aspect = words->last & WORD(OPSET) ? ASPECT_OPSET : ASPECT_DOMAIN);
+    if (words->last & (WORD(OPSET) | WORD(DOMAIN)) && call->object != NULL &&
+        call->object->aspect == ASPECT_NODE)
+        return VALUE(self->values, .kind = VALUE_TERM,
+                     .aspect = words->last & WORD(OPSET) ? ASPECT_OPSET : ASPECT_DOMAIN);
     gboolean reads = (words->any & WORD(ATTRIBUTES)) && !(words->first & WORD(ASKS));
     for (guint i = 0; reads && i < call->count; i++) {
         if (call->arguments[i]->kind == VALUE_TEXT)
@@ -97,13 +109,15 @@ const Value *term_access(Evaluator *self, const Call *call) {
     // Only a function may start with its library's name.
     gboolean has_prefix = call->object == NULL && call->count > 0;
     if (setting != NULL || !(words->any & ACCESSOR_WORDS) || (words->strays >> has_prefix) != 0 ||
-        (words->any & (WORD(NODE) | WORD(ASKS) | WORD(ATTRIBUTES)) && !(words->any & (WORD(INPUT) | WORD(OUTPUT)))))
+        (words->any & (WORD(NODE) | WORD(ASKS) | WORD(ATTRIBUTES)) &&
+         !(words->any & (WORD(INPUT) | WORD(OUTPUT)))))
         return setting;
     for (guint i = 0; i < call->count; i++) {
         const Value *argument = call->arguments[i];
         if (!is_operand(subject) && (is_operand(argument) || argument->aspect == ASPECT_NODE))
             subject = argument;
-        else if (index == NULL && (argument->kind != VALUE_TERM || argument->form != FORM_ROOT || call->count == 1))
+        else if (index == NULL &&
+                 (argument->kind != VALUE_TERM || argument->form != FORM_ROOT || call->count == 1))
             index = argument;
     }
     gboolean is_output = (words->any & WORD(OUTPUT)) != 0;
@@ -117,8 +131,10 @@ const Value *term_access(Evaluator *self, const Call *call) {
         return subject ? read_aspect(self, words, subject, NULL) : NULL;
     }
     // A lone `dtype`, or the type of the first function's parameter, is the main input's.
-    gboolean is_own = subject ? subject->aspect == ASPECT_NODE : (words->last & WORD(DTYPE)) && call->at == NULL;
-    return (is_operand(subject) || is_own) && name->digit < 0 ? read_aspect(self, words, subject, index) : NULL;
+    gboolean is_own =
+        subject ? subject->aspect == ASPECT_NODE : (words->last & WORD(DTYPE)) && call->at == NULL;
+    return (is_operand(subject) || is_own) && name->digit < 0 ? read_aspect(self, words, subject, index)
+                                                              : NULL;
 }
 
 static const Value *for_each_option(Evaluator *self, const Value *choice, Name name, const Value *index) {
@@ -128,7 +144,8 @@ static const Value *for_each_option(Evaluator *self, const Value *choice, Name n
         const Value *option = choice->items[i];
         if (option->base->kind == VALUE_NULL)
             continue;
-        const Value *part = name ? term_member(self, option->base, name) : term_index(self, option->base, index);
+        const Value *part =
+            name ? term_member(self, option->base, name) : term_index(self, option->base, index);
         result = value_either(self->values, covered, result, option->yes, part);
         covered = either(self, covered, option->yes);
     }
@@ -143,13 +160,15 @@ const Value *term_member(Evaluator *self, const Value *base, Name name) {
             return base->items[name[0] == 's'];
         return list_look_up(self, base, VALUE(self->values, .kind = VALUE_TEXT, .name = name), self->unknown);
     }
-    const Value *part = term_access(self, &(Call){.name = name, .object = base->kind == VALUE_OBJECT ? NULL : base});
+    const Value *part =
+        term_access(self, &(Call){.name = name, .object = base->kind == VALUE_OBJECT ? NULL : base});
     if (part != NULL)
         return part;
     const WordMarks *words = &lexeme(self, name)->words;
     const Node *field = symbols_field(self->symbols, name);
     gboolean is_pointer = field ? (field->flags & IR_INDIRECT) != 0 : (words->last & WORD(POINTER)) != 0;
-    gboolean is_node = base->aspect == ASPECT_NODE || (base->aspect == ASPECT_TENSOR && base->operand.is_output);
+    gboolean is_node =
+        base->aspect == ASPECT_NODE || (base->aspect == ASPECT_TENSOR && base->operand.is_output);
     if (base->aspect == ASPECT_ATTRIBUTE || (is_node && (words->last & WORD(ATTRIBUTES))) ||
         (base->aspect == ASPECT_NODE && !is_pointer && !(words->last & WORD(CONTEXT))))
         return attribute(self, name);
@@ -165,16 +184,21 @@ const Value *term_index(Evaluator *self, const Value *base, const Value *index) 
         gboolean is_keyed = base->items[0]->kind == VALUE_LIST && base->items[0]->op;
         if (is_counter(index) && self->frame->rounds >= 0)
             self->frame->rounds = base->count;
-        if (!is_keyed && (is_counter(index) || value_is_number(index)) && index->number >= 0 && index->number < base->count)
+        if (!is_keyed && (is_counter(index) || value_is_number(index)) && index->number >= 0 &&
+            index->number < base->count)
             return base->items[index->number];
-        return is_counter(index) ? self->unknown : list_look_up(self, base, index, is_keyed && !(base->flags & IS_OPEN) ? self->null : self->unknown);
+        return is_counter(index)
+                   ? self->unknown
+                   : list_look_up(self, base, index,
+                                  is_keyed && !(base->flags & IS_OPEN) ? self->null : self->unknown);
     }
     const Value *part = base->aspect == ASPECT_OPERANDS ? operand_at(self, base->operand.is_output, index)
                         : base->aspect == ASPECT_SHAPE  ? dimension(self, base, index)
                                                         : NULL;
     if (base->aspect == ASPECT_ATTRIBUTE && (index->kind == VALUE_TEXT || value_is_number(index)))
-        return attribute(self, index->kind == VALUE_TEXT ? index->name
-                                                         : name_printf("%s[%" G_GINT64_FORMAT "]", base->name, index->number));
+        return attribute(self, index->kind == VALUE_TEXT
+                                   ? index->name
+                                   : name_printf("%s[%" G_GINT64_FORMAT "]", base->name, index->number));
     return part ? part : plain_index(self, base, index);
 }
 
@@ -205,20 +229,25 @@ static gboolean fold(IrOperator op, gint64 a, gint64 b, gint64 *result) {
 
 const Value *term_operator(Evaluator *self, IrOperator op, const Value *a, const Value *b) {
     gint64 result;
-    if (value_is_number(a) && (b == NULL || value_is_number(b)) && fold(op, a->number, b ? b->number : 0, &result))
+    if (value_is_number(a) && (b == NULL || value_is_number(b)) &&
+        fold(op, a->number, b ? b->number : 0, &result))
         return value_number(self->values, result);
-    if (b != NULL && a->kind == VALUE_TRUTH && b->kind == VALUE_TRUTH && (op == OP_BIT_AND || op == OP_BIT_OR))
-        return value_truth(self->values, op == OP_BIT_AND ? (Truth){both(self, a->yes, b->yes), either(self, a->no, b->no)}
-                                                          : (Truth){either(self, a->yes, b->yes), both(self, a->no, b->no)});
+    if (b != NULL && a->kind == VALUE_TRUTH && b->kind == VALUE_TRUTH &&
+        (op == OP_BIT_AND || op == OP_BIT_OR))
+        return value_truth(
+            self->values, op == OP_BIT_AND ? (Truth){both(self, a->yes, b->yes), either(self, a->no, b->no)}
+                                           : (Truth){either(self, a->yes, b->yes), both(self, a->no, b->no)});
     if (b != NULL && a->aspect == ASPECT_DIMENSION && a->number == 0 && value_is_number(b) && b->number > 0 &&
-        b->number < G_MAXINT && (op == OP_MODULO || (op == OP_BIT_AND && (b->number & (b->number + 1)) == 0))) {
+        b->number < G_MAXINT &&
+        (op == OP_MODULO || (op == OP_BIT_AND && (b->number & (b->number + 1)) == 0))) {
         Value remainder = *a;
         remainder.number = b->number + (op == OP_BIT_AND);
         return value_make(self->values, &remainder, NULL);
     }
     if (a->kind == VALUE_UNKNOWN || (b != NULL && b->kind == VALUE_UNKNOWN))
         return VALUE(self->values, .kind = VALUE_UNKNOWN, .reach = a->reach | (b ? b->reach : 0));
-    return value_make(self->values, &(Value){.kind = VALUE_TERM, .form = FORM_OPERATOR, .op = op, .count = b ? 2 : 1},
+    return value_make(self->values,
+                      &(Value){.kind = VALUE_TERM, .form = FORM_OPERATOR, .op = op, .count = b ? 2 : 1},
                       (const Value *[]){a, b});
 }
 
@@ -229,6 +258,11 @@ const Value *term_call(Evaluator *self, const Call *call, guint8 flags) {
         items[count++] = call->types[i];
     for (guint i = 0; i < call->count; i++)
         items[count++] = call->arguments[i];
-    Value model = {.kind = VALUE_TERM, .form = FORM_CALL, .name = call->name, .base = call->object, .count = count, .flags = flags};
+    Value model = {.kind = VALUE_TERM,
+                   .form = FORM_CALL,
+                   .name = call->name,
+                   .base = call->object,
+                   .count = count,
+                   .flags = flags};
     return value_make(self->values, &model, items);
 }

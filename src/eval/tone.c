@@ -16,11 +16,15 @@ static gboolean read_words(const Node *node, void *context) {
     if (node->kind == IR_STRING || node->kind == IR_NAME || node->kind == IR_MEMBER) {
         const Lexeme *name = lexeme(reading->self, node->name);
         // A variable such as `expected` or `supported` is no message.
-        gboolean is_callee = node->parent != NULL && node->parent->kind == IR_CALL && node->parent->kids[0] == node;
-        gboolean is_quoted_test = node->kind == IR_STRING && node->origin->expansion != NULL && strpbrk(node->name, "=(") &&
-                                  !strchr(node->name, '"') && !(name->words.any & WORD(UNSUPPORTED));
+        gboolean is_callee =
+            node->parent != NULL && node->parent->kind == IR_CALL && node->parent->kids[0] == node;
+        gboolean is_quoted_test = node->kind == IR_STRING && node->origin->expansion != NULL &&
+                                  strpbrk(node->name, "=(") && !strchr(node->name, '"') &&
+                                  !(name->words.any & WORD(UNSUPPORTED));
         if (node->kind == IR_STRING ? !is_quoted_test : name->is_constant || is_callee)
-            reading->words |= name->words.any & (node->kind == IR_STRING || !(name->words.any & WORD(CHECKS)) ? G_MAXUINT64 : 0);
+            reading->words |=
+                name->words.any &
+                (node->kind == IR_STRING || !(name->words.any & WORD(CHECKS)) ? G_MAXUINT64 : 0);
     }
     return ++reading->seen < MESSAGE_NODES && node->kind != IR_FUNCTION;
 }
@@ -29,7 +33,9 @@ Tone tone_of_message(Evaluator *self, const Node *statement) {
     Reading reading = {self, 0, 0};
     if (statement != NULL)
         ir_walk(statement, read_words, &reading);
-    return reading.words & WORD(UNSUPPORTED) ? TONE_UNSUPPORTED : reading.words & WORD(MALFORMED) ? TONE_MALFORMED : TONE_PLAIN;
+    return reading.words & WORD(UNSUPPORTED) ? TONE_UNSUPPORTED
+           : reading.words & WORD(MALFORMED) ? TONE_MALFORMED
+                                             : TONE_PLAIN;
 }
 
 static gboolean is_straight(const Node *statement) {
@@ -42,7 +48,8 @@ static gboolean is_straight(const Node *statement) {
         if (kid != NULL && !is_straight(kid) && !(kid->flags & IR_GENERATED))
             return FALSE;
     }
-    return statement->kind != IR_IF && statement->kind != IR_SWITCH && statement->kind != IR_LOOP && statement->kind != IR_EACH;
+    return statement->kind != IR_IF && statement->kind != IR_SWITCH && statement->kind != IR_LOOP &&
+           statement->kind != IR_EACH;
 }
 
 static gboolean ends_in_return(const Node *statement) {
@@ -54,7 +61,8 @@ static gboolean ends_in_return(const Node *statement) {
 // The first words that the statements from `first` on say, up to the end of their arm.
 static Tone tone_from(Evaluator *self, const Node *block, guint first) {
     Tone tone = TONE_PLAIN;
-    for (guint i = first; tone == TONE_PLAIN && i < MIN(block->count, first + 2) && is_straight(block->kids[i]); i++) {
+    for (guint i = first;
+         tone == TONE_PLAIN && i < MIN(block->count, first + 2) && is_straight(block->kids[i]); i++) {
         tone = tone_of_message(self, block->kids[i]);
         if (ends_in_return(block->kids[i]) || block->kids[i]->kind == IR_BREAK)
             break;
@@ -90,9 +98,11 @@ static Tone tone_of_switch(Evaluator *self, const Node *node) {
 
 static gboolean is_assertion(Evaluator *self, const Node *statement) {
     const Expansion *macro = statement->origin->expansion;
-    const Node *name = statement->kind == IR_CALL ? ir_last(statement->kids[0]) : macro ? ir_last(macro->call->kids[0]) : NULL;
-    return statement->kind == IR_ASSERT ||
-           (name != NULL && (lexeme(self, name->name)->words.any & (WORD(CHECKS) | WORD(RETURNS))) == WORD(CHECKS));
+    const Node *name = statement->kind == IR_CALL ? ir_last(statement->kids[0])
+                       : macro                    ? ir_last(macro->call->kids[0])
+                                                  : NULL;
+    return statement->kind == IR_ASSERT || (name != NULL && (lexeme(self, name->name)->words.any &
+                                                             (WORD(CHECKS) | WORD(RETURNS))) == WORD(CHECKS));
 }
 
 Tone current_tone(Evaluator *self) {
@@ -105,9 +115,10 @@ Tone current_tone(Evaluator *self) {
         return is_assertion(self, statement) ? TONE_MALFORMED : TONE_QUESTION;
     Tone tone = statement->kind == IR_IF       ? tone_of_if(self, statement)
                 : statement->kind == IR_SWITCH ? tone_of_switch(self, statement)
-                : statement->kind == IR_LOOP   ? tone_of_message(self, is_straight(ir_kid(statement, 2)) ? statement->kids[2] : NULL)
-                : statement->kind == IR_CALL || statement->kind == IR_BINARY || statement->kind == IR_ASSERT ||
-                        statement->kind == IR_RETURN
+                : statement->kind == IR_LOOP
+                    ? tone_of_message(self, is_straight(ir_kid(statement, 2)) ? statement->kids[2] : NULL)
+                : statement->kind == IR_CALL || statement->kind == IR_BINARY ||
+                        statement->kind == IR_ASSERT || statement->kind == IR_RETURN
                     ? tone_of_message(self, statement)
                     : TONE_PLAIN;
     return tone == TONE_PLAIN ? frame->tone : tone;

@@ -32,7 +32,8 @@ static gboolean is_same(const Node *a, const Node *b) {
 }
 
 static gboolean read_if_longer(Reader *reader, const Node *call, const Node *other) {
-    if (other == NULL || other->kind != IR_CALL || other->count <= call->count || (other->flags & IR_GENERATED))
+    if (other == NULL || other->kind != IR_CALL || other->count <= call->count ||
+        (other->flags & IR_GENERATED))
         return FALSE;
     // What holds for all of an op's versions leaves the version out.
     guint at = 1;
@@ -47,7 +48,8 @@ static gboolean read_stated_in(Reader *reader, const Node *call, const Node *sco
     gboolean is_found = FALSE;
     for (guint i = 0; i < scope->count; i++) {
         const Node *node = scope->kids[i];
-        is_found |= node != NULL && node->kind == IR_SCOPE ? read_stated_in(reader, call, node) : read_if_longer(reader, call, node);
+        is_found |= node != NULL && node->kind == IR_SCOPE ? read_stated_in(reader, call, node)
+                                                           : read_if_longer(reader, call, node);
     }
     return is_found;
 }
@@ -85,7 +87,8 @@ static void read_name(Reader *reader, const Node *name) {
     declaration = declaration ? declaration : symbols_find(self->symbols, name->name, NULL, name);
     const Node *value = declaration && declaration->kind == IR_VARIABLE ? ir_kid(declaration, 1) : NULL;
     // An enumerator may stand for several others.
-    gboolean is_set = value != NULL && ((value->kind == IR_BINARY && value->op == OP_BIT_OR) || value->kind == IR_LIST || value->kind == IR_CALL || ir_last(value));
+    gboolean is_set = value != NULL && ((value->kind == IR_BINARY && value->op == OP_BIT_OR) ||
+                                        value->kind == IR_LIST || value->kind == IR_CALL || ir_last(value));
     const char *dtype = is_set ? NULL : lexicon_dtype(self->lexicon, name->name);
     if (dtype != NULL)
         strings_add_once(reader->dtypes, dtype);
@@ -107,7 +110,9 @@ static void read_types(Reader *reader, const Node *node) {
         reader->depth -= node != NULL;
         return;
     }
-    const Expansion *made = node->parent && node->parent->origin->expansion != node->origin->expansion ? node->origin->expansion : NULL;
+    const Expansion *made = node->parent && node->parent->origin->expansion != node->origin->expansion
+                                ? node->origin->expansion
+                                : NULL;
     while (made != NULL && made->outer != NULL && made->outer != node->parent->origin->expansion)
         made = made->outer;
     const Node *call = made ? made->call : node;
@@ -118,7 +123,8 @@ static void read_types(Reader *reader, const Node *node) {
     if (node->kind == IR_NAME || node->kind == IR_MEMBER)
         read_name(reader, node);
     // What is called or instantiated with types only wraps them.
-    gboolean wraps = (node->kind == IR_CALL && node->count > 1 && node->kids[0]->kind != IR_INSTANCE) || node->kind == IR_INSTANCE;
+    gboolean wraps = (node->kind == IR_CALL && node->count > 1 && node->kids[0]->kind != IR_INSTANCE) ||
+                     node->kind == IR_INSTANCE;
     for (guint i = wraps; node->kind != IR_NAME && node->kind != IR_MEMBER && i < node->count; i++) {
         if (i > 0 || node->kind != IR_CALL || node->count == 1 || node->kids[1]->kind != IR_LIST)
             read_types(reader, node->kids[i]);

@@ -82,7 +82,8 @@ const Value *value_make(Values *values, const Value *model, const Value *const *
         head = (Value){.kind = VALUE_UNKNOWN, .reach = head.reach};
     guint64 hash = hash_of(&head, items);
     gsize at = hash & (values->room - 1), items_size = head.count * sizeof(Value *);
-    for (const Value *known; (known = values->buckets[at].value) != NULL; at = (at + 1) & (values->room - 1)) {
+    for (const Value *known; (known = values->buckets[at].value) != NULL;
+         at = (at + 1) & (values->room - 1)) {
         if (values->buckets[at].hash == hash && memcmp(known, &head, offsetof(Value, items)) == 0 &&
             (items_size == 0 || memcmp(known->items, items, items_size) == 0))
             return known;
@@ -142,8 +143,9 @@ const Value *value_either(Values *values, Cond when_a, const Value *a, Cond when
     Logic *logic = values->logic;
     if (a->kind == VALUE_TRUTH && b->kind == VALUE_TRUTH)
         return value_truth(
-            values, (Truth){logic_or(logic, logic_and(logic, when_a, a->yes), logic_and(logic, when_b, b->yes)),
-                            logic_or(logic, logic_and(logic, when_a, a->no), logic_and(logic, when_b, b->no))});
+            values,
+            (Truth){logic_or(logic, logic_and(logic, when_a, a->yes), logic_and(logic, when_b, b->yes)),
+                    logic_or(logic, logic_and(logic, when_a, a->no), logic_and(logic, when_b, b->no))});
     Options options;
     options.values = values;
     options.count = 0;
@@ -152,7 +154,8 @@ const Value *value_either(Values *values, Cond when_a, const Value *a, Cond when
     if (options.count <= 1)
         return options.count ? options.bases[0] : a;
     for (guint i = 0; i < options.count; i++)
-        options.bases[i] = VALUE(values, .kind = VALUE_OPTION, .yes = options.whens[i], .base = options.bases[i]);
+        options.bases[i] =
+            VALUE(values, .kind = VALUE_OPTION, .yes = options.whens[i], .base = options.bases[i]);
     return value_make(values, &(Value){.kind = VALUE_CHOICE, .count = options.count}, options.bases);
 }
 
@@ -170,11 +173,11 @@ static gboolean describe_items(GString *text, const Value *value, const char *op
 }
 
 static void describe_aspect(GString *text, const Value *value) {
-    static const char *const LEADS[] = {[ASPECT_NODE] = "node",       [ASPECT_OPERANDS] = "",
-                                        [ASPECT_TENSOR] = "",         [ASPECT_DTYPE] = "dtype of ",
-                                        [ASPECT_SHAPE] = "shape of ", [ASPECT_RANK] = "rank of ",
-                                        [ASPECT_DIMENSION] = "",      [ASPECT_ATTRIBUTE] = "",
-                                        [ASPECT_OPSET] = "opset",     [ASPECT_DOMAIN] = "domain"};
+    static const char *const LEADS[] = {
+        [ASPECT_NODE] = "node",       [ASPECT_OPERANDS] = "",       [ASPECT_TENSOR] = "",
+        [ASPECT_DTYPE] = "dtype of ", [ASPECT_SHAPE] = "shape of ", [ASPECT_RANK] = "rank of ",
+        [ASPECT_DIMENSION] = "",      [ASPECT_ATTRIBUTE] = "",      [ASPECT_OPSET] = "opset",
+        [ASPECT_DOMAIN] = "domain"};
     g_string_append(text, LEADS[value->aspect]);
     if (value->aspect == ASPECT_DIMENSION)
         g_string_append_printf(text, "dimension %d of ", value->axis);
@@ -191,8 +194,8 @@ static void describe_aspect(GString *text, const Value *value) {
 
 static gboolean describe_term(GString *text, const Value *value) {
     static const char *const SIGNS[OP_COMMA + 1] = {
-        [OP_NEGATE] = "-",     [OP_COMPLEMENT] = "~",    [OP_ADD] = " + ",         [OP_SUBTRACT] = " - ",
-        [OP_MULTIPLY] = " * ", [OP_DIVIDE] = " / ",      [OP_MODULO] = " % ",      [OP_BIT_AND] = " & ",
+        [OP_NEGATE] = "-",     [OP_COMPLEMENT] = "~",    [OP_ADD] = " + ",          [OP_SUBTRACT] = " - ",
+        [OP_MULTIPLY] = " * ", [OP_DIVIDE] = " / ",      [OP_MODULO] = " % ",       [OP_BIT_AND] = " & ",
         [OP_BIT_OR] = " | ",   [OP_SHIFT_LEFT] = " << ", [OP_SHIFT_RIGHT] = " >> ", [OP_BIT_XOR] = " ^ "};
     if (value->aspect != ASPECT_NONE) {
         describe_aspect(text, value);
@@ -209,7 +212,8 @@ static gboolean describe_term(GString *text, const Value *value) {
     }
     // A device's or a context's own name says nothing, and changes freely.
     const Value *base = value->base;
-    gboolean is_told = base != NULL && (base->reach != 0 || value->form == FORM_INDEX || value->form == FORM_TYPE);
+    gboolean is_told =
+        base != NULL && (base->reach != 0 || value->form == FORM_INDEX || value->form == FORM_TYPE);
     if (is_told && !describe(text, base))
         return FALSE;
     if (value->form == FORM_INDEX)

@@ -31,11 +31,14 @@ static const Item *best_of(const Decision *decision, Role role, const Rule *rule
 }
 
 // `refuser` is the verdict whose first refusal is quoted, or NULL.
-static void settle(Decision *decision, Status status, const Item *cause, const char *lead, const Verdict *refuser) {
+static void settle(Decision *decision, Status status, const Item *cause, const char *lead,
+                   const Verdict *refuser) {
     Cell *cell = decision->cell;
-    g_autofree char *quoted = refuser && refuser->refusal_count > 0 ? refusal_quote(&refuser->refusals[0]) : NULL;
+    g_autofree char *quoted =
+        refuser && refuser->refusal_count > 0 ? refusal_quote(&refuser->refusals[0]) : NULL;
     cell->status = status;
-    cell->reason = report_printf(decision->builder->report, "%s%s%s", lead, quoted ? ": " : "", quoted ? quoted : "");
+    cell->reason =
+        report_printf(decision->builder->report, "%s%s%s", lead, quoted ? ": " : "", quoted ? quoted : "");
     g_ptr_array_set_size(cell->assumed, 0);
     evidence_list(decision->builder, cell, cause);
 }
@@ -43,8 +46,8 @@ static void settle(Decision *decision, Status status, const Item *cause, const c
 static void settle_with_finding(Decision *decision, const char *id, const Item *cause, const char *reason) {
     settle(decision, STATUS_STUB, cause, reason, NULL);
     const Evidence *place = cell_best(decision->cell);
-    builder_finding(decision->builder, id, decision->row, decision->backend, place->file, place->line, "%s is %s",
-                    place->symbol, reason);
+    builder_finding(decision->builder, id, decision->row, decision->backend, place->file, place->line,
+                    "%s is %s", place->symbol, reason);
 }
 
 static void settle_as_stub(Decision *decision, const Item *item) {
@@ -75,28 +78,35 @@ static void find_accepted_in_vain(Decision *decision, Cond works) {
                         "the support check accepts %s, and no kernel runs it", decision->row->name);
         return;
     }
-    g_autofree char *needed = logic_sentence(logic, logic_simplify(logic, logic_not(logic, in_vain), cell->accepts));
+    g_autofree char *needed =
+        logic_sentence(logic, logic_simplify(logic, logic_not(logic, in_vain), cell->accepts));
     builder_finding(decision->builder, "accepts-then-fails", decision->row, decision->backend, file, line,
-                    "the support check accepts %s, and the kernel then fails unless %s",
-                    decision->row->name, needed);
+                    "the support check accepts %s, and the kernel then fails unless %s", decision->row->name,
+                    needed);
 }
 
 // A definition for a type or an opset that the table leaves out is dead code.
 static void find_unregistered_variants(Decision *decision) {
     for (guint i = 0; i < decision->items->len; i++) {
         const Item *definition = item_at(decision, i);
-        gboolean is_dead = definition->clue->rule->role == ROLE_DEFINES && definition->verdict->has_versions &&
-                           definition->verdict->works != COND_FALSE;
+        gboolean is_dead = definition->clue->rule->role == ROLE_DEFINES &&
+                           definition->verdict->has_versions && definition->verdict->works != COND_FALSE;
         for (guint j = 0; is_dead && j < decision->items->len; j++) {
             const Item *row = item_at(decision, j);
-            is_dead = row->clue->rule->role != ROLE_IMPLEMENTS || (row->verdict->has_versions && row->verdict->variant != definition->verdict->variant);
+            is_dead = row->clue->rule->role != ROLE_IMPLEMENTS ||
+                      (row->verdict->has_versions && row->verdict->variant != definition->verdict->variant);
         }
-        Cond fresh = is_dead ? logic_and(decision->logic, definition->verdict->declared, logic_not(decision->logic, logic_forget(decision->logic, decision->stated, 1 << ABOUT_FLAG))) : COND_FALSE;
+        Cond fresh =
+            is_dead ? logic_and(decision->logic, definition->verdict->declared,
+                                logic_not(decision->logic,
+                                          logic_forget(decision->logic, decision->stated, 1 << ABOUT_FLAG)))
+                    : COND_FALSE;
         if (fresh != COND_FALSE && definition->verdict->built == COND_TRUE) {
             Evidence place = builder_evidence(decision->builder, definition->clue, NULL);
-            g_autofree char *nodes = logic_sentence(decision->logic, logic_forget(decision->logic, fresh, 1 << ABOUT_DOMAIN));
-            builder_finding(decision->builder, "unregistered", decision->row, decision->backend, place.file, place.line,
-                            "%s is defined, and never registered, where %s", place.symbol, nodes);
+            g_autofree char *nodes =
+                logic_sentence(decision->logic, logic_forget(decision->logic, fresh, 1 << ABOUT_DOMAIN));
+            builder_finding(decision->builder, "unregistered", decision->row, decision->backend, place.file,
+                            place.line, "%s is defined, and never registered, where %s", place.symbol, nodes);
             return;
         }
     }
@@ -117,7 +127,8 @@ static Cond stages_pass(Decision *decision, const Column *column, const Item *ke
             settle_with_finding(decision, "missing-stage", kernel, reason);
             return COND_FALSE;
         }
-        Verdict refusals = {.refusals = stage->verdict->refusals, .refusal_count = stage->verdict->refusal_count};
+        Verdict refusals = {.refusals = stage->verdict->refusals,
+                            .refusal_count = stage->verdict->refusal_count};
         when_record(decision, &refusals, FALSE);
         if (stage->verdict->passes == COND_FALSE) {
             settle(decision, STATUS_STUB, stage, "a required stage only refuses", stage->verdict);
@@ -129,10 +140,12 @@ static Cond stages_pass(Decision *decision, const Column *column, const Item *ke
 }
 
 static void decide_without_kernel(Decision *decision, const Item *kernel) {
-    const Item *refusal = best_of(decision, ROLE_REFUSES, NULL), *definition = best_of(decision, ROLE_DEFINES, NULL);
+    const Item *refusal = best_of(decision, ROLE_REFUSES, NULL),
+               *definition = best_of(decision, ROLE_DEFINES, NULL);
     const Item *stage = best_of(decision, ROLE_STAGE, NULL), *check = best_of(decision, ROLE_CHECKS, NULL);
     gboolean is_staged = stage != NULL && stage->verdict->passes != COND_FALSE;
-    gboolean points_to_stub = kernel != NULL && definition != NULL && kernel->verdict->outcome == OUTCOME_WORKS;
+    gboolean points_to_stub =
+        kernel != NULL && definition != NULL && kernel->verdict->outcome == OUTCOME_WORKS;
     if (refusal != NULL)
         settle(decision, STATUS_REJECTED, refusal, "listed as not implemented", NULL);
     else if (kernel != NULL && !(is_staged && kernel->verdict->outcome == OUTCOME_DECLARED))
@@ -159,8 +172,11 @@ static gboolean is_vetoed(const Item *check) {
 // What the backend's support check answers for the op, which it need not name; FALSE where it has none.
 static gboolean ask_support(Decision *decision, const Item *gate, const Item *kernel, Verdict *answer) {
     const BackendScan *backend = decision->backend;
-    gboolean is_comparison = gate != NULL && gate->clue->fact->kind == FACT_CASE && gate->clue->fact->block == NULL;
-    const Item *named = kernel && kernel->clue->fact->site.kind == SITE_CHOICE ? kernel : gate ? gate : kernel;
+    gboolean is_comparison =
+        gate != NULL && gate->clue->fact->kind == FACT_CASE && gate->clue->fact->block == NULL;
+    const Item *named = kernel && kernel->clue->fact->site.kind == SITE_CHOICE ? kernel
+                        : gate                                                 ? gate
+                                                                               : kernel;
     if (backend->support != NULL && (gate == NULL || is_comparison) && named != NULL)
         *answer = eval_question_for(backend->evaluator, backend->support, &named->clue->fact->site);
     else if (gate != NULL)
@@ -172,8 +188,11 @@ static gboolean ask_support(Decision *decision, const Item *gate, const Item *ke
     decision->cell->accepts = answer->works;
     for (guint i = 0; gate != NULL && !is_comparison && i < decision->items->len; i++) {
         const Item *other = item_at(decision, i);
-        if (other->clue->rule->role == ROLE_ACCEPTS && (other->clue->fact->block != NULL) == (gate->clue->fact->block != NULL))
-            decision->cell->accepts = logic_or(decision->logic, decision->cell->accepts, logic_and(decision->logic, other->verdict->works, other->verdict->declared));
+        if (other->clue->rule->role == ROLE_ACCEPTS &&
+            (other->clue->fact->block != NULL) == (gate->clue->fact->block != NULL))
+            decision->cell->accepts =
+                logic_or(decision->logic, decision->cell->accepts,
+                         logic_and(decision->logic, other->verdict->works, other->verdict->declared));
     }
     Verdict shown = *answer;
     shown.kernel_count = shown.assumed_count = 0;
@@ -195,7 +214,8 @@ static gboolean run_undispatched(Decision *decision, const Item *gate, Verdict *
             if (verdict->works != COND_FALSE)
                 return TRUE;
         }
-        sibling = sibling == NULL && clue->fact->outer == NULL && clue->discarded == NULL ? &clue->fact->site : sibling;
+        sibling = sibling == NULL && clue->fact->outer == NULL && clue->discarded == NULL ? &clue->fact->site
+                                                                                          : sibling;
     }
     if (sibling != NULL && fact->outer == NULL)
         *verdict = eval_default_for(backend->evaluator, sibling, &fact->site);
@@ -211,11 +231,13 @@ static Cond works_by_gate(Decision *decision, const Column *column, const Item *
         return verdict.works;
     }
     if (!has_role(column, ROLE_IMPLEMENTS) && !row_needs_no_work(decision->row))
-        g_ptr_array_add(decision->cell->assumed, (gpointer)report_keep(decision->builder->report, gate->clue->spelling));
+        g_ptr_array_add(decision->cell->assumed,
+                        (gpointer)report_keep(decision->builder->report, gate->clue->spelling));
     return !has_role(column, ROLE_IMPLEMENTS) || row_needs_no_work(decision->row) ? COND_TRUE : COND_FALSE;
 }
 
-static void settle_as_gap(Decision *decision, const Item *gate, const Item *kernel, gboolean is_checked, Cond works) {
+static void settle_as_gap(Decision *decision, const Item *gate, const Item *kernel, gboolean is_checked,
+                          Cond works) {
     if (gate != NULL && kernel == NULL && best_of(decision, ROLE_DEFINES, NULL) == NULL)
         settle_with_finding(decision, "missing-stage", gate, "accepted, and never dispatched");
     else if (works != COND_FALSE)
@@ -246,12 +268,13 @@ static void decide(Decision *decision, Column *column) {
     gboolean is_checked = role != ROLE_SELECTS && ask_support(decision, gate, kernel, &answer);
     cell->accepts = is_checked ? cell->accepts : COND_TRUE;
     Cond works = kernel && kernel->verdict->outcome != OUTCOME_DECLARED ? when_kernels_work(decision, role)
-                 : gate && cell->accepts != COND_FALSE                  ? works_by_gate(decision, column, gate)
-                                                                        : COND_FALSE;
+                 : gate && cell->accepts != COND_FALSE ? works_by_gate(decision, column, gate)
+                                                       : COND_FALSE;
     if (cell->accepts == COND_FALSE && gate != NULL) {
         settle(decision, STATUS_REJECTED, gate, "the support function says no", &answer);
     } else if (cell->accepts == COND_FALSE && works != COND_FALSE) {
-        settle_with_finding(decision, "missing-stage", kernel, "dispatched, and the support function never accepts it");
+        settle_with_finding(decision, "missing-stage", kernel,
+                            "dispatched, and the support function never accepts it");
     } else if (!logic_possible(decision->logic, logic_and(decision->logic, cell->accepts, works))) {
         settle_as_gap(decision, gate, kernel, is_checked && cell->accepts != COND_FALSE, works);
     } else {
@@ -288,7 +311,15 @@ void cells_decide(Builder *builder, guint index, gboolean explains) {
     Backend *shown = builder->report->backends->pdata[index];
     for (guint i = 0; i < builder->report->rows->len; i++) {
         const Row *row = builder->report->rows->pdata[i];
-        Decision decision = {builder, backend, shown->logic, row, row_cell(row, index), builder_items(builder, row_cell(row, index)), explains, COND_FALSE};
+        Decision decision = {builder,
+                             backend,
+                             shown->logic,
+                             row,
+                             row_cell(row, index),
+                             builder_items(builder, row_cell(row, index)),
+                             explains,
+                             COND_FALSE};
+        decision.cell->has_when = TRUE;
         if (decision.items != NULL)
             decide(&decision, &column);
         logic_take_overflow(shown->logic);

@@ -17,7 +17,7 @@ static const char *note_for(const Item *item) {
                                                                        : BY_OUTCOME[item->verdict->outcome];
 }
 
-static gboolean is_registered(const GArray *items, const Function *function) {
+static gboolean is_registered(const GArray *items, const Node *function) {
     for (guint i = 0; i < items->len; i++) {
         const Item *item = &g_array_index(items, Item, i);
         if (item->clue->rule->role == ROLE_IMPLEMENTS &&
@@ -44,7 +44,10 @@ static Tier tier_of(const GArray *items, const Item *item) {
         return TIER_BODY;
     if ((role != ROLE_IMPLEMENTS && role != ROLE_SELECTS) || item->verdict->outcome != OUTCOME_WORKS)
         return TIER_OTHER;
-    gboolean has_code = fact->body.begin != NULL && (fact->kind != FACT_CASE || fact->block != NULL);
+    gboolean has_code = fact->site.kind == SITE_CHOICE ? fact->block != NULL
+                        : fact->site.kind == SITE_ROW
+                            ? fact->site.definition != NULL || fact->site.expansion != NULL
+                            : fact->site.kind != SITE_CALL && fact->site.kind != SITE_NAME;
     return has_code ? TIER_KERNEL : TIER_JUMP;
 }
 
@@ -55,10 +58,11 @@ static void add(Cell *cell, GHashTable *places, Evidence evidence) {
 
 // A shared function, whose name is not the op's, would only puzzle as the first place to look.
 static gboolean is_own_body(const Item *item) {
-    const Function *body = item->verdict->body;
+    const Node *body = item->verdict->body;
+    Name owned = body && body->name ? function_name(body) : NULL;
     char name[NAME_SIZE], spelling[NAME_SIZE];
-    return item->clue->rule->role == ROLE_IMPLEMENTS && body != NULL && body != item->clue->fact->function &&
-           !body->at->generated && name_fold(body->name, strlen(body->name), name) &&
+    return item->clue->rule->role == ROLE_IMPLEMENTS && owned != NULL && body != item->clue->fact->function &&
+           !(body->flags & IR_GENERATED) && name_fold(owned, strlen(owned), name) &&
            name_fold(item->clue->spelling, strlen(item->clue->spelling), spelling) &&
            strstr(name, spelling) != NULL;
 }
@@ -85,7 +89,7 @@ void evidence_list(Builder *builder, Cell *cell, const Item *cause) {
     }
 }
 
-static const char *why_unused(const Inquiry *backend, const Fact *fact, const Rule **rule) {
+static const char *why_unused(const BackendScan *backend, const Fact *fact, const Rule **rule) {
     Capture capture;
     for (guint i = 0; backend->groups != NULL && i < backend->groups->len; i++) {
         const Group *group = backend->groups->pdata[i];
@@ -97,44 +101,42 @@ static const char *why_unused(const Inquiry *backend, const Fact *fact, const Ru
     return "no rule takes it";
 }
 
-static void add_unmatched(Builder *builder, const Inquiry *backend, const Row *row, GHashTable *matched,
+static void add_unmatched(Builder *builder, const BackendScan *backend, const Row *row, GHashTable *matched,
                           GArray *discarded) {
     static const Rule NO_RULE = {.id = "none"};
     g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Speaker speaker = {&builder->ledger, backend->vocabulary.dialect};
-    for (guint i = 0; i < backend->files->len; i++) {
-        const Unit *unit = ((const SourceFile *)backend->files->pdata[i])->unit;
-        for (guint j = 0; unit != NULL && j < unit->facts->len; j++) {
-            const Fact *fact = &g_array_index(unit->facts, Fact, j);
-            Span span;
-            if (g_hash_table_contains(matched, fact) || fact->kind == FACT_FILE ||
-                !speaker_finds(speaker, fact->name, row->name, &span) ||
-                !g_hash_table_add(places, g_strdup_printf("%u:%s", fact->at->line, fact_file(fact)->path)))
-                continue;
-            if (g_hash_table_size(places) > DISCARDED_LIMIT) {
-                builder_diagnostic(builder, "", 0, "%s names %s in more places than the %d shown",
-                                   backend->plan->name, row->name, DISCARDED_LIMIT);
-                return;
-            }
-            g_autofree char *spelling = g_strndup(fact->name + span.start, span.end - span.start);
-            Clue clue = {.rule = &NO_RULE, .fact = fact, .spelling = spelling};
-            const char *why = why_unused(backend, fact, &clue.rule);
-            Evidence evidence = builder_evidence(builder, &clue, why);
-            g_array_append_val(discarded, evidence);
+    g_autoptr(GArray) facts = backend_all_facts(backend);
+    for (guint i = 0; i < facts->len; i++) {
+        const Fact *fact = &g_array_index(facts, Fact, i);
+        Span span;
+        if (g_hash_table_contains(matched, fact->site.node) || fact->kind == FACT_FILE ||
+            !speaker_finds(speaker, fact->name, row->name, &span) ||
+            !g_hash_table_add(places, g_strdup_printf("%u:%s", fact->at->line, fact_file(fact)->path)))
+            continue;
+        if (g_hash_table_size(places) > DISCARDED_LIMIT) {
+            builder_diagnostic(builder, "", 0, "%s names %s in more places than the %d shown",
+                               backend->plan->name, row->name, DISCARDED_LIMIT);
+            return;
         }
+        g_autofree char *spelling = g_strndup(fact->name + span.start, span.end - span.start);
+        Clue clue = {.rule = &NO_RULE, .fact = fact, .spelling = spelling};
+        const char *why = why_unused(backend, fact, &clue.rule);
+        Evidence evidence = builder_evidence(builder, &clue, why);
+        g_array_append_val(discarded, evidence);
     }
 }
 
 void evidence_list_discarded(Builder *builder, const Row *row) {
     for (guint i = 0; i < row->cells->len; i++) {
-        const Inquiry *backend = survey_backend(builder->survey, i);
+        const BackendScan *backend = survey_backend(builder->survey, i);
         g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
         for (guint j = 0; j < backend->clues->len; j++) {
             const Clue *clue = &g_array_index(backend->clues, Clue, j);
             const char *why = clue->discarded                    ? clue->discarded
                               : clue->rule->role == ROLE_TOUCHES ? "it names the op, and does not run it"
                                                                  : NULL;
-            g_hash_table_add(matched, (gpointer)clue->fact);
+            g_hash_table_add(matched, (gpointer)clue->fact->site.node);
             Meanings meanings = speaker_means((Speaker){&builder->ledger, backend->vocabulary.dialect},
                                               clue->spelling, strlen(clue->spelling));
             if (why != NULL && meanings_have(&meanings, row->name)) {

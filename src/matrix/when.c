@@ -13,7 +13,8 @@ gboolean row_needs_no_work(const Row *row) {
 
 Cond item_works(const Decision *decision, const Item *item) {
     const Verdict *verdict = item->verdict;
-    gboolean may_idle = item->clue->fact->kind == FACT_CASE || (verdict->body != NULL && function_runs(verdict->body));
+    gboolean may_idle =
+        item->clue->fact->kind == FACT_CASE || (verdict->body != NULL && function_runs(verdict->body));
     return verdict->outcome != OUTCOME_DECLARED && may_idle && row_needs_no_work(decision->row) &&
                    (verdict->outcome != OUTCOME_REFUSES || verdict->passes != COND_TRUE)
                ? logic_and(decision->logic, verdict->passes, verdict->built)
@@ -35,10 +36,15 @@ char *refusal_quote(const Refusal *refusal) {
     const Node *at = as_written(refusal->at), *statement = at;
     if (at->kind == IR_FUNCTION)
         return g_strdup_printf("the end of %s", at->name ? at->name : "a lambda");
-    while (statement->parent != NULL && (statement->parent->kind == IR_BLOCK || statement->parent->kind > IR_LABEL) &&
-           (statement->parent->kind != IR_BLOCK || (statement->parent->parent && statement->parent->parent->kind == IR_IF)))
+    while (statement->parent != NULL &&
+           (statement->parent->kind == IR_BLOCK || statement->parent->kind > IR_LABEL) &&
+           (statement->parent->kind != IR_BLOCK ||
+            (statement->parent->parent && statement->parent->parent->kind == IR_IF)))
         statement = statement->parent;
-    const Node *test = statement->parent && statement->parent->kind == IR_IF && statement->parent->kids[1] == statement ? statement->parent->kids[0] : NULL;
+    const Node *test =
+        statement->parent && statement->parent->kind == IR_IF && statement->parent->kids[1] == statement
+            ? statement->parent->kids[0]
+            : NULL;
     g_autofree char *text = ir_quote(at, QUOTE_LIMIT), *condition = test ? ir_quote(test, QUOTE_LIMIT) : NULL;
     if (g_str_has_suffix(text, ";"))
         text[strlen(text) - 1] = '\0';
@@ -46,16 +52,20 @@ char *refusal_quote(const Refusal *refusal) {
 }
 
 static void add_path(Decision *decision, const Verdict *verdict) {
-    static const char *const LEADS[] = {[STEP_ENTERS] = "enters",         [STEP_CHOOSES] = "takes",
-                                        [STEP_CALLS] = "follows",         [STEP_CALLS_OUT] = "calls out to",
-                                        [STEP_ASSUMES] = "cannot follow", [STEP_WORKS] = "does work:"};
+    static const char *const LEADS[] = {
+        [STEP_ENTERS] = "enters",          [STEP_CHOOSES] = "takes",         [STEP_CALLS] = "follows",
+        [STEP_CALLS_OUT] = "calls out to", [STEP_ASSUMES] = "cannot follow", [STEP_WORKS] = "does work:"};
     Report *report = decision->builder->report;
     for (guint i = 0; i < verdict->step_count; i++) {
         const Step *step = &verdict->steps[i];
         if (step->at == NULL)
             continue;
-        g_autofree char *quoted = step->kind == STEP_WORKS ? ir_quote(as_written(step->at), QUOTE_LIMIT / 2) : NULL;
-        PathStep shown = {report_printf(report, "%s %s", LEADS[step->kind], quoted ? quoted : step->name ? step->name : "a lambda"),
+        g_autofree char *quoted =
+            step->kind == STEP_WORKS ? ir_quote(as_written(step->at), QUOTE_LIMIT / 2) : NULL;
+        PathStep shown = {report_printf(report, "%s %s", LEADS[step->kind],
+                                        quoted       ? quoted
+                                        : step->name ? step->name
+                                                     : "a lambda"),
                           report_keep(report, step->at->origin->file->path), (int)step->at->line};
         g_array_append_val(decision->cell->path, shown);
     }
@@ -83,7 +93,8 @@ static void add_limit(Decision *decision, const Refusal *refusal, Cond within, g
     if (limits->len == LIMIT_COUNT || !logic_possible(decision->logic, when))
         return;
     g_autofree char *source = refusal_quote(refusal);
-    Limit limit = {when, crashes || refusal->ending != END_DECLINES, report_keep(report, file), (int)refusal->at->line, report_keep(report, source)};
+    Limit limit = {when, crashes || refusal->ending != END_DECLINES, report_keep(report, file),
+                   (int)refusal->at->line, report_keep(report, source)};
     g_array_append_val(limits, limit);
 }
 
@@ -114,7 +125,8 @@ static gboolean defines_for(const Item *definition, const Item *row) {
     if (own->has_versions || row->verdict->has_versions)
         return own->variant == row->verdict->variant;
     return row->verdict->body == NULL && row->clue->fact->kind != FACT_CASE &&
-           (own->declared == row->verdict->declared || own->declared == COND_TRUE || row->verdict->declared == COND_TRUE);
+           (own->declared == row->verdict->declared || own->declared == COND_TRUE ||
+            row->verdict->declared == COND_TRUE);
 }
 
 static Cond add_kernel(Decision *decision, const Item *item, Cond given, gboolean has_check) {
@@ -122,30 +134,38 @@ static Cond add_kernel(Decision *decision, const Item *item, Cond given, gboolea
     Cond declared = logic_and(logic, item->verdict->declared, given);
     Cond works = logic_and(logic, item_works(decision, item), declared);
     if (works != COND_FALSE)
-        decision->stated = logic_or(logic, decision->stated, logic_and(logic, declared, item->verdict->built));
-    record(decision, item->verdict, has_check ? logic_and(logic, declared, decision->cell->accepts) : declared, has_check);
+        decision->stated =
+            logic_or(logic, decision->stated, logic_and(logic, declared, item->verdict->built));
+    record(decision, item->verdict,
+           has_check ? logic_and(logic, declared, decision->cell->accepts) : declared, has_check);
     return works;
 }
 
 Cond when_kernels_work(Decision *decision, Role role) {
     Logic *logic = decision->logic;
-    gboolean has_label = FALSE, has_check = decision->backend->support != NULL || decision->backend->has_accepted_list;
+    gboolean has_label = FALSE,
+             has_check = decision->backend->support != NULL || decision->backend->has_accepted_list;
     // A case label says more than a comparison, which often only picks ops out for something else.
     for (guint i = 0; i < decision->items->len; i++) {
         const Item *item = item_at(decision, i);
-        has_label |= item->clue->rule->role == role && item->clue->fact->block != NULL && item->verdict->outcome != OUTCOME_IDLE;
+        has_label |= item->clue->rule->role == role && item->clue->fact->block != NULL &&
+                     item->verdict->outcome != OUTCOME_IDLE;
     }
     Cond works = COND_FALSE;
     for (guint i = 0; i < decision->items->len; i++) {
         const Item *item = item_at(decision, i);
-        if (item->clue->rule->role != role || item->verdict->outcome == OUTCOME_DECLARED || (has_label && is_comparison(item)))
+        if (item->clue->rule->role != role || item->verdict->outcome == OUTCOME_DECLARED ||
+            (has_label && is_comparison(item)))
             continue;
         gboolean is_defined = FALSE;
-        for (guint j = 0; item->verdict->works != COND_FALSE && role == ROLE_IMPLEMENTS && j < decision->items->len; j++) {
+        for (guint j = 0;
+             item->verdict->works != COND_FALSE && role == ROLE_IMPLEMENTS && j < decision->items->len; j++) {
             const Item *definition = item_at(decision, j);
             if (!defines_for(definition, item))
                 continue;
-            Cond given = definition->verdict->has_versions ? item->verdict->built : logic_and(logic, item->verdict->built, item->verdict->declared);
+            Cond given = definition->verdict->has_versions
+                             ? item->verdict->built
+                             : logic_and(logic, item->verdict->built, item->verdict->declared);
             works = logic_or(logic, works, add_kernel(decision, definition, given, has_check));
             is_defined = TRUE;
         }
@@ -175,9 +195,12 @@ Cond when_accepted_in_vain(Logic *logic, Cond accepts, Cond works) {
     }
     for (guint i = 0; i < needed->len; i++) {
         const Subject *subject = &g_array_index(needed, Subject, i);
-        // The op itself may fix the types of its other operands, and a test that cannot be read may imply another.
-        gboolean is_fixed = subject->about == ABOUT_SAME_DTYPE || subject->about == ABOUT_PRESENCE || subject->about == ABOUT_FLAG ||
-                            (subject->about == ABOUT_DTYPE && (subject->operand.is_output || subject->operand.index > 0));
+        // The op itself may fix the types of its other operands, and a test that cannot be read may imply
+        // another.
+        gboolean is_fixed =
+            subject->about == ABOUT_SAME_DTYPE || subject->about == ABOUT_PRESENCE ||
+            subject->about == ABOUT_FLAG ||
+            (subject->about == ABOUT_DTYPE && (subject->operand.is_output || subject->operand.index > 0));
         if ((is_fixed || (subject->about == ABOUT_OPAQUE && checks_unseen)) && !has_subject(checked, subject))
             works = logic_forget_subject(logic, works, *subject);
     }
@@ -188,7 +211,8 @@ Cond when_accepted_in_vain(Logic *logic, Cond accepts, Cond works) {
 static guint count_needing(Logic *logic, const GArray *working, Subject flag, gboolean value) {
     guint count = 0;
     for (guint i = 0; i < working->len; i++)
-        count += logic_assume(logic, g_array_index(working, Decision, i).cell->when, flag, !value) == COND_FALSE;
+        count +=
+            logic_assume(logic, g_array_index(working, Decision, i).cell->when, flag, !value) == COND_FALSE;
     return count;
 }
 
@@ -214,7 +238,8 @@ static void take_common_flags(Backend *backend, GArray *working) {
         g_autoptr(GArray) subjects = logic_subjects(logic, g_array_index(working, Decision, i).cell->when);
         for (guint j = 0; j < 2 * subjects->len; j++) {
             Subject flag = g_array_index(subjects, Subject, j / 2);
-            if (flag.about != ABOUT_FLAG || (j % 2 == 0 ? g_hash_table_contains(seen, flag.text) : !g_hash_table_add(seen, (gpointer)flag.text)))
+            if (flag.about != ABOUT_FLAG || (j % 2 == 0 ? g_hash_table_contains(seen, flag.text)
+                                                        : !g_hash_table_add(seen, (gpointer)flag.text)))
                 continue;
             guint count = count_needing(logic, working, flag, j % 2 == 1);
             if (2 * count > working->len && count >= LEAST_GATED_CELLS)
@@ -243,12 +268,15 @@ void when_settle(Backend *backend, GArray *working) {
         const Decision *decision = &g_array_index(working, Decision, i);
         Cell *cell = decision->cell;
         // What every build registers is the promise. Types that only some builds add take nothing from it.
-        Cond stated = logic_not(logic, logic_forget(logic, logic_not(logic, decision->stated), 1 << ABOUT_FLAG));
+        Cond stated =
+            logic_not(logic, logic_forget(logic, logic_not(logic, decision->stated), 1 << ABOUT_FLAG));
         if (logic_and(logic, stated, cell->when) == COND_FALSE)
             stated = logic_forget(logic, decision->stated, 1 << ABOUT_FLAG);
         add_dtypes(decision, logic_and(logic, cell->when, stated));
         cell->status = logic_implies(logic, stated, cell->when) ? STATUS_SUPPORTED : STATUS_PARTIAL;
-        g_autoptr(GPtrArray) words = cell->status == STATUS_PARTIAL ? logic_words(logic, logic_simplify(logic, cell->when, stated)) : NULL;
+        g_autoptr(GPtrArray) words = cell->status == STATUS_PARTIAL
+                                         ? logic_words(logic, logic_simplify(logic, cell->when, stated))
+                                         : NULL;
         if (words != NULL)
             add_names(decision->builder->report, cell->conditions, (const Name *)words->pdata, words->len);
         logic_take_overflow(logic);

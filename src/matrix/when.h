@@ -12,7 +12,7 @@ typedef struct {
     Cell *cell;
     GArray *items; // Item
     gboolean explains;
-    Cond stated;   // what its registrations state: types and opsets, in the builds that have them
+    Cond stated; // what its registrations state: types and opsets, in the builds that have them
 } Decision;
 
 static inline const Item *item_at(const Decision *decision, guint index) {
@@ -28,7 +28,8 @@ Cond item_works(const Decision *decision, const Item *item);
 // Where any of the cell's kernels of that role runs it. Records their limits and what was read.
 Cond when_kernels_work(Decision *decision, Role role);
 
-// Adds a verdict's limits, kernels and steps to the cell. Where `crashes`, nothing falls back on its refusals.
+// Adds a verdict's limits, kernels and steps to the cell. Where `crashes`, nothing falls back on its
+// refusals.
 void when_record(Decision *decision, const Verdict *verdict, gboolean crashes);
 
 // The statement that refuses, with the test before it, as the source has them. Free with g_free.
