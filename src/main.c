@@ -1,4 +1,4 @@
-#include "base/heap.h"
+#include "base/platform.h"
 #include "base/suggest.h"
 #include "cli/commands.h"
 

@@ -1,5 +1,6 @@
 #include "catalog/catalog.h"
 
+#include "base/choose.h"
 #include "base/embedded.h"
 #include "base/error.h"
 #include "base/json.h"
@@ -17,12 +18,16 @@ static const JsonField OP_FIELDS[] = {
     {"parameters", JSON_OBJECT},
     {"composed_of", JSON_STRINGS},
     {"variant_of", JSON_STRING},
+    {"case_of", JSON_STRING},
+    {"case_when", JSON_OBJECT},
+    {"needs_dialect", JSON_BOOL},
     {NULL, 0},
 };
 
 static const JsonField DIALECT_FIELDS[] = {
     {"name", JSON_STRING | JSON_REQUIRED},
     {"description", JSON_STRING | JSON_REQUIRED},
+    {"domain", JSON_STRING},
     {"markers", JSON_STRINGS},
     {"vocabulary", JSON_STRINGS},
     {"meanings", JSON_OBJECT},
@@ -34,6 +39,7 @@ static void op_free(void *pointer) {
     g_free(op->synonyms);
     g_free(op->composed_of);
     g_free(op->parameters);
+    g_free(op->case_when);
     g_free(op);
 }
 
@@ -67,6 +73,15 @@ static char **keep_all(Catalog *catalog, const cJSON *value) {
     return strings;
 }
 
+static OpParameter *keep_pairs(Catalog *catalog, const cJSON *object, guint *count) {
+    OpParameter *pairs = g_new(OpParameter, cJSON_GetArraySize(object));
+    const cJSON *pair = NULL;
+    cJSON_ArrayForEach(pair, object) {
+        pairs[(*count)++] = (OpParameter){keep(catalog, pair->string), keep(catalog, pair->valuestring)};
+    }
+    return pairs;
+}
+
 static void add_meaning(Catalog *catalog, GHashTable *meanings, const char *spelling, const Op *op) {
     char folded[NAME_SIZE];
     if (!name_fold(spelling, strlen(spelling), folded))
@@ -83,7 +98,6 @@ static void add_meaning(Catalog *catalog, GHashTable *meanings, const char *spel
 static gboolean load_op(Catalog *catalog, const cJSON *json, const char *path, GError **error) {
     if (!json_check(json, OP_FIELDS, path, error))
         return FALSE;
-    const cJSON *parameters = json_get(json, "parameters");
     Op *op = g_new(Op, 1);
     *op = (Op){
         .name = keep(catalog, json_string(json, "name")),
@@ -93,19 +107,18 @@ static gboolean load_op(Catalog *catalog, const cJSON *json, const char *path, G
         .arity = json_int(json, "arity", 0),
         .synonyms = keep_all(catalog, json_get(json, "synonyms")),
         .composed_of = keep_all(catalog, json_get(json, "composed_of")),
-        .parameters = g_new(OpParameter, cJSON_GetArraySize(parameters)),
+        .case_of = keep(catalog, json_string(json, "case_of")),
+        .needs_dialect = json_flag(json, "needs_dialect"),
     };
     g_ptr_array_add(catalog->ops, op);
-    const cJSON *parameter = NULL;
-    cJSON_ArrayForEach(parameter, parameters) {
-        op->parameters[op->parameter_count++] =
-            (OpParameter){keep(catalog, parameter->string), keep(catalog, parameter->valuestring)};
-    }
+    op->parameters = keep_pairs(catalog, json_get(json, "parameters"), &op->parameter_count);
+    op->case_when = keep_pairs(catalog, json_get(json, "case_when"), &op->case_when_count);
     char folded[NAME_SIZE];
     if (!name_fold(op->name, strlen(op->name), folded) ||
         !g_hash_table_insert(catalog->by_name, keep(catalog, folded), op))
         return fail(error, "%s: the name \"%s\" is taken", path, op->name);
-    add_meaning(catalog, catalog->meanings, op->name, op);
+    if (!op->needs_dialect)
+        add_meaning(catalog, catalog->meanings, op->name, op);
     for (char **synonym = op->synonyms; *synonym != NULL; synonym++)
         add_meaning(catalog, catalog->meanings, *synonym, op);
     return TRUE;
@@ -125,6 +138,7 @@ static gboolean load_dialect(Catalog *catalog, const cJSON *json, const char *pa
     *dialect = (Dialect){
         .name = keep(catalog, json_string(json, "name")),
         .description = keep(catalog, json_string(json, "description")),
+        .domain = keep(catalog, json_string(json, "domain")),
         .markers = keep_all(catalog, json_get(json, "markers")),
         .vocabulary = keep_all(catalog, json_get(json, "vocabulary")),
         .departures = g_ptr_array_new(),
@@ -207,6 +221,8 @@ const Op *catalog_require(const Catalog *catalog, const char *spelling, GError *
     const GPtrArray *ops = catalog_look_up(catalog, NULL, spelling);
     if (ops != NULL && ops->len == 1)
         return ops->pdata[0];
+    if (catalog_op(catalog, spelling) != NULL)
+        return catalog_op(catalog, spelling);
     if (ops != NULL) {
         fail(error, "\"%s\" stands for both %s and %s; name one of them", spelling,
              ((Op *)ops->pdata[0])->name, ((Op *)ops->pdata[1])->name);
@@ -229,4 +245,65 @@ const Dialect *catalog_dialect(const Catalog *catalog, const char *name) {
             return dialect;
     }
     return NULL;
+}
+
+const Dialect *catalog_domain_dialect(const Catalog *catalog, const char *domain) {
+    for (guint i = 0; i < catalog->dialects->len; i++) {
+        const Dialect *dialect = catalog->dialects->pdata[i];
+        if (g_strcmp0(dialect->domain, *domain == '\0' ? "ai.onnx" : domain) == 0)
+            return dialect;
+    }
+    return NULL;
+}
+
+static const Dialect *dialect_of_namespace(const Catalog *catalog, const char *word) {
+    for (guint i = 0; i < catalog->dialects->len; i++) {
+        const Dialect *dialect = catalog->dialects->pdata[i];
+        if (g_ascii_strcasecmp(dialect->name, word) == 0 ||
+            choice_index(word, (const char *const *)dialect->markers) >= 0)
+            return dialect;
+    }
+    return NULL;
+}
+
+// Only what says "this is an op" may be dropped: MY_OP_RELU is relu, but FUSED_RELU is not.
+static const char *after_op_prefix(const Catalog *catalog, const char *name, const Dialect **dialect) {
+    static const char *const WORDS[] = {"op", "ops", "operator", "operation", "builtin", "optype", NULL};
+    const char *rest = name[0] == 'k' && g_ascii_isupper(name[1]) ? name + 1 : name;
+    char word[NAME_SIZE];
+    for (gsize start = 0, at = 1; name[0] != '\0' && name[at] != '\0' && at < NAME_SIZE; at++) {
+        if (!name_word_starts(name, at) || !name_fold(name + start, at - start, word))
+            continue;
+        const Dialect *named = dialect_of_namespace(catalog, word);
+        if (named != NULL)
+            *dialect = named;
+        if (named != NULL || choice_index(word, WORDS) >= 0)
+            rest = name + at;
+        start = at;
+    }
+    return rest;
+}
+
+const GPtrArray *catalog_look_up_listed(const Catalog *catalog, const Dialect *dialect,
+                                        const char *spelling) {
+    const GPtrArray *ops = NULL;
+    for (guint i = 0; i < catalog->dialects->len; i++) {
+        const Dialect *dotted = catalog->dialects->pdata[i];
+        if (dotted->domain != NULL && g_str_has_prefix(spelling, dotted->domain))
+            dialect = dotted;
+    }
+    g_auto(GStrv) parts = g_strsplit_set(spelling, ":.", -1);
+    for (char **part = parts; *part != NULL && ops == NULL; part++) {
+        const Dialect *named = dialect_of_namespace(catalog, *part);
+        if (named != NULL) {
+            dialect = named;
+            continue;
+        }
+        ops = catalog_look_up(catalog, dialect, *part);
+        if (ops == NULL) {
+            const char *rest = after_op_prefix(catalog, *part, &dialect);
+            ops = catalog_look_up(catalog, dialect, rest);
+        }
+    }
+    return ops != NULL ? ops : catalog_look_up(catalog, dialect, spelling);
 }

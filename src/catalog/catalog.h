@@ -18,11 +18,16 @@ typedef struct {
     char **composed_of; // ops from which it can be built; may be empty
     OpParameter *parameters;
     guint parameter_count;
+    const char *case_of;    // the wider op that other frameworks have in its place, or NULL: conv for conv2d
+    OpParameter *case_when; // what makes a node of that op one of this: its "rank", or an attribute's value
+    guint case_when_count;  // 0 where only a converter could say
+    gboolean needs_dialect; // its name is too common a word to be taken for an op, unless a dialect says so
 } Op;
 
 typedef struct {
     const char *name;
     const char *description;
+    const char *domain;    // the ONNX domain whose ops these are, or NULL
     char **markers;        // a source that imports or includes one of these speaks the dialect
     char **vocabulary;     // all its ops, as it spells them
     GPtrArray *departures; // the spellings that `meanings` holds, as written
@@ -55,3 +60,10 @@ const GPtrArray *catalog_look_up(const Catalog *catalog, const Dialect *dialect,
 const Op *catalog_require(const Catalog *catalog, const char *spelling, GError **error);
 
 const Dialect *catalog_dialect(const Catalog *catalog, const char *name);
+
+// The dialect of an ONNX domain, where "" is ai.onnx; or NULL.
+const Dialect *catalog_domain_dialect(const Catalog *catalog, const char *domain);
+
+// catalog_look_up for a name from a user's list, which may carry a namespace, a prefix or an overload
+// (aten::add.Tensor, OP_RELU, kRelu). A namespace that is a dialect's name or marker selects that dialect.
+const GPtrArray *catalog_look_up_listed(const Catalog *catalog, const Dialect *dialect, const char *spelling);

@@ -27,7 +27,7 @@ static void render(GString *out, int format, const Style *style, const void *sub
 }
 
 static gboolean select_by_class(const Catalog *catalog, const char *class, GPtrArray *ops, GError **error) {
-    g_autoptr(GPtrArray) classes = g_ptr_array_new_null_terminated(0, NULL, TRUE);
+    g_autoptr(GPtrArray) classes = g_ptr_array_new();
     for (guint i = 0; i < catalog->ops->len; i++) {
         Op *op = catalog->ops->pdata[i];
         strings_add_once(classes, op->class);
@@ -35,7 +35,7 @@ static gboolean select_by_class(const Catalog *catalog, const char *class, GPtrA
             g_ptr_array_add(ops, op);
     }
     g_ptr_array_sort(classes, strings_compare);
-    return class == NULL || choose("class", class, (const char *const *)classes->pdata, error) >= 0;
+    return class == NULL || choose("class", class, strings_terminated(classes), error) >= 0;
 }
 
 // One spelling may stand for several ops, or mean something only in some dialects.

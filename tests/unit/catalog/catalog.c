@@ -128,6 +128,16 @@ Test(catalog, a_dialect_decides_a_false_friend) {
         {"ncnn", "Threshold", "binarize"},
         {"ggml", "NORM", "layer_norm"},
         {"tinygrad", "normalize", "lp_norm"},
+        {"aten", "t_copy", "matrix_transpose"},
+        {"aten", "transpose", "swap_axes"},
+        {"aten", "permute_copy", "transpose"},
+        {"webnn", "linear", "affine"},
+        {"webnn", "max", "maximum"},
+        {"webnn", "hardSigmoid", "hardsigmoid_slope"},
+        {"stablehlo", "remainder", "fmod"},
+        {"tosa", "INTDIV", "trunc_div"},
+        {"coreml", "inverse", "reciprocal"},
+        {"com.microsoft", "Attention", "projected_attention"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++)
         cr_assert_str_eq(meaning(CASES[i][0], CASES[i][1])->name, CASES[i][2]);
@@ -138,7 +148,11 @@ Test(catalog, every_entry_is_whole) {
         const Op *op = catalog->ops->pdata[i];
         g_autofree char *snake = name_snake_case(op->name);
         cr_assert_str_eq(snake, op->name);
-        cr_assert(meaning(NULL, op->name) == op, "%s is also another op's synonym", op->name);
+        cr_assert(op->case_of == NULL || catalog_op(catalog, op->case_of) != NULL, "%s is a case of no op",
+                  op->name);
+        cr_assert(op->needs_dialect ? catalog_look_up(catalog, NULL, op->name) == NULL
+                                    : meaning(NULL, op->name) == op,
+                  "%s is also another op's synonym", op->name);
         cr_assert(op->variant_of == NULL || catalog_op(catalog, op->variant_of) != NULL, "%s varies no op",
                   op->name);
         for (char **part = op->composed_of; *part != NULL; part++)
@@ -157,6 +171,43 @@ Test(catalog, knows_every_word_of_every_vocabulary) {
              (const char *[]){"onnx", "tflite", "nnapi", "ggml", "tinygrad", "aten", NULL};
          *name; name++)
         cr_assert(g_strv_length(catalog_dialect(catalog, *name)->vocabulary) > 100, "%s", *name);
+}
+
+// Or a backend that has one of them would seem to have the other. tinygrad's list has aliases in it.
+Test(catalog, no_two_words_of_a_vocabulary_share_an_op) {
+    for (guint i = 0; i < catalog->dialects->len; i++) {
+        const Dialect *dialect = catalog->dialects->pdata[i];
+        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+        for (char **word = dialect->vocabulary; *word != NULL && !g_str_equal(dialect->name, "tinygrad");
+             word++)
+            cr_assert(g_hash_table_add(seen, (Op *)meaning(dialect->name, *word)), "%s's %s", dialect->name,
+                      *word);
+    }
+}
+
+Test(catalog, reads_names_as_users_list_them) {
+    static const char *const CASES[][2] = {
+        {"OP_RELU", "relu"},
+        {"kRelu", "relu"},
+        {"aten::relu", "relu"},
+        {"aten::select.int", "select_index"},
+        {"torch.ops.aten.add.Tensor", "add"},
+        {"onnx::Max", "maximum"},
+        {"stablehlo.remainder", "fmod"},
+        {"GGML_OP_NORM", "layer_norm"},
+        {"kTfLiteBuiltinConv2d", "conv2d"},
+        {"BuiltinOperator_ADD_N", "add_n"},
+        {"OpKind::kTanh", "tanh"},
+        {"com.microsoft::Attention", "projected_attention"},
+        {"FUSED_RELU", NULL},
+        {"MY_OP_FROB", NULL},
+        {"Operator", NULL},
+        {"::", NULL},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        const GPtrArray *ops = catalog_look_up_listed(catalog, NULL, CASES[i][0]);
+        cr_assert(g_strcmp0(ops ? ((Op *)ops->pdata[0])->name : NULL, CASES[i][1]) == 0, "%s", CASES[i][0]);
+    }
 }
 
 Test(catalog, classes_follow_what_an_op_computes) {
