@@ -2,13 +2,17 @@
 
 #include <stdlib.h>
 
-static char *resolve(const char *path) {
-    char *real = realpath(path, NULL);
-    return real ? real : g_canonicalize_filename(path, NULL);
+char *path_resolve(const char *path, const char *folder) {
+    gboolean is_in_folder = folder != NULL && !g_path_is_absolute(path);
+    g_autofree char *whole = is_in_folder ? g_build_filename(folder, path, NULL) : g_strdup(path);
+    g_autofree char *plain = g_canonicalize_filename(whole, NULL);
+    char *real = realpath(whole, NULL);
+    real = real ? real : realpath(plain, NULL); // A folder that `..` leaves may be gone.
+    return real ? real : g_steal_pointer(&plain);
 }
 
 static char **components(const char *path) {
-    g_autofree char *real = resolve(path);
+    g_autofree char *real = path_resolve(path, NULL);
     return g_strsplit(real + 1, "/", -1);
 }
 
@@ -27,7 +31,7 @@ char *path_relative(const char *from, const char *to) {
 }
 
 char *path_repository_root(const char *folder) {
-    g_autofree char *at = resolve(folder);
+    g_autofree char *at = path_resolve(folder, NULL);
     while (TRUE) {
         g_autofree char *marker = g_build_filename(at, ".git", NULL);
         if (g_file_test(marker, G_FILE_TEST_EXISTS))
@@ -42,7 +46,7 @@ char *path_repository_root(const char *folder) {
 // The last part stays as it is: a write replaces a link, and not its target.
 static char *resolve_folder(const char *path) {
     g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
-    g_autofree char *real = resolve(folder);
+    g_autofree char *real = path_resolve(folder, NULL);
     return g_build_filename(real, name, NULL);
 }
 

@@ -3,6 +3,10 @@
 
 #include <glib.h>
 
+// The absolute path, with links resolved if it exists. `folder` is where a relative one starts; NULL is the
+// current folder. Free with g_free.
+char *path_resolve(const char *path, const char *folder);
+
 // The way from the folder `from` to `to`, with links resolved; empty where they are one. Free with g_free.
 char *path_relative(const char *from, const char *to);
 

@@ -3,13 +3,13 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/platform.h"
 #include "parse/lexer.h"
 #include "parse/libclang.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
+#include <signal.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,18 +20,14 @@
 typedef struct {
     SourceFile *file;
     pid_t child;
-    int answer; // a file in memory
+    int answer; // a file with no name
 } Question;
 
-// The address sanitizer reserves more than any limit.
 static void limit_self(void) {
-#ifndef __SANITIZE_ADDRESS__
-#ifndef __SANITIZE_THREAD__
-    setrlimit(RLIMIT_DATA, &(struct rlimit){MEMORY_LIMIT, MEMORY_LIMIT});
-#endif
-#endif
+    if (!SANITIZED) // A sanitizer reserves more than any limit.
+        setrlimit(RLIMIT_DATA, &(struct rlimit){MEMORY_LIMIT, MEMORY_LIMIT});
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    platform_end_with_parent();
     signal(SIGALRM, SIG_DFL);
     alarm(SECONDS_LIMIT);
     int nowhere = open("/dev/null", O_RDWR);
@@ -42,8 +38,12 @@ static void limit_self(void) {
 static gboolean ask(Question *question, const Sources *sources, char *const *flags, GError **error) {
     g_autofree char *location = sources_locate(sources, question->file->path);
     g_autofree char *path = g_canonicalize_filename(location, NULL);
-    question->answer = memfd_create("opcov", MFD_CLOEXEC);
-    question->child = question->answer < 0 ? -1 : fork();
+    g_autofree char *name = NULL;
+    question->answer = g_file_open_tmp("opcov-XXXXXX", &name, error);
+    if (question->answer < 0)
+        return FALSE;
+    unlink(name);
+    question->child = fork();
     if (question->child != 0)
         return question->child > 0 || fail(error, "cannot start libclang: %s", g_strerror(errno));
     limit_self();
@@ -79,13 +79,34 @@ static void index_macros(Preprocessed *self, const SourceFile *file) {
     }
 }
 
+// Returns what follows the two numbers.
+static const char *read_range(const char *text, GArray *ranges) {
+    char *rest;
+    guint first = strtoul(text, &rest, 10), last = strtoul(rest, &rest, 10);
+    g_array_append_vals(ranges, (guint[]){first, last}, 2);
+    return rest;
+}
+
+static gboolean ranges_hold(const GArray *ranges, guint line) {
+    const guint *lines = (const guint *)ranges->data;
+    for (guint i = 0; i < ranges->len; i += 2) {
+        if (lines[i] <= line && line < lines[i + 1])
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean read_line(Preprocessed *self, Sources *sources, char *line, GError **error) {
     if (line[0] == ANSWERED_NO_LIBRARY)
-        return fail(error, "-D, -I and --compile-commands need libclang (Debian: libclang1): %s", line + 1);
+        return fail(
+            error,
+            "-D, -I and --compile-commands need libclang; install it (Debian: libclang1), or name its file in OPCOV_LIBCLANG: %s",
+            line + 1);
     if (line[0] == ANSWERED_SKIPPED) {
-        char *rest;
-        guint lines[2] = {strtoul(line + 1, &rest, 10), strtoul(rest, NULL, 10)};
-        g_array_append_vals(self->skipped, lines, 2);
+        read_range(line + 1, self->skipped);
+    } else if (line[0] == ANSWERED_UNDECIDED) {
+        const char *why = read_range(line + 1, self->undecided);
+        self->problem = self->problem ? self->problem : g_strdup(why + 1);
     } else if (line[0] == ANSWERED_MACRO) {
         g_string_append_printf(self->text, "%s\n", line);
     } else if (line[0] == ANSWERED_INCLUDE) {
@@ -94,8 +115,8 @@ static gboolean read_line(Preprocessed *self, Sources *sources, char *line, GErr
         // The message may hold this machine's paths, which no report does.
         g_autoptr(GRegex) folders = g_regex_new("'/[^']*/", G_REGEX_RAW, 0, NULL);
         self->problem = g_regex_replace_literal(folders, line + 1, -1, 0, "'", 0, NULL);
+        self->has_headers = FALSE;
     }
-    self->complete |= line[0] == ANSWERED_END && self->problem == NULL;
     return TRUE;
 }
 
@@ -103,7 +124,9 @@ static gboolean collect(const Question *question, Sources *sources, GError **err
     int status = 0;
     waitpid(question->child, &status, 0);
     Preprocessed *self = question->file->preprocessed = g_new(Preprocessed, 1);
-    *self = (Preprocessed){.skipped = g_array_new(FALSE, FALSE, sizeof(guint)),
+    *self = (Preprocessed){.has_headers = status == 0,
+                           .undecided = g_array_new(FALSE, FALSE, sizeof(guint)),
+                           .skipped = g_array_new(FALSE, FALSE, sizeof(guint)),
                            .macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
                            .directives = g_array_new(FALSE, FALSE, sizeof(Token)),
                            .text = g_string_new(NULL)};
@@ -114,6 +137,7 @@ static gboolean collect(const Question *question, Sources *sources, GError **err
     for (size_t size = 0; status == 0 && sound && getline(&line, &size, answer) > 0;)
         sound = read_line(self, sources, g_strchomp(line), error);
     fclose(answer);
+    self->complete = self->has_headers && self->undecided->len == 0;
     index_macros(self, question->file);
     if (status != 0)
         self->problem = g_strdup(WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM
@@ -145,19 +169,19 @@ void preprocessed_free(Preprocessed *preprocessed) {
         return;
     g_free(preprocessed->problem);
     g_array_unref(preprocessed->skipped);
+    g_array_unref(preprocessed->undecided);
     g_hash_table_unref(preprocessed->macros);
     g_array_unref(preprocessed->directives);
     g_string_free(preprocessed->text, TRUE);
     g_free(preprocessed);
 }
 
+gboolean preprocessed_decides(const Preprocessed *preprocessed, guint line) {
+    return preprocessed != NULL && preprocessed->has_headers && !ranges_hold(preprocessed->undecided, line);
+}
+
 gboolean preprocessed_skips(const Preprocessed *preprocessed, guint line) {
-    const guint *lines = (const guint *)preprocessed->skipped->data;
-    for (guint i = 0; i < preprocessed->skipped->len; i += 2) {
-        if (lines[i] <= line && line < lines[i + 1])
-            return TRUE;
-    }
-    return FALSE;
+    return ranges_hold(preprocessed->skipped, line);
 }
 
 const MacroSite *preprocessed_macro(const Preprocessed *preprocessed, const char *name) {

@@ -4,12 +4,14 @@
 #include "parse/sources.h"
 
 struct Preprocessed {
-    gboolean complete;  // every include was found, so `skipped` is the truth
-    char *problem;      // why it is not complete, or NULL
-    GArray *skipped;    // pairs of guint: the lines of the directives before and after skipped text
-    GHashTable *macros; // name -> MacroSite: definitions from the flags and from included files
-    GArray *directives; // Token: what the sites point to
-    GString *text;      // what those point to
+    gboolean complete;    // `skipped` is the whole truth
+    gboolean has_headers; // every include was found, so `skipped` is the truth outside `undecided`
+    char *problem;        // why some #if is not decided, or NULL
+    GArray *skipped;      // pairs of guint: the lines of the directives before and after skipped text
+    GArray *undecided;    // likewise: text where the build's compiler may take other branches
+    GHashTable *macros;   // name -> MacroSite: definitions from the flags and from included files
+    GArray *directives;   // Token: what the sites point to
+    GString *text;        // what those point to
 };
 
 // The preprocessor's flags (null-terminated) for a file, or NULL where the user gave none.
@@ -21,6 +23,10 @@ gboolean compiler_preprocess(Sources *sources, const GPtrArray *files, FlagsFor 
                              const void *context, GError **error);
 
 void preprocessed_free(Preprocessed *preprocessed);
+
+// Whether preprocessed_skips() holds for the directive on that line. Takes NULL.
+gboolean preprocessed_decides(const Preprocessed *preprocessed, guint line);
+
 // Whether the branch that the directive on that line opens is skipped.
 gboolean preprocessed_skips(const Preprocessed *preprocessed, guint line);
 

@@ -13,7 +13,6 @@ void build_flags_free(BuildFlags *flags);
 void build_flags_define(BuildFlags *flags, const char *definition);
 void build_flags_include(BuildFlags *flags, const char *folder);
 
-// Keeps only the flags that shape preprocessing, so that no plugin is loaded and no file is written.
 gboolean build_flags_read(BuildFlags *flags, const char *compile_commands, GError **error);
 
 gboolean build_flags_are_given(const BuildFlags *flags);

@@ -65,7 +65,7 @@ def test_two_reports_cannot_meet_through_a_linked_folder(project: Path) -> None:
     ("--format gitlab -o r.json", "", {"r.json": "["}),
     ("--format markdown -o r.txt", "", {"r.txt": "#"}),
 ])
-def test_a_file_gets_a_format_that_its_name_allows(project: Path, flags: str, printed: str, files: dict) -> None:
+def test_a_format_goes_where_it_suits(project: Path, flags: str, printed: str, files: dict[str, str]) -> None:
     out = scan(project, *flags.split()).stdout
     assert out.startswith(printed) and bool(out) == bool(printed)
     assert {name: (project / name).read_text()[:len(start)] for name, start in files.items()} == files
