@@ -7,6 +7,7 @@ cc = meson.get_compiler('c')
 add_project_arguments(
   '-D_GNU_SOURCE',
   '-DOPCOV_VERSION="@0@"'.format(meson.project_version()),
+  '-DSANITIZED=@0@'.format(get_option('b_sanitize') == 'none' ? 0 : 1),
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72',
   '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72',
   '-Wno-error=deprecated-declarations',
@@ -26,13 +27,15 @@ clang_major = import('fs').name(clang_resources).split('.')[0]
 libclang_headers = declare_dependency(compile_args: [
   '-isystem', clang_prefix / 'include',
   '-DLIBCLANG_FILE="libclang-@0@.so.1"'.format(clang_major),
+  '-DLIBCLANG_MAJOR="@0@"'.format(clang_major),
+  '-DLIBCLANG_FOLDER="@0@"'.format(import('fs').parent(import('fs').parent(clang_resources))),
   '-DLIBCLANG_RESOURCES="@0@"'.format(clang_resources)])
 
 subdir('grammars')
 subdir('tools')
 subdir('src')
 
-opcov = executable('opcov', 'src/main.c', cli_sources, c_args: grammar_versions,
+opcov = executable('opcov', 'src/main.c', 'src/cli/sides.c', cli_sources, c_args: grammar_versions,
   dependencies: opcov_core, install: true)
 subdir('packaging')
 

@@ -46,7 +46,12 @@ char *file_read_source(const char *path, gsize limit, gsize *length, GError **er
         return NULL;
     g_autofree char *text = NULL;
     gsize size = 0;
-    if (!g_file_get_contents(path, &text, &size, NULL)) {
+    g_autoptr(GError) cause = NULL;
+    if (!g_file_get_contents(path, &text, &size, &cause)) {
+        if (g_error_matches(cause, G_FILE_ERROR, G_FILE_ERROR_NOMEM)) {
+            errno = ENOMEM; // No fault of this file's: end as any failed allocation does.
+            abort();
+        }
         fail(error, "%s", g_strerror(errno));
         return NULL;
     }

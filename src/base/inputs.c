@@ -30,13 +30,18 @@ void inputs_note(const char *path) {
         inputs_note_status(&status);
 }
 
-gboolean inputs_spare(const char *path, GError **error) {
+gboolean inputs_hold(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0)
-        return TRUE;
+        return FALSE;
     g_autoptr(GBytes) identity = identify(&status);
     pthread_mutex_lock(&lock);
     gboolean is_input = noted != NULL && g_hash_table_contains(noted, identity);
     pthread_mutex_unlock(&lock);
-    return !is_input || fail(error, "this run reads %s, so it will not write there; name another file", path);
+    return is_input;
+}
+
+gboolean inputs_spare(const char *path, GError **error) {
+    return !inputs_hold(path) ||
+           fail(error, "this run reads %s, so it will not write there; name another file", path);
 }

@@ -11,5 +11,7 @@ void inputs_note(const char *path);
 struct stat;
 void inputs_note_status(const struct stat *status);
 
+gboolean inputs_hold(const char *path);
+
 // Fails, with advice, if `path` is one of them.
 gboolean inputs_spare(const char *path, GError **error);

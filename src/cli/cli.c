@@ -7,7 +7,10 @@
 #include "base/inputs.h"
 #include "base/suggest.h"
 
+#include <cJSON.h>
 #include <errno.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -115,6 +118,43 @@ void cli_say(const char *format, ...) {
     va_end(arguments);
     g_autofree char *safe = escaped(escape_terminal, message);
     fprintf(stderr, "opcov: %s\n", safe);
+}
+
+G_GNUC_NORETURN static void end_for_lack_of_memory(void) {
+    static const char MESSAGE[] =
+        "opcov: out of memory; allow more, use fewer --jobs, or give it less to read\n";
+    static atomic_flag said = ATOMIC_FLAG_INIT;
+    while (atomic_flag_test_and_set(&said))
+        pause(); // Another thread is ending the process.
+    G_GNUC_UNUSED ssize_t written = write(STDERR_FILENO, MESSAGE, sizeof MESSAGE - 1);
+    _exit(EXIT_CANNOT_RUN);
+}
+
+static void on_fatal_message(const char *domain, GLogLevelFlags level, const char *message, void *data) {
+    if (strstr(message, "failed to allocate") != NULL)
+        end_for_lack_of_memory();
+    g_log_default_handler(domain, level, message, data);
+}
+
+// tree-sitter and parts of GLib abort by themselves, with errno as malloc left it.
+static void on_abort(int number) {
+    if (errno == ENOMEM)
+        end_for_lack_of_memory();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void *allocate(size_t size) {
+    return g_malloc(MAX(size, 1));
+}
+
+void cli_watch_memory(void) {
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION, on_fatal_message,
+                      NULL);
+    sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort}, NULL);
+    sigaction(SIGTRAP, &(struct sigaction){.sa_handler = on_abort}, NULL);
+    // cJSON would take a failure for bad JSON, or leave a part out.
+    cJSON_InitHooks(&(cJSON_Hooks){allocate, g_free});
 }
 
 gboolean cli_wants_colour(void) {

@@ -34,6 +34,9 @@ gboolean cli_write(const char *path, const char *text, GError **error);
 // One line on standard error, with control characters made harmless.
 void cli_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+// From now on, running out of memory in any thread or library ends the run with a message and status 2.
+void cli_watch_memory(void);
+
 // Whether standard output is a terminal that wants colour.
 gboolean cli_wants_colour(void);
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "cli/progress.h"
 #include "matrix/build.h"
+#include "project/git.h"
 #include "project/waivers.h"
 
 enum { JOB_LIMIT = 1024 };
@@ -27,6 +28,8 @@ ScanInput *scan_input_new(void) {
          "Required ops: a file with one on each line, or a standard such as onnx", "FILE|NAME"},
         {"rules", 0, 0, LIST, &to->rules, "auto (the default), discover, a built-in pack, or a pack's file",
          "RULES"},
+        {"dialect", 0, 0, TEXT, &to->dialect, "The dialect that the backends speak (default: the one found)",
+         "NAME"},
         {"exact-names", 0, 0, G_OPTION_ARG_NONE, &to->exact_names, "Do not join synonyms", NULL},
         {"exclude", 0, 0, LIST, &to->excludes, "Leave out paths that match, as in .gitignore", "PATTERN"},
         {"define", 'D', 0, LIST, &to->defines, "Decide #if with this macro defined", "NAME[=VALUE]"},
@@ -48,6 +51,7 @@ void scan_input_free(ScanInput *input) {
         g_strfreev(lists[i]);
     g_free(options->compile_commands);
     g_free(options->config);
+    g_free(options->dialect);
     g_free(input->entries);
     catalog_free(input->catalog);
     g_free(input);
@@ -67,6 +71,8 @@ Survey *scan_input_survey(const ScanInput *input, const char *folder, gboolean i
         fail(error, "--jobs must be from 1 to %d, or 0 for every core", JOB_LIMIT);
         return NULL;
     }
+    if (input->options.work_tree == NULL && !git_check_access(folder, error))
+        return NULL;
     Progress progress = {0};
     ProgressLine *line = progress_line_start(&progress);
     Survey *survey = NULL;
@@ -91,9 +97,9 @@ Report *scan_input_run(const ScanInput *input, const char *folder, const char *e
     return report;
 }
 
-Report *scan_input_run_on_copy(const ScanInput *input, const char *copy, const char *work_tree,
-                               GError **error) {
+Report *scan_input_run_with(const ScanInput *input, const ScanOptions *options, const char *folder,
+                            GError **error) {
     ScanInput own = *input;
-    own.options.work_tree = work_tree;
-    return scan_input_run(&own, copy, NULL, error);
+    own.options = *options;
+    return scan_input_run(&own, folder, NULL, error);
 }

@@ -17,9 +17,9 @@ const ScanOptions *scan_input_values(const ScanInput *input);
 Survey *scan_input_survey(const ScanInput *input, const char *folder, gboolean ignore_config,
                           Project **project, GError **error);
 
-// Scans `copy`, which holds a revision of the absolute `work_tree`, with the build flags of the latter.
-Report *scan_input_run_on_copy(const ScanInput *input, const char *copy, const char *work_tree,
-                               GError **error);
+// Scans with `options` in the place of the command line's.
+Report *scan_input_run_with(const ScanInput *input, const ScanOptions *options, const char *folder,
+                            GError **error);
 
 // With `explained`, the report has only that op.
 Report *scan_input_run(const ScanInput *input, const char *folder, const char *explained, GError **error);

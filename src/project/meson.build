@@ -1,4 +1,7 @@
 core_sources += files(
+  '../front/c/doubt.c',
+  'absent.c',
+  'command.c',
   'config.c',
   'draft.c',
   'exclusion.c',

@@ -16,6 +16,7 @@ typedef struct {
     char **ops;
     char *compile_commands;
     char *config;
+    char *dialect;
     const char *work_tree; // where the folder is a copy of a revision: the one that has the build
     gboolean exact_names;
     int jobs;

@@ -7,7 +7,16 @@
 // The id of the tree that `revision` names in the repository around `folder`. Free with g_free.
 char *revision_resolve(const char *folder, const char *revision, GError **error);
 
-// Writes the part of `tree` that lies under `folder` into the new folder `target`.
-// Submodules are left empty, and added to `submodules` (path -> commit id; it frees both).
-gboolean revision_export(const char *folder, const char *tree, const char *target, GHashTable *submodules,
+// What a copy holds besides plain files. Paths are relative to it.
+typedef struct {
+    GHashTable *submodules; // path -> commit id
+    GPtrArray *unread;      // those of them that this clone lacks, which are left empty
+    GPtrArray *lacking;     // files whose content a partial clone lacks, which are left empty
+} Exported;
+
+Exported *exported_new(void);
+void exported_free(Exported *exported);
+
+// Writes the part of `tree` that lies under `folder`, with its submodules, into the new folder `target`.
+gboolean revision_export(const char *folder, const char *tree, const char *target, Exported *exported,
                          GError **error);
