@@ -2,6 +2,7 @@
 core_sources = []
 subdir('base')
 subdir('catalog')
+subdir('logic')
 subdir('model')
 subdir('parse')
 subdir('match')

@@ -1,5 +1,7 @@
 #include "matrix/report.h"
 
+#include "logic/logic.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,7 +10,8 @@ const char *const TEST_STATUS_NAMES[] = {"runs", "conditional", "skipped", NULL}
 const char *const FINDING_IDS[] = {
     "wrong-body",   "test-misses-op",   "wrong-op-message",
     "unregistered", "missing-stage",    "skipped-but-implemented",
-    "untested",     "variant-mismatch", NULL,
+    "untested",     "variant-mismatch", "accepts-then-fails",
+    NULL,
 };
 
 static GArray *array_of(guint element_size) {
@@ -19,6 +22,10 @@ static Cell *cell_new(void) {
     Cell *cell = g_new(Cell, 1);
     *cell = (Cell){
         .status = STATUS_MISSING,
+        .limits = array_of(sizeof(Limit)),
+        .kernels = g_ptr_array_new(),
+        .assumed = g_ptr_array_new(),
+        .path = array_of(sizeof(PathStep)),
         .dtypes = g_ptr_array_new(),
         .conditions = g_ptr_array_new(),
         .evidence = array_of(sizeof(Evidence)),
@@ -32,6 +39,10 @@ static Cell *cell_new(void) {
 
 static void cell_free(void *pointer) {
     Cell *cell = pointer;
+    g_array_unref(cell->limits);
+    g_ptr_array_unref(cell->kernels);
+    g_ptr_array_unref(cell->assumed);
+    g_array_unref(cell->path);
     g_ptr_array_unref(cell->dtypes);
     g_ptr_array_unref(cell->conditions);
     g_array_unref(cell->evidence);
@@ -53,6 +64,7 @@ static void row_free(void *pointer) {
 static void backend_free(void *pointer) {
     Backend *backend = pointer;
     g_ptr_array_unref(backend->packs);
+    logic_unref(backend->logic);
     g_free(backend);
 }
 
@@ -107,9 +119,18 @@ const char *report_printf(Report *report, const char *format, ...) {
 
 Backend *report_add_backend(Report *report, const char *name) {
     Backend *backend = g_new(Backend, 1);
-    *backend = (Backend){.name = report_keep(report, name), .packs = g_ptr_array_new()};
+    *backend = (Backend){.name = report_keep(report, name),
+                         .packs = g_ptr_array_new(),
+                         .logic = logic_new(),
+                         .built = COND_TRUE};
     g_ptr_array_add(report->backends, backend);
     return backend;
+}
+
+void backend_set_logic(Backend *backend, Logic *logic) {
+    logic_ref(logic);
+    logic_unref(backend->logic);
+    backend->logic = logic;
 }
 
 Row *report_add_row(Report *report, const char *name, const char *class) {
@@ -148,6 +169,10 @@ int report_find_backend(const Report *report, const char *name) {
         if (g_str_equal(((Backend *)report->backends->pdata[i])->name, name))
             return (int)i;
     return -1;
+}
+
+gboolean cell_is_assumed(const Cell *cell) {
+    return status_works(cell->status) && cell->assumed->len > 0;
 }
 
 gboolean status_works(Status status) {

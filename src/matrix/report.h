@@ -2,7 +2,7 @@
 // A report owns everything in it. Strings come from report_keep(); a string marked optional may be NULL.
 #pragma once
 
-#include <glib.h>
+#include "logic/cond.h"
 
 // From best to worst.
 typedef enum {
@@ -55,12 +55,36 @@ typedef struct {
     int line;
 } EditPlace;
 
+// Code that turns away some of an op's nodes.
+typedef struct {
+    Cond when;
+    gboolean crashes; // no support check stands before it, or one said yes: there is no fallback
+    const char *file;
+    int line;
+    const char *source; // the statement, as the source has it
+} Limit;
+
+// One step of the path that decided a cell.
+typedef struct {
+    const char *text;
+    const char *file;
+    int line;
+} PathStep;
+
+// Its conditions are in its backend's logic.
 typedef struct {
     Status status;
-    const char *reason;     // optional: why it is a stub, rejected or unknown
-    const char *waiver;     // optional: the reason given in opcov.json
-    GPtrArray *dtypes;      // strings; empty means not known
-    GPtrArray *conditions;  // strings, quoted from the source
+    gboolean has_when;  // FALSE in a report that an older reader wrote
+    Cond when;          // the backend takes the node, and runs it; COND_FALSE for a gap
+    Cond accepts;       // its support check says yes; the same as `when` where it has none
+    GArray *limits;     // Limit
+    GPtrArray *kernels; // names of the functions that were read
+    GPtrArray *assumed; // names of those that were not found or not followed; if any, the basis is `assumed`
+    GArray *path;       // PathStep, kept only for the op that `explain` asks about
+    const char *reason; // optional: why it is a stub, rejected or unknown
+    const char *waiver; // optional: the reason given in opcov.json
+    GPtrArray *dtypes;  // strings; empty means not known
+    GPtrArray *conditions;  // strings, in plain words: what makes it partial
     GArray *evidence;       // Evidence, the best first
     GArray *discarded;      // Evidence, kept only for the op that `explain` asks about
     GArray *skips;          // Skip
@@ -79,7 +103,12 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    GPtrArray *packs; // names of the packs that were applied
+    GPtrArray *packs;           // names of the packs that were applied
+    Logic *logic;               // its own reference
+    Cond built;                 // the build flags that most of it needs, which its cells take to be so
+    const char *idiom;          // optional: the leading rule, such as "case OP_{op} in run"
+    const char *dialect;        // optional
+    const char *dialect_source; // optional, in plain words: "its includes", "--ops"
 } Backend;
 
 typedef struct {
@@ -120,14 +149,16 @@ typedef struct {
 } Waiver;
 
 typedef struct {
-    GPtrArray *backends;  // Backend
-    GPtrArray *rows;      // Row, sorted by name
-    GArray *findings;     // Finding
-    GArray *diagnostics;  // Diagnostic
-    GArray *unattributed; // Test: those that belong to no op; their spelling is empty
-    GArray *inferred;     // InferredRule
-    GArray *waivers;      // Waiver
-    int test_count;       // distinct tests, the unattributed ones included
+    GPtrArray *backends;     // Backend
+    GPtrArray *rows;         // Row, sorted by name
+    GArray *findings;        // Finding
+    GArray *diagnostics;     // Diagnostic
+    GArray *unattributed;    // Test: those that belong to no op; their spelling is empty
+    GArray *inferred;        // InferredRule
+    GArray *waivers;         // Waiver
+    int test_count;          // distinct tests, the unattributed ones included
+    gboolean lacks_op_list;  // the rows come only from the backends themselves
+    const char *fitting_ops; // optional: the dialect to suggest for --ops
     GStringChunk *strings;
 } Report;
 
@@ -141,6 +172,8 @@ const char *report_printf(Report *report, const char *format, ...) G_GNUC_PRINTF
 
 // Add every backend before the first row. A new row's cells are all missing.
 Backend *report_add_backend(Report *report, const char *name);
+// Gives the backend a reference to `logic`, in place of its empty one.
+void backend_set_logic(Backend *backend, Logic *logic);
 Row *report_add_row(Report *report, const char *name, const char *class);
 void report_sort_rows(Report *report);
 
@@ -148,6 +181,9 @@ void report_sort_rows(Report *report);
 Row *report_find_row(const Report *report, const char *name);
 // -1 where there is none.
 int report_find_backend(const Report *report, const char *name);
+
+// Whether it works only as far as is known: a kernel that it names was not found, or not followed.
+gboolean cell_is_assumed(const Cell *cell);
 
 // Supported or partial.
 gboolean status_works(Status status);

@@ -1,0 +1,156 @@
+// Walks over a diagram: its subjects, taking some of them out, and copies.
+#include "logic/diagram.h"
+
+static void collect(Logic *logic, Cond a, GArray *nodes) {
+    if (is_constant(a) || logic->nodes[a].stamp == logic->stamp)
+        return;
+    logic->nodes[a].stamp = logic->stamp;
+    for (guint i = 0; i < logic->nodes[a].count; i++)
+        collect(logic, edge_of(logic, a, i).child, nodes);
+    g_array_append_val(nodes, a);
+}
+
+GArray *diagram_nodes(Logic *logic, Cond a, Cond b) {
+    GArray *nodes = g_array_new(FALSE, FALSE, sizeof(Cond));
+    logic->stamp++;
+    collect(logic, a, nodes);
+    collect(logic, b, nodes);
+    return nodes;
+}
+
+GPtrArray *diagram_variables(Logic *logic, Cond a, Cond b) {
+    g_autoptr(GArray) nodes = diagram_nodes(logic, a, b);
+    GPtrArray *variables = g_ptr_array_new();
+    for (guint i = 0; i < nodes->len; i++) {
+        Variable *variable = variable_of(logic, g_array_index(nodes, Cond, i));
+        if (variable->stamp != logic->stamp)
+            g_ptr_array_add(variables, variable);
+        variable->stamp = logic->stamp;
+    }
+    g_ptr_array_sort(variables, variable_compare);
+    return variables;
+}
+
+GArray *logic_subjects(Logic *logic, Cond a) {
+    g_autoptr(GPtrArray) variables = diagram_variables(logic, a, COND_FALSE);
+    GArray *subjects = g_array_sized_new(FALSE, FALSE, sizeof(Subject), variables->len);
+    for (guint i = 0; i < variables->len; i++)
+        g_array_append_val(subjects, ((Variable *)variables->pdata[i])->subject);
+    return subjects;
+}
+
+static Cond reduce(Logic *logic, Cond a, FateFunc fate, void *data) {
+    if (is_constant(a))
+        return a;
+    if (logic->nodes[a].stamp == logic->stamp)
+        return logic->nodes[a].memo;
+    gint64 value = 0;
+    Cond result = COND_FALSE;
+    guint count = logic->nodes[a].count, base = logic->pending.count;
+    switch (fate(variable_of(logic, a), &value, data)) {
+    case FATE_IS_FIXED:
+        result = reduce(logic, diagram_child(logic, a, value), fate, data);
+        break;
+    case FATE_IS_FORGOTTEN:
+        for (guint i = 0; i < count && result != COND_TRUE; i++)
+            result = logic_or(logic, result, reduce(logic, edge_of(logic, a, i).child, fate, data));
+        break;
+    case FATE_STAYS:
+        for (guint i = 0; i < count; i++) {
+            Edge edge = edge_of(logic, a, i);
+            diagram_push(logic, base, edge.most, reduce(logic, edge.child, fate, data));
+        }
+        result = diagram_finish(logic, base, logic->nodes[a].level);
+        break;
+    }
+    logic->nodes[a].stamp = logic->stamp;
+    logic->nodes[a].memo = result;
+    return result;
+}
+
+Cond diagram_reduce(Logic *logic, Cond a, FateFunc fate, void *data) {
+    logic->stamp++;
+    return reduce(logic, a, fate, data);
+}
+
+static Fate forget_kinds(const Variable *variable, gint64 *value G_GNUC_UNUSED, void *abouts) {
+    return (*(guint *)abouts >> variable->subject.about & 1) != 0 ? FATE_IS_FORGOTTEN : FATE_STAYS;
+}
+
+Cond logic_forget(Logic *logic, Cond a, guint abouts) {
+    return diagram_reduce(logic, a, forget_kinds, &abouts);
+}
+
+typedef struct {
+    const Variable *variable;
+    gint64 value;
+} Assumption;
+
+static Fate fix_one(const Variable *variable, gint64 *value, void *data) {
+    const Assumption *assumption = data;
+    *value = assumption->value;
+    return variable == assumption->variable ? FATE_IS_FIXED : FATE_STAYS;
+}
+
+Cond logic_assume(Logic *logic, Cond a, Subject subject, gboolean value) {
+    Cond atom = logic_holds(logic, subject);
+    if (is_constant(atom))
+        return a;
+    return diagram_reduce(logic, a, fix_one, &(Assumption){variable_of(logic, atom), value != FALSE});
+}
+
+static Cond copy_literal(Logic *to, Logic *from, Cond literal, GHashTable *texts) {
+    const Variable *source = variable_of(from, literal);
+    Subject subject = source->subject;
+    if (texts != NULL && subject.about == ABOUT_OPAQUE && g_hash_table_contains(texts, subject.text))
+        subject.text = g_hash_table_lookup(texts, subject.text);
+    if (source->sort == SORT_WORD) {
+        g_autoptr(GPtrArray) words = g_ptr_array_new();
+        add_named_words(from, literal, words);
+        Cond named = COND_FALSE;
+        for (guint i = 0; i < words->len; i++)
+            named = logic_or(to, named, logic_is(to, subject, words->pdata[i]));
+        return literal_is_open(from, literal) ? logic_not(to, named) : named;
+    }
+    guint base = to->pending.count;
+    for (guint i = 0; i < from->nodes[literal].count; i++) {
+        Edge edge = edge_of(from, literal, i);
+        diagram_push(to, base, edge.most, edge.child);
+    }
+    return diagram_finish(to, base, variable_find(to, subject, source->sort)->level);
+}
+
+static int compare_levels(const void *a, const void *b) {
+    guint64 first = (*(Variable *const *)a)->level, second = (*(Variable *const *)b)->level;
+    return first < second ? -1 : first > second;
+}
+
+Cond logic_copy_renamed(Logic *to, Logic *from, Cond a, GHashTable *texts) {
+    if (is_constant(a))
+        return a;
+    // The copy is small where it can keep the order.
+    g_autoptr(GPtrArray) variables = diagram_variables(from, a, COND_FALSE);
+    g_ptr_array_sort(variables, compare_levels);
+    for (guint i = 0; i < variables->len; i++)
+        variable_find(to, ((Variable *)variables->pdata[i])->subject,
+                      ((Variable *)variables->pdata[i])->sort);
+
+    g_autoptr(GArray) nodes = diagram_nodes(from, a, COND_FALSE);
+    for (guint n = 0; n < nodes->len; n++) {
+        Cond node = g_array_index(nodes, Cond, n), copy = COND_FALSE;
+        for (guint i = 0; i < from->nodes[node].count; i++) {
+            Cond child = edge_of(from, node, i).child;
+            if (child == COND_FALSE || !diagram_is_first_edge(from, node, i))
+                continue;
+            Cond literal = copy_literal(to, from, diagram_literal(from, node, child), texts);
+            copy = logic_or(to, copy,
+                            logic_and(to, literal, child == COND_TRUE ? child : from->nodes[child].memo));
+        }
+        from->nodes[node].memo = copy;
+    }
+    return from->nodes[a].memo;
+}
+
+Cond logic_copy(Logic *to, Logic *from, Cond a) {
+    return to == from ? a : logic_copy_renamed(to, from, a, NULL);
+}

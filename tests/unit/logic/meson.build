@@ -1,0 +1,5 @@
+sources = files(
+  'examples.c',
+  'properties.c',
+  'world.c',
+)
