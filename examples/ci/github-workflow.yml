@@ -39,4 +39,5 @@ jobs:
         if: github.event_name == 'pull_request'
         run: >
           opcov diff HEAD^ HEAD --fail-on-regression
+          --link-base "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/blob/$GITHUB_SHA"
           --format text --format markdown="$GITHUB_STEP_SUMMARY"

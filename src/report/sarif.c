@@ -80,7 +80,8 @@ static void put_result(JsonWriter *writer, const Annotation *annotation) {
     put_text(writer, "message", message);
     put_location(writer, annotation);
     put_open_line(writer, "partialFingerprints", '{');
-    put_string(writer, "primaryLocationLineHash", annotation->fingerprint);
+    // GitHub's primaryLocationLineHash is a hash of the source text, which its upload step adds.
+    put_string(writer, "opcovIdentity/v1", annotation->fingerprint);
     put_close(writer, '}');
     put_close(writer, '}');
 }

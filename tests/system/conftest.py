@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import Any, Iterator
 
 import pytest
 from support import write_odd_project, write_project
@@ -12,3 +13,11 @@ def project(tmp_path: Path) -> Path:
 @pytest.fixture
 def odd_project(tmp_path: Path) -> Path:
     return write_odd_project(tmp_path / "project")
+
+
+@pytest.fixture(scope="module")
+def browser() -> Iterator[Any]:
+    from chromium import open_chromium  # Loading selenium takes longer than most files' tests.
+
+    with open_chromium() as driver:
+        yield driver

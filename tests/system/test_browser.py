@@ -2,10 +2,10 @@
 
 import json
 from pathlib import Path
-from typing import Any, Iterator
+from typing import Any
 
 import pytest
-from chromium import open_chromium
+from chromium import assert_readable, emulate, is_in_view
 from selenium import webdriver
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
@@ -16,14 +16,9 @@ pytestmark = pytest.mark.slow
 Browser = Any
 
 
-@pytest.fixture(scope="module")
-def browser() -> Iterator[Browser]:
-    with open_chromium() as driver:
-        yield driver
-
-
-def show(browser: Browser, folder: Path) -> None:
-    browser.get((folder / "report.html").as_uri())
+def show(browser: Browser, folder: Path, view: str = "") -> None:
+    browser.get("about:blank")
+    browser.get((folder / "report.html").as_uri() + view)
     assert browser.get_log("browser") == []
     assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
 
@@ -32,12 +27,13 @@ def find(browser: Browser, selector: str) -> Any:
     return browser.find_element("css selector", selector)
 
 
+def shown(browser: Browser, selector: str) -> list[str]:
+    script = "return [...document.querySelectorAll(arguments[0])].filter(n => n.offsetHeight).map(n => n.textContent)"
+    return list(browser.execute_script(script, selector))
+
+
 def shown_ops(browser: Browser) -> list[str]:
-    return list(
-        browser.execute_script(
-            "return [...document.querySelectorAll('tbody th')].filter(op => op.offsetHeight).map(op => op.textContent)"
-        )
-    )
+    return shown(browser, "tbody:not(#unsure) th")
 
 
 def press(browser: Browser, *keys: str) -> str:
@@ -46,36 +42,102 @@ def press(browser: Browser, *keys: str) -> str:
     return str(find(browser, "#evidence h2").text)
 
 
-def test_search_and_filters(browser: Browser, project: Path) -> None:
-    cases = "case TYPE_F16: half_tanh(node); break; case TYPE_F32: float_tanh(node); break;"
-    typed = f"switch (node->type) {{ {cases} default: abort(); }}"
-    write(project / "npu/ops.c", backend_source(OPS[:-2], {"tanh": typed}))
+def typed(op: str, *dtypes: str) -> str:
+    cases = "".join(f"case TYPE_{dtype}: {op}_{dtype.lower()}(node); break; " for dtype in dtypes)
+    return f"switch (node->type) {{ {cases}default: abort(); }}"
+
+
+@pytest.fixture
+def page(project: Path) -> Path:
+    bodies = {"tanh": typed("tanh", "F16", "F32"), "exp": typed("exp", "F16", "BF16"), "log": typed("log", "F32")}
+    write(project / "npu/ops.c", backend_source(OPS[:-2], bodies))
     scan(project, "-o", "report.html")
-    cases_of_filters: list[tuple[dict[str, str], list[str]]] = [
-        ({}, sorted(OPS)),
-        ({"status": "gap"}, ["neg", "sinh"]),
-        ({"status": "missing", "backend": "cpu"}, []),
-        ({"class": "binary"}, ["add", "div", "mul", "sub"]),
-        ({"dtype": "f16"}, ["tanh"]),
-    ]
-    for filters, ops in cases_of_filters:
-        show(browser, project)
-        for name, value in filters.items():
-            Select(find(browser, f"[name={name}]")).select_by_value(value)
-        assert shown_ops(browser) == ops and find(browser, "output").text == f"{len(ops)} of {len(OPS)} ops"
+    return project
+
+
+@pytest.mark.parametrize("filters, ops", [
+    ({}, sorted(OPS)),
+    ({"status": "gap"}, ["neg", "sinh"]),
+    ({"class": "binary"}, ["add", "div", "mul", "sub"]),
+    ({"has": "f16"}, ["exp", "tanh"]),
+    ({"has": "f16", "lacks": "bf16"}, ["tanh"]),
+    ({"lacks": "f16"}, ["log"]),
+])
+def test_filters(browser: Browser, page: Path, filters: dict[str, str], ops: list[str]) -> None:
+    show(browser, page)
+    for name, value in filters.items():
+        Select(find(browser, f"[name={name}]")).select_by_value(value)
+    assert shown_ops(browser) == ops and find(browser, "output").text.startswith(f"{len(ops)} of {len(OPS)} ops")
+
+
+def test_unknown_dtypes_are_counted_and_shown_apart(browser: Browser, page: Path) -> None:
+    show(browser, page, "#show=npu&has=f16&lacks=bf16")
+    assert shown(browser, "#unsure [scope=row]") == sorted(set(OPS[:-2]) - {"tanh", "exp", "log"})
+    assert find(browser, "output").text == "1 of 12 ops; dtypes are not known in 7 cells, so 7 more may match"
+
+
+@pytest.mark.parametrize("text, ops", [
+    ("S_I", ["sigmoid", "sin", "sinh", "asin"]),
+    ("sin", ["sin", "sinh", "asin"]),
+    ("logistic", ["sigmoid"]),
+    ("launch_mul", ["mul"]),
+    ("launch_sq", ["sqrt"]),
+])
+def test_search_ranks_its_matches(browser: Browser, project: Path, text: str, ops: list[str]) -> None:
+    write(project / "cpu/ops.c", backend_source([*OPS, "asin", "sin"]))
+    scan(project, "-o", "report.html")
     show(browser, project)
-    find(browser, "[name=search]").send_keys("S_I")
-    assert shown_ops(browser) == ["sigmoid", "sinh"]
+    find(browser, "[name=search]").send_keys(text)
+    assert shown_ops(browser)[:len(ops)] == ops and "add" not in shown_ops(browser)
+
+
+def test_comparing_backends_hides_the_others(browser: Browser, project: Path) -> None:
+    scan(project, "--backend=dsp=cpu", "-o", "report.html")
+    show(browser, project)
+    for selector in ["[value=dsp]", "[value=npu]", "[name=differ]"]:
+        find(browser, selector).click()
+    assert sorted(shown(browser, "thead th")[1:-2]) == ["dsp", "npu"] and shown_ops(browser) == ["neg", "sinh"]
+    assert len(shown(browser, "tbody td:not(.aside)")) == 4
+
+
+def test_the_address_holds_the_view_and_back_undoes_a_step(browser: Browser, page: Path) -> None:
+    def view() -> tuple[list[str], list[str], str]:
+        return shown(browser, "thead th"), shown_ops(browser), press(browser)
+
+    show(browser, page)
+    views = [view()]
+    for act in [
+        lambda: find(browser, "[name=search]").send_keys("sin"),
+        lambda: find(browser, "td.missing").click(),
+        lambda: find(browser, "[value=npu]").click(),
+        lambda: find(browser, "form button").click(),
+    ]:
+        act()
+        views.append(view())
+        assert views[-1] != views[-2]
+    for earlier in views[-2:1:-1]:
+        browser.back()
+        WebDriverWait(browser, 20).until(lambda _: view() == earlier)
+    find(browser, "header a").click()
+    address = browser.current_url
+    for earlier in views[1::-1]:
+        browser.back()
+        WebDriverWait(browser, 20).until(lambda _: view() == earlier)
+    show(browser, page, address[address.index("#"):])
+    assert view() == views[2]
 
 
 def test_the_keyboard_reaches_every_cell(browser: Browser, project: Path) -> None:
     scan(project, "-o", "report.html")
     show(browser, project)
-    assert press(browser, "/", Keys.TAB * 5, Keys.DOWN, Keys.RIGHT) == "div in npu supported"
+    assert press(browser, "/", Keys.TAB * 7, Keys.DOWN, Keys.RIGHT) == "div in npu supported"
     assert press(browser, Keys.PAGE_DOWN, Keys.HOME, Keys.LEFT) == "tanh in cpu supported"
     assert press(browser, "/", "si", Keys.ENTER, Keys.DOWN, Keys.END) == "sinh in npu missing"
     assert browser.switch_to.active_element.get_attribute("aria-selected") == "true"
     assert "cpu cpu/ops.c:14" in find(browser, "#evidence").text
+    press(browser, Keys.ENTER)
+    assert browser.switch_to.active_element.get_attribute("id") == "evidence"
+    assert press(browser, Keys.ESCAPE, Keys.LEFT) == "sinh in cpu supported"
 
 
 def test_a_finding_and_an_address_lead_to_their_cell(browser: Browser, project: Path) -> None:
@@ -92,6 +154,20 @@ def test_a_finding_and_an_address_lead_to_their_cell(browser: Browser, project: 
     assert press(browser) == "sinh in npu missing"
 
 
+def test_a_finding_about_tests_leads_to_the_backend_that_has_the_op(browser: Browser, project: Path) -> None:
+    write(project / "cpu/ops.c", backend_source(op for op in OPS if op != "log"))
+    scan(project, "-o", "report.html")
+    show(browser, project)
+    find(browser, "#findings a").click()
+    WebDriverWait(browser, 20).until(lambda _: press(browser) == "log in npu supported")
+
+
+def test_it_names_the_project_and_its_inferred_rules(browser: Browser, page: Path) -> None:
+    show(browser, page)
+    assert browser.title == find(browser, "h1").text == "Op coverage of project"
+    assert "OP_{op}" in find(browser, "#rules").text and "npu/ops.c:" in find(browser, "#rules").text
+
+
 def test_a_cell_shows_its_source_as_text_and_links_to_it(browser: Browser, odd_project: Path) -> None:
     opcov(odd_project, "scan", "--only-backend", ODD_BACKEND, "--link-base", "tree/main", "-o", "report.html")
     show(browser, odd_project)
@@ -103,19 +179,13 @@ def test_a_cell_shows_its_source_as_text_and_links_to_it(browser: Browser, odd_p
     assert browser.execute_script("return [document.scripts.length, document.images.length]") == [2, 0]
 
 
-def test_each_status_has_a_word_of_its_own_and_enough_contrast(browser: Browser, project: Path) -> None:
-    def luminance(colour: str) -> float:
-        parts = [int(part) / 255 for part in colour.strip("rgba()").split(",")[:3]]
-        linear: list[float] = [part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in parts]
-        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
-
-    scan(project, "-o", "report.html")
-    show(browser, project)
-    marks = browser.find_elements("css selector", "#legend b:not(.flagged)")
-    assert len({mark.text for mark in marks}) == 6
-    for mark in marks:
-        dark, light = sorted(luminance(mark.value_of_css_property(name)) for name in ["color", "background-color"])
-        assert light / dark >= 4.5, mark.text
+@pytest.mark.parametrize("width", [320, 1400])
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_all_text_is_readable(browser: Browser, page: Path, width: int, scheme: str) -> None:
+    with emulate(browser, width, scheme):
+        show(browser, page, "#has=f16&op=tanh&backend=npu")
+        assert len(set(shown(browser, "#legend b:not(.flagged, .assumed)"))) == 6
+        assert_readable(browser)
 
 
 def test_500_ops_by_12_backends(browser: Browser, tmp_path: Path) -> None:
@@ -134,4 +204,8 @@ def test_500_ops_by_12_backends(browser: Browser, tmp_path: Path) -> None:
     )
     show(browser, tmp_path)
     assert shown_ops(browser) == names
-    assert press(browser, "/", names[-1], Keys.ENTER, Keys.PAGE_DOWN, Keys.END).startswith(f"{names[-1]} in b")
+    for width in [375, 1400]:
+        with emulate(browser, width, "light"):
+            show(browser, tmp_path, f"#op={names[-30]}&backend=b10")
+            assert press(browser, Keys.PAGE_DOWN, Keys.PAGE_DOWN, Keys.END).startswith(f"{names[-1]} in b")
+            assert is_in_view(browser, "#evidence h2") and is_in_view(browser, "[aria-selected]")

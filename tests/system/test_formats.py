@@ -98,6 +98,7 @@ def test_sarif_and_gitlab_name_paths_from_the_repository_root(project: Path) -> 
         [location] = result["locations"]
         assert location["physicalLocation"]["artifactLocation"]["uri"] == issue["location"]["path"]
         assert (project.parent / issue["location"]["path"]).is_file() and issue["location"]["lines"]["begin"] > 0
+        assert result["partialFingerprints"] == {"opcovIdentity/v1": issue["fingerprint"]}
         assert sarif["tool"]["driver"]["rules"][result["ruleIndex"]]["id"] == result["ruleId"]
 
 
