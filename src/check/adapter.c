@@ -95,10 +95,10 @@ static gboolean sort_sources(Adapter *adapter, GError **error) {
     subject->included = included ? subject_safe_path(included) : NULL;
     const char *file = includes_cpp(adapter) ? "adapter.cpp" : "adapter.c";
     adapter->path = g_build_filename(adapter->toolchain->folder, file, NULL);
-    g_ptr_array_add(subject->sources, adapter->path);
+    words_take(subject->sources, adapter->path);
     for (char **source = sources; source != NULL && *source != NULL; source++)
         if (g_strcmp0(*source, included) != 0 && !is_header(*source) && !toolchain_is_shared_library(*source))
-            g_ptr_array_add(subject->sources, subject_safe_path(*source));
+            words_take(subject->sources, subject_safe_path(*source));
     return TRUE;
 }
 
@@ -109,10 +109,10 @@ static const char *parameter_name(const Kernel *kernel, guint index) {
 // Appends the C expression for one word of a signature.
 static gboolean append_argument(GString *call, const Subject *subject, const char *word, gboolean keeps_const,
                                 GError **error) {
-    const Operands *operands = &subject->operands;
+    const Interface *interface = &subject->interface;
     Suggestion suggestion = suggestion_for(word);
-    for (int i = 0; i < operands->input_count; i++)
-        if (g_str_equal(word, operands->inputs[i].name)) {
+    for (int i = 0; i < interface->input_count; i++)
+        if (g_str_equal(word, interface->operands[i].name)) {
             g_string_append_printf(call, "%sopcov_%s", keeps_const ? "" : "(opcov_element *)", word);
             return TRUE;
         }
@@ -132,13 +132,13 @@ static gboolean append_argument(GString *call, const Subject *subject, const cha
     else
         return suggestion_fail(&suggestion, error,
                                "--signature: \"%s\" is not n, bytes, %s, y, a number or a parameter of %s",
-                               word, operands->input_count == 1 ? "x" : "a, b", subject->kernel->op);
+                               word, interface->input_count == 1 ? "x" : "a, b", subject->kernel->op);
     return TRUE;
 }
 
 static gboolean append_call(GString *out, Adapter *adapter, const char *signature, gboolean keeps_const,
                             GError **error) {
-    const Operands *operands = &adapter->subject->operands;
+    const Interface *interface = &adapter->subject->interface;
     g_auto(GStrv) words = g_strsplit(signature, ",", -1);
     for (char **word = words; *word != NULL; word++)
         g_strstrip(*word);
@@ -150,14 +150,15 @@ static gboolean append_call(GString *out, Adapter *adapter, const char *signatur
         return fail(error, "--signature must name the output, y, or start with vector or scalar");
 
     g_autoptr(GString) call = g_string_new(NULL);
-    for (int i = 0; by_value && i < operands->input_count; i++)
-        g_string_append_printf(call, "%sOPCOV_%s(opcov_%s)", i ? ", " : "", unit, operands->inputs[i].name);
+    for (int i = 0; by_value && i < interface->input_count; i++)
+        g_string_append_printf(call, "%sOPCOV_%s(opcov_%s)", i ? ", " : "", unit,
+                               interface->operands[i].name);
     for (char **word = words + by_value; *word != NULL; word++) {
         g_string_append(call, call->len > 0 ? ", " : "");
         if (!append_argument(call, adapter->subject, *word, keeps_const, error))
             return FALSE;
     }
-    const char *first = operands->inputs[0].name;
+    const char *first = interface->operands[0].name;
     if (by_value)
         g_string_append_printf(out, "OPCOV_EACH_%s(", unit);
     else if (!g_strv_contains(list, first)) // It works in place.
@@ -192,7 +193,7 @@ static GPtrArray *usual_signatures(const Subject *subject) {
     g_autoptr(GString) parameters = g_string_new(NULL);
     for (guint i = 0; i < subject->kernel->parameters->len; i++)
         g_string_append_printf(parameters, ",%s", parameter_name(subject->kernel, i));
-    gboolean is_unary = subject->operands.input_count == 1;
+    gboolean is_unary = subject->interface.input_count == 1;
     GPtrArray *signatures = words_new();
     for (int with = parameters->len > 0; with >= 0; with--)
         for (size_t i = 0; i < G_N_ELEMENTS(USUAL) - !is_unary; i++) {
@@ -273,7 +274,7 @@ static void describe(Adapter *adapter) {
     template_set(values, "element", "%s", is_half ? "__fp16" : is_float ? "float" : "int32_t");
     template_set(values, "suffix", "%s", is_half || is_float ? dtype : "s32");
     template_set(values, "inputs", "const opcov_element *opcov_%s",
-                 subject->operands.input_count == 1 ? "x" : "a, const opcov_element *opcov_b");
+                 subject->interface.input_count == 1 ? "x" : "a, const opcov_element *opcov_b");
     template_set(values, "defaults", "%s", defaults->str);
     template_set(values, "parameters", "%s", defaults->len > 0 ? ", const float *opcov_parameters" : "");
     template_set(

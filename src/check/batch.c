@@ -25,7 +25,7 @@ Batch *batch_new(const CheckRequest *request, GError **error) {
 
 cJSON *batch_report(const Batch *batch, int schema) {
     const Toolchain *toolchain = batch->toolchain;
-    g_autofree char *flags = g_strjoinv(" ", (char **)toolchain->kernel_flags->pdata);
+    g_autofree char *flags = g_strjoinv(" ", words_of(toolchain->kernel_flags));
     cJSON *report = cJSON_CreateObject();
     cJSON_AddNumberToObject(report, "schema", schema);
     json_add_text(report, "runner", toolchain->runner_name);

@@ -3,6 +3,7 @@
 #include "check/batch.h"
 #include "check/model.h"
 #include "check/result.h"
+#include "check/shapes.h"
 #include "check/trace.h"
 
 #include <math.h>
@@ -138,6 +139,7 @@ cJSON *bench_run(const CheckRequest *request, GError **error) {
         *error == NULL &&
         (batch->builder = builder_new(request, batch->toolchain, 1U << MODE_BENCH, error)) != NULL &&
         // Timed programs would slow each other down.
-        batch_run(batch, "measuring", traced ? request->jobs : 1, bench_kernel, report, error);
+        batch_run(batch, "measuring", traced ? request->jobs : 1, bench_kernel, report, error) &&
+        shapes_settle(report, request, error);
     return ran ? g_steal_pointer(&report) : NULL;
 }

@@ -3,18 +3,30 @@
 #include "base/embedded.h"
 #include "base/file.h"
 #include "check/interrupt.h"
+#include "scaffold/library.h"
 
 #include <string.h>
 
-static gboolean unpack(const char *build_folder, const char *prefix, const char *suffix, GError **error) {
+// Lays the built-in files under `prefix` out as they are under rules/.
+static gboolean unpack(const char *build_folder, const char *prefix, GError **error) {
     for (const EmbeddedFile *file = NULL; (file = embedded_next(prefix, file)) != NULL;) {
         g_autofree char *path = g_build_filename(build_folder, file->path + strlen("kernels/"), NULL);
         g_autofree char *folder = g_path_get_dirname(path);
         g_mkdir_with_parents(folder, 0700);
-        if (g_str_has_suffix(path, suffix) && !file_write(path, file->text, error))
+        if (!file_write(path, file->text, error))
             return FALSE;
     }
     return TRUE;
+}
+
+static gboolean unpack_harness(const char *build_folder, GError **error) {
+    for (const char *const *root = LIBRARY_ROOTS; *root != NULL; root++) {
+        g_autofree char *shapes = g_strconcat(*root, "shapes/", NULL),
+                        *trials = g_strconcat(*root, "trials/", NULL);
+        if (!unpack(build_folder, shapes, error) || !unpack(build_folder, trials, error))
+            return FALSE;
+    }
+    return unpack(build_folder, "kernels/harness/", error);
 }
 
 BuildFolder *build_folder_new(GError **error) {
@@ -26,9 +38,7 @@ BuildFolder *build_folder_new(GError **error) {
         return NULL;
     }
     g_autoptr(BuildFolder) build_folder = g_canonicalize_filename(made, NULL);
-    gboolean unpacked = unpack(build_folder, "kernels/harness/", "", error) &&
-                        unpack(build_folder, "kernels/shaped/", ".h", error);
-    return unpacked ? g_steal_pointer(&build_folder) : NULL;
+    return unpack_harness(build_folder, error) ? g_steal_pointer(&build_folder) : NULL;
 }
 
 void build_folder_free(BuildFolder *build_folder) {

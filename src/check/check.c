@@ -3,6 +3,7 @@
 #include "check/exhaustive.h"
 #include "check/result.h"
 #include "check/session.h"
+#include "check/shapes.h"
 
 #include <math.h>
 
@@ -59,10 +60,14 @@ static void record_request(cJSON *report, const CheckRequest *request) {
 static void add_repeat_commands(cJSON *report, const CheckRequest *request) {
     cJSON *result;
     cJSON_ArrayForEach(result, json_get(report, "kernels")) {
-        g_autofree char *command = g_strdup_printf("%s --op %s --dtype %s", request->command,
-                                                   json_string(result, "op"), json_string(result, "dtype"));
+        g_autoptr(GString) command = g_string_new(request->command);
+        g_string_append_printf(command, " --op %s --dtype %s", json_string(result, "op"),
+                               json_string(result, "dtype"));
+        g_auto(GStrv) shapes = json_strings(request->shapes ? json_get(result, "shapes") : NULL);
+        for (char **shape = shapes; *shape != NULL; shape++)
+            g_string_append_printf(command, " --shape='%s'", *shape);
         if (result_has_status(result, "fail"))
-            json_add_text((cJSON *)json_get(result, "failure"), "repeat", command);
+            json_add_text((cJSON *)json_get(result, "failure"), "repeat", command->str);
     }
 }
 
@@ -77,6 +82,7 @@ cJSON *check_run(const CheckRequest *request, GError **error) {
     record_request(report, request);
     if ((batch->builder = builder_new(request, batch->toolchain, modes, error)) == NULL ||
         !batch_run(batch, "checking", request->jobs, check_kernel, report, error) ||
+        !shapes_settle(report, request, error) ||
         (request->exhaustive && !exhaustive_run(batch, json_get(report, "kernels"), error)))
         return NULL;
     add_repeat_commands(report, request);

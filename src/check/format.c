@@ -65,7 +65,6 @@ static void describe_failure(Row *row, const cJSON *failure) {
         g_autofree char *value = value_text(failure, *key);
         add_detail(row, g_str_equal(*key, "want") ? "wanted" : *key, value);
     }
-    add_detail(row, "repeat", json_string(failure, "repeat"));
 }
 
 static Row row_of(const cJSON *result) {
@@ -83,12 +82,20 @@ static Row row_of(const cJSON *result) {
         .worst = result_number(result, "max_ulp") <= 0
                      ? g_strdup("-")
                      : g_strconcat(input ? input : "", input && setting ? ", " : "", setting, NULL),
-        .details = g_ptr_array_new_null_terminated(1, g_free, TRUE),
+        .details = g_ptr_array_new_with_free_func(g_free),
     };
     if (result_has_status(result, "fail"))
         describe_failure(&row, json_get(result, "failure"));
-    else
+    const cJSON *failure;
+    cJSON_ArrayForEach(failure, json_get(result, "other_failures")) {
+        describe_failure(&row, failure);
+    }
+    if (result_has_status(result, "fail")) {
+        add_detail(&row, "good for", json_string(result, "good_range"));
+        add_detail(&row, "repeat", json_string(json_get(result, "failure"), "repeat"));
+    } else {
         add_detail(&row, "todo", json_string(result, "reason"));
+    }
     add_detail(&row, "called as", json_string(result, "signature"));
     add_detail(&row, "swept on", json_string(json_get(result, "exhaustive"), "runner"));
     g_auto(GStrv) notes = json_strings(json_get(result, "notes"));

@@ -7,11 +7,10 @@
 
 // C's Annex F, or IEEE 754 itself, fixes the sign of a zero result of these.
 static const char *const SIGNED_ZERO_OPS[] = {
-    "abs",   "acos",       "acosh",    "add",    "asin",   "asinh", "atan",      "atan2",
-    "atanh", "ceil",       "copysign", "div",    "erf",    "exp",   "exp2",      "expm1",
-    "floor", "log",        "log1p",    "log2",   "mul",    "neg",   "pow",       "reciprocal",
-    "round", "round_away", "rsqrt",    "select", "sin",    "sinh",  "sqrt",      "square",
-    "sub",   "tan",        "tanh",     "trunc",  "concat", "pad",   "transpose", NULL};
+    "abs",      "acos", "acosh",  "add", "asin",       "asinh", "atan",       "atan2", "atanh",  "ceil",
+    "copysign", "div",  "erf",    "exp", "exp2",       "expm1", "floor",      "hypot", "log",    "log1p",
+    "log2",     "mul",  "neg",    "pow", "reciprocal", "round", "round_away", "rsqrt", "select", "sin",
+    "sinh",     "sqrt", "square", "sub", "tan",        "tanh",  "trunc",      NULL};
 
 typedef struct {
     const Subject *subject;
@@ -51,18 +50,18 @@ static void add_entry(Glue *glue, const char *field, const char *suffix, const c
 }
 
 static char *elementwise_arguments(const Subject *subject, int scalar) {
-    const Operands *operands = &subject->operands;
+    const Interface *interface = &subject->interface;
     GString *arguments = g_string_new("a->n");
-    for (int i = 0; i < operands->input_count; i++)
+    for (int i = 0; i < interface->input_count; i++)
         if (i == scalar)
             g_string_append(arguments, ", a->scalar");
         else
-            g_string_append_printf(arguments, ", a->in[%d]", i);
-    g_string_append(arguments, ", a->out");
-    for (int i = 0; operands->output.dtype->quantized && i <= operands->input_count; i++)
+            g_string_append_printf(arguments, ", a->at[%d]", i);
+    g_string_append(arguments, ", a->at[OUTPUT]");
+    for (int i = 0; interface_output(interface)->dtype->quantized && i <= interface->input_count; i++)
         g_string_append_printf(arguments, ", (struct %s_quantization){QUANTIZATION(a, %d)}", subject->prefix,
                                i);
-    g_string_append(arguments, subject->kernel->parameters->len > 0 ? ", a->params" : "");
+    g_string_append(arguments, subject->kernel->parameters->len > 0 ? ", a->at[PARAMS]" : "");
     return g_string_free(arguments, FALSE);
 }
 
@@ -89,7 +88,7 @@ static void add_stepwise(Glue *glue) {
                            "%s%s\nstatic double opcov_call_stepwise(const double *x, const void *params) {\n"
                            "    return %s_exact(x[0]%s",
                            subject->stepwise->includes, subject->stepwise->code, subject->kernel->op,
-                           subject->operands.input_count == 2 ? ", x[1]" : "");
+                           subject->interface.input_count == 2 ? ", x[1]" : "");
     for (guint i = 0; i < parameters->len; i++)
         g_string_append_printf(glue->functions,
                                ", params ? ((const float *)params)[%u] : subject.parameters[%u].value", i, i);
@@ -99,12 +98,12 @@ static void add_stepwise(Glue *glue) {
 
 static void describe_elementwise(Glue *glue) {
     const Subject *subject = glue->subject;
-    const Operands *operands = &subject->operands;
+    const Interface *interface = &subject->interface;
     const GArray *parameters = subject->kernel->parameters;
     g_autofree char *arguments = elementwise_arguments(subject, -1);
     add_entry(glue, "kernel", "neon", arguments);
     add_entry(glue, "reference", "ref", arguments);
-    if (operands->input_count == 2 && operands->inputs[0].dtype->scalar != NULL)
+    if (interface->input_count == 2 && interface->operands[0].dtype->scalar != NULL)
         add_scalar_forms(glue);
     if (subject->stepwise != NULL)
         add_stepwise(glue);
@@ -113,14 +112,14 @@ static void describe_elementwise(Glue *glue) {
                            "static double opcov_call_exact(const double *x, const void *params) {\n"
                            "    return %s_exact(",
                            glue->stem);
-    for (int i = 0; i < operands->input_count; i++) {
+    for (int i = 0; i < interface->input_count; i++) {
         g_string_append_printf(glue->functions, "%sx[%d]", i ? ", " : "", i);
-        set_type(glue, i, operands->inputs[i].dtype->name);
+        set_type(glue, i, interface->operands[i].dtype->name);
     }
     g_string_append_printf(glue->functions, "%s);\n}\n", parameters->len > 0 ? ", params" : "");
     g_string_append(glue->fields, "    .exact = opcov_call_exact,\n");
-    set_type(glue, -1, operands->output.dtype->name);
-    set_number(glue, "input_count", operands->input_count);
+    set_type(glue, -1, interface_output(interface)->dtype->name);
+    set_number(glue, "input_count", interface->input_count);
     set_number(glue, "parameter_count", parameters->len);
     for (guint i = 0; i < parameters->len; i++) {
         const KernelParameter *parameter = &g_array_index(parameters, KernelParameter, i);
@@ -128,27 +127,6 @@ static void describe_elementwise(Glue *glue) {
         append_number(glue->fields, parameter->value);
         g_string_append(glue->fields, "},\n");
     }
-}
-
-static void describe_shaped(Glue *glue) {
-    const Subject *subject = glue->subject;
-    const Operands *operands = &subject->operands;
-    gboolean takes_list = json_flag(subject->shaped, "list");
-    int input_count = takes_list ? (int)G_N_ELEMENTS(operands->inputs) : operands->input_count;
-    g_autoptr(GString) arguments = g_string_new("a->params");
-    for (int i = 0; i < input_count; i++) {
-        set_type(glue, i, operands->inputs[0].dtype->name);
-        if (!takes_list)
-            g_string_append_printf(arguments, ", a->in[%d]", i);
-    }
-    g_string_append(arguments,
-                    takes_list ? ", list_parts(a, (const void *[MOST_PARTS]){0}), a->out" : ", a->out");
-    add_entry(glue, "kernel", "neon", arguments->str);
-    add_entry(glue, "reference", "ref", arguments->str);
-    add_entry(glue, "shaped_exact", "exact", arguments->str);
-    set_type(glue, -1, operands->output.dtype->name);
-    set_number(glue, "input_count", input_count);
-    g_string_append_printf(glue->fields, "    .family = \"%s\",\n", subject->kernel->signature);
 }
 
 static void describe_landmarks(Glue *glue) {
@@ -173,9 +151,10 @@ static void describe_bounds(Glue *glue, const CheckRequest *request) {
     set_flag(glue, "promised", subject->promised);
     set_flag(glue, "edited", subject->kernel_edited);
     set_flag(glue, "smooth", !subject->reference_edited && subject->kernel->formula == NULL);
-    gboolean is_float = g_str_has_prefix(subject->operands.output.dtype->name, "f");
+    gboolean fixes_zero = subject->shaped ? json_flag(subject->shaped->entry, "signed_zero")
+                                          : g_strv_contains(SIGNED_ZERO_OPS, subject->kernel->op);
     set_flag(glue, "signed_zero",
-             is_float && g_strv_contains(SIGNED_ZERO_OPS, subject->kernel->op) &&
+             interface_output(&subject->interface)->dtype->is_float && fixes_zero &&
                  !g_strv_contains(allowed, "zero-sign"));
     set_flag(glue, "never_in_place", g_strv_contains(allowed, "in-place"));
     set_flag(glue, "may_read_ahead", g_strv_contains(allowed, "over-read"));
@@ -187,11 +166,14 @@ char *glue_write(const Subject *subject, const CheckRequest *request, const char
     g_autoptr(GString) functions = g_string_new(NULL);
     g_autoptr(GString) fields = g_string_new(NULL);
     Glue glue = {subject, stem, functions, fields};
-    (subject->shaped ? describe_shaped : describe_elementwise)(&glue);
+    if (subject->shaped != NULL)
+        glue_describe_shaped(subject, functions, fields);
+    else
+        describe_elementwise(&glue);
     describe_bounds(&glue, request);
     describe_landmarks(&glue);
     return g_strdup_printf(
-        "#include \"../harness/subject.h\"\n#include \"opcov_kernels.h\"\n\n#include <math.h>\n\n"
-        "%s\nconst Subject subject = {\n    .token = \"%s\",\n    .op = \"%s\",\n%s};\n",
-        functions->str, token, subject->kernel->op, fields->str);
+        "#include \"../harness/family.h\"\n#include \"opcov_kernels.h\"\n\n#include <math.h>\n\n"
+        "%s\nconst Subject subject = {\n    .token = \"%s\",\n%s};\n",
+        functions->str, token, fields->str);
 }

@@ -5,3 +5,6 @@
 
 // `token` starts each line that the program prints. Free with g_free.
 char *glue_write(const Subject *subject, const CheckRequest *request, const char *token);
+
+// A shaped op's part of it: what goes before the definition of `subject`, and its fields.
+void glue_describe_shaped(const Subject *subject, GString *functions, GString *fields);

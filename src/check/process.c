@@ -1,6 +1,8 @@
 #include "check/process.h"
 
 #include "base/error.h"
+#include "base/platform.h"
+#include "base/strings.h"
 #include "check/interrupt.h"
 
 #include <fcntl.h>
@@ -8,7 +10,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,14 +17,25 @@
 enum { POLL_MILLISECONDS = 50, LONGEST_LINE = 1 << 16, TOOL_PATIENCE = 300, MOST_TOOL_OUTPUT = 64 << 20 };
 
 GPtrArray *words_new(void) {
-    return g_ptr_array_new_null_terminated(16, g_free, TRUE);
+    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    strings_terminated(words);
+    return words;
+}
+
+char **words_of(const GPtrArray *words) {
+    return (char **)words->pdata;
+}
+
+void words_take(GPtrArray *words, char *word) {
+    g_ptr_array_add(words, word);
+    strings_terminated(words);
 }
 
 void words_add(GPtrArray *words, ...) {
     va_list more;
     va_start(more, words);
     for (const char *word; (word = va_arg(more, const char *)) != NULL;)
-        g_ptr_array_add(words, g_strdup(word));
+        words_take(words, g_strdup(word));
     va_end(more);
 }
 
@@ -43,7 +55,7 @@ typedef struct {
 
 static void set_child_up(G_GNUC_UNUSED void *context) {
     setpgid(0, 0);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    platform_end_with_parent();
     // qemu writes a core file of its own into the current folder, unless this limit forbids it.
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 }
@@ -54,7 +66,7 @@ static gboolean start(Child *child, GError **error) {
         return FALSE;
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "TMPDIR", child->process->temporary, TRUE);
     environment = g_environ_setenv(environment, "LC_ALL", "C", TRUE); // We read the compiler's messages.
-    gboolean started = g_spawn_async_with_fds(NULL, (char **)child->process->words->pdata, environment,
+    gboolean started = g_spawn_async_with_fds(NULL, words_of(child->process->words), environment,
                                               G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
                                                   G_SPAWN_STDIN_FROM_DEV_NULL | G_SPAWN_CLOEXEC_PIPES,
                                               set_child_up, NULL, &child->pid, -1, ends[1], ends[1], error);

@@ -3,10 +3,12 @@
 
 #include <glib.h>
 
-// An argument list that owns its strings and stays null-terminated.
+// An argument list that owns its strings. These functions keep it null-terminated.
 GPtrArray *words_new(void);
 void words_add(GPtrArray *words, ...) G_GNUC_NULL_TERMINATED;
 void words_extend(GPtrArray *words, char *const *more); // `more` may be NULL
+void words_take(GPtrArray *words, char *word);
+char **words_of(const GPtrArray *words);
 
 typedef enum {
     LINE_OTHER,    // it is no sign of progress

@@ -1,5 +1,6 @@
 #include "check/program.h"
 
+#include "base/embedded.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/parallel.h"
@@ -24,7 +25,9 @@ static const struct {
     {"samples", ELEMENTWISE | SWEEP},
     {"elementwise", ELEMENTWISE},
     {"shaped", SHAPED},
-    {"shapes", SHAPED | BENCH},
+    {"trial", SHAPED},
+    {"operands", SHAPED | BENCH},
+    {"sizes", SHAPED | BENCH},
     {"patterns", SHAPED | BENCH},
     {"sweep", SWEEP},
     {"call", EVERY},
@@ -45,6 +48,30 @@ static char *part_object(const Toolchain *toolchain, guint part) {
     return g_strdup_printf("%s/harness-%s.o", toolchain->folder, PARTS[part].name);
 }
 
+// Where OPCOV_CACHE keeps the part for this harness, compiler and flags; or NULL. A build for this machine's
+// own processor has no version, and is not kept.
+static char *cached_part(const Toolchain *toolchain, guint part) {
+    const char *cache = g_getenv("OPCOV_CACHE");
+    if (cache == NULL || *cache == '\0' || toolchain->version == NULL)
+        return NULL;
+    g_autoptr(GChecksum) key = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autoptr(GPtrArray) words = toolchain_command(toolchain, toolchain->flags);
+    words_add(words, toolchain->version, embedded_text("kernels/shaped/shapes/bounded.h"), NULL);
+    for (const EmbeddedFile *file = NULL; (file = embedded_next("kernels/harness/", file)) != NULL;)
+        words_add(words, file->text, NULL);
+    for (char **word = words_of(words); *word != NULL; word++)
+        g_checksum_update(key, (const guchar *)*word, (gssize)strlen(*word) + 1);
+    g_mkdir_with_parents(cache, 0777);
+    return g_strdup_printf("%s/%s-%s.o", cache, PARTS[part].name, g_checksum_get_string(key));
+}
+
+static gboolean copy_object(const char *from, const char *to) {
+    g_autofree char *bytes = NULL;
+    gsize size;
+    return from && to && g_file_get_contents(from, &bytes, &size, NULL) &&
+           g_file_set_contents(to, bytes, (gssize)size, NULL);
+}
+
 static void compile_part(guint part, void *context) {
     HarnessBuild *build = context;
     const Toolchain *toolchain = build->toolchain;
@@ -52,10 +79,17 @@ static void compile_part(guint part, void *context) {
         return;
     g_autofree char *source = g_strdup_printf("%s/../harness/%s.c", toolchain->folder, PARTS[part].name);
     g_autofree char *object = part_object(toolchain, part);
+    g_autofree char *cached = cached_part(toolchain, part);
+    if (copy_object(cached, object))
+        return;
     g_autoptr(GPtrArray) words = toolchain_command(toolchain, toolchain->flags);
     words_add(words, "-c", source, "-o", object, NULL);
     g_autoptr(GString) output = g_string_new(NULL);
-    if (toolchain_run(toolchain, words, output, &build->errors[part]) || build->errors[part] != NULL)
+    if (toolchain_run(toolchain, words, output, &build->errors[part])) {
+        copy_object(object, cached);
+        return;
+    }
+    if (build->errors[part] != NULL)
         return;
     g_autofree char *cause = toolchain_first_error(output->str);
     gboolean lacks_libc = strstr(cause, "No such file") != NULL || strstr(cause, "file not found") != NULL;
@@ -125,8 +159,10 @@ static gboolean isolate_kernel(const Builder *builder, const Subject *subject, c
                                GString *output, GError **error) {
     g_autofree char *entries =
         g_strdup_printf("--keep-global-symbol=%s_%s*_neon", subject->prefix, subject->name);
+    g_autofree char *plans =
+        g_strdup_printf("--keep-global-symbol=%s_%s_plan*", subject->prefix, subject->name);
     g_autoptr(GPtrArray) words = words_new();
-    words_add(words, builder->objcopy, "--wildcard", entries, "--remove-section=.group",
+    words_add(words, builder->objcopy, "--wildcard", entries, plans, "--remove-section=.group",
               "--rename-section=.data=opcov_data", "--rename-section=.bss=opcov_bss", object, NULL);
     return toolchain_run(builder->toolchain, words, output, error);
 }
@@ -138,22 +174,41 @@ static gboolean has_cpp(const Subject *subject) {
     return FALSE;
 }
 
+static void add_trials_file(GPtrArray *words, const Toolchain *toolchain, const char *name) {
+    for (const char *const *root = LIBRARY_ROOTS; *root != NULL; root++) {
+        g_autofree char *path = g_strdup_printf("%strials/%s.c", *root, name);
+        if (embedded_text(path) != NULL)
+            words_take(words, g_build_filename(toolchain->folder, "..", path + strlen("kernels/"), NULL));
+    }
+}
+
+// The files that draw the shape and the settings.
+static void add_trials(GPtrArray *words, const Toolchain *toolchain, const Interface *interface) {
+    if (interface->fields == NULL)
+        add_trials_file(words, toolchain, interface->trials);
+    for (int i = 0; i < interface->count; i++)
+        if (interface->operands[i].tag != NULL)
+            add_trials_file(words, toolchain, interface->operands[i].tag);
+}
+
 static gboolean link_program(const Builder *builder, const Subject *subject, Mode mode, const char *program,
                              const char *object, GString *output, GError **error) {
     const Toolchain *toolchain = builder->toolchain;
     g_autofree char *glue = g_strconcat(program, "-glue.c", NULL);
     g_autofree char *text = glue_write(subject, builder->request, builder->token);
-    g_autofree char *file = kernel_file(subject->kernel, "ref");
+    g_autofree char *file = kernel_file(subject->kernel, SIDE_REF);
     g_autofree char *reference = g_build_filename(subject->folder, file, NULL);
     g_autoptr(GPtrArray) words = toolchain_command(toolchain, toolchain->flags);
     words_add(words, "-Werror=implicit-function-declaration", "-Wl,--gc-sections", "-I", subject->folder,
               glue, reference, object, "-o", program, NULL);
     for (guint part = 0; part < G_N_ELEMENTS(PARTS); part++)
         if (PARTS[part].modes & 1U << mode)
-            g_ptr_array_add(words, part_object(toolchain, part));
+            words_take(words, part_object(toolchain, part));
+    if (subject->shaped != NULL)
+        add_trials(words, toolchain, &subject->interface);
     if (has_cpp(subject))
         words_add(words, "-lstdc++", NULL);
-    words_extend(words, (char **)toolchain->libraries->pdata);
+    words_extend(words, words_of(toolchain->libraries));
     return file_write(glue, text, error) && toolchain_run(toolchain, words, output, error);
 }
 

@@ -6,6 +6,7 @@
 typedef struct {
     const char *folder;   // of scaffolded kernels; NULL where `symbol` is given
     char **ops, **dtypes; // NULL for all
+    char **shapes;        // each as "[OP:]NAME=N,..."; may be NULL
 
     // A function of the user's own.
     char **sources;

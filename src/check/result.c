@@ -1,6 +1,7 @@
 #include "check/result.h"
 
 #include "check/session.h"
+#include "check/shapes.h"
 
 #include <math.h>
 
@@ -53,6 +54,7 @@ cJSON *result_start(const Subject *subject, const char *status) {
     cJSON *result = cJSON_CreateObject();
     json_add_text(result, "op", subject->kernel->op);
     json_add_text(result, "dtype", subject->kernel->dtype);
+    json_add_text(result, "dialect", subject->kernel->dialect);
     json_add_text(result, "status", subject->is_todo ? "todo" : status);
     if (subject->is_todo)
         json_add_text(result, "reason", "a skeleton: fill it in where it says " KERNEL_TODO_MARK);
@@ -136,7 +138,17 @@ static void add_fault(cJSON *result, const cJSON *event) {
     if (json_get(event, "error") != NULL)
         result_set(failure, "ulp", rounded_error(event, "error"));
     copy_point(failure, event);
-    set_failure(result, failure);
+    // A fault is said again once it has been narrowed down.
+    int order = (int)event_number(event, "order");
+    if (order > 0 && json_get(result, "other_failures") == NULL)
+        cJSON_AddArrayToObject(result, "other_failures");
+    cJSON *others = (cJSON *)json_get(result, "other_failures");
+    if (order <= 0)
+        set_failure(result, failure);
+    else if (order <= cJSON_GetArraySize(others))
+        cJSON_ReplaceItemInArray(others, order - 1, failure);
+    else
+        cJSON_AddItemToArray(others, failure);
 }
 
 static void absorb_worst(cJSON *result, const cJSON *other) {
@@ -192,6 +204,10 @@ double result_add_events(cJSON *result, const cJSON *events) {
             add_binades(result, event);
         } else if (event_is(event, "fault")) {
             add_fault(result, event);
+        } else if (event_is(event, "shape") && json_get(event, "text") != NULL) {
+            shapes_record(result, event);
+        } else if (event_is(event, "good") && json_get(event, "range") != NULL) {
+            result_set(result, "good_range", json_text(json_string(event, "range")));
         } else if (event_is(event, "note")) {
             result_note(result, "%s", json_string(event, "detail"));
         }

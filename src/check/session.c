@@ -69,7 +69,7 @@ static LineVerdict read_line(const char *line, void *context) {
 static GPtrArray *command_of(const Session *session) {
     const CheckRequest *request = session->builder->request;
     GPtrArray *words = words_new();
-    words_extend(words, (char **)session->builder->toolchain->runner->pdata);
+    words_extend(words, words_of(session->builder->toolchain->runner));
     words_extend(words, session->runner_flags);
     g_autofree char *text = g_strdup_printf("seed=%" G_GUINT64_FORMAT " timeout=%d %s", request->seed,
                                             request->timeout, session->options ? session->options : "");

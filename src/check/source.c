@@ -1,7 +1,10 @@
 #include "check/source.h"
 
 #include "base/file.h"
+#include "base/inputs.h"
 #include "base/strings.h"
+#include "check/process.h"
+#include "scaffold/kernel.h"
 
 #include <string.h>
 
@@ -17,7 +20,8 @@ void source_collect(const char *path, GPtrArray *paths) {
     if (paths->len >= MOST_FILES || strings_contain(paths, whole) ||
         !g_file_test(whole, G_FILE_TEST_IS_REGULAR))
         return;
-    g_ptr_array_add(paths, g_strdup(whole));
+    words_add(paths, whole, NULL);
+    inputs_note(whole);
     g_autofree char *text = read_or_empty(whole);
     g_autofree char *folder = g_path_get_dirname(whole);
     g_autoptr(GRegex) include = g_regex_new("#[ \t]*include[ \t]*\"([^\"\n]+)\"", G_REGEX_RAW, 0, NULL);
@@ -65,9 +69,11 @@ GArray *source_landmarks(const GPtrArray *paths) {
 }
 
 gboolean source_tests_processor(const char *path) {
-    g_autofree char *text = read_or_empty(path);
-    return g_regex_match_simple("\\b__(aarch64|arm|ARM_|AARCH64|x86_64|amd64|SSE|AVX|FMA)", text, G_REGEX_RAW,
-                                0);
+    g_autofree char *whole = read_or_empty(path);
+    g_autoptr(GString) text = g_string_new(whole);
+    g_string_replace(text, KERNEL_NEON_GUARD, "", 1);
+    return g_regex_match_simple("\\b__(aarch64|arm|ARM_|AARCH64|x86_64|amd64|SSE|AVX|FMA)", text->str,
+                                G_REGEX_RAW, 0);
 }
 
 char *source_hash(const GPtrArray *paths) {

@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-// Adds to `paths`, which frees its strings, `path` and the headers beside it that it includes.
+// Adds to the words `paths` `path` and the headers beside it that it includes.
 void source_collect(const char *path, GPtrArray *paths);
 
 // The numbers that the files mention, as the bits of floats (guint32), in order and each once. An integer

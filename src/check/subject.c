@@ -3,10 +3,10 @@
 #include "base/error.h"
 #include "base/suggest.h"
 #include "check/adapter.h"
+#include "check/shapes.h"
 #include "check/source.h"
 #include "scaffold/folder.h"
 #include "scaffold/formula.h"
-#include "scaffold/shaped.h"
 
 // Of the reference for a user's function, which may itself be a scaffolded one.
 static const char OWN_PREFIX[] = "opcov_checked";
@@ -14,6 +14,7 @@ static const char OWN_PREFIX[] = "opcov_checked";
 static void subject_free(Subject *subject) {
     g_free(subject->name);
     g_ptr_array_unref(subject->sources);
+    g_ptr_array_unref(subject->shapes);
     g_free(subject->included);
     g_free(subject->signature);
     g_ptr_array_unref(subject->texts);
@@ -41,14 +42,13 @@ char *subject_safe_path(const char *path) {
 
 static gboolean find_operands(const Subjects *subjects, Subject *subject, GError **error) {
     const Kernel *kernel = subject->kernel;
-    const Dtype *dtype = dtype_find(kernel->dtype);
-    const cJSON *entry = library_shaped(subjects->library, kernel->op, kernel->dtype);
-    if (g_strcmp0(json_string(entry, "signature"), kernel->signature) == 0) {
-        subject->shaped = entry;
-        subject->operands = shaped_operands(entry, kernel->dtype);
+    const Element *dtype = element_find(kernel->dtype);
+    subject->shaped = plan_shaped(subjects->library, kernel);
+    if (subject->shaped != NULL) {
+        subject->interface = subject->shaped->interface;
         return TRUE;
     }
-    if (dtype == NULL || !dtype_operands(dtype, kernel->signature, &subject->operands))
+    if (dtype == NULL || !interface_elementwise(dtype, kernel->signature, &subject->interface))
         return fail(error, "%s: this version of opcov cannot check a %s kernel with the signature \"%s\"",
                     subject->name, kernel->dtype, kernel->signature);
     return kernel->parameters->len <= SUBJECT_MOST_PARAMETERS ||
@@ -62,7 +62,7 @@ static gboolean is_edited(const Subjects *subjects, const char *path) {
            manifest_file_edited(subjects->manifest, subjects->folder, file);
 }
 
-static char *side_path(const Subject *subject, const char *side) {
+static char *side_path(const Subject *subject, Side side) {
     g_autofree char *file = kernel_file(subject->kernel, side);
     return g_build_filename(subject->folder, file, NULL);
 }
@@ -72,18 +72,18 @@ static void read_texts(const Subjects *subjects, Subject *subject) {
         source_collect(subject->included, subject->texts);
     for (guint i = 0; i < subject->sources->len; i++)
         source_collect(subject->sources->pdata[i], subject->texts);
-    for (char **path = (char **)subject->texts->pdata; *path != NULL; path++)
+    for (char **path = words_of(subject->texts); *path != NULL; path++)
         if (is_edited(subjects, *path)) {
             subject->kernel_edited = TRUE;
             subject->is_portable &= !source_tests_processor(*path);
         }
 
-    g_autofree char *reference = side_path(subject, "ref");
+    g_autofree char *reference = side_path(subject, SIDE_REF);
     g_autoptr(GPtrArray) texts = words_new();
     source_collect(reference, texts);
-    for (char **path = (char **)texts->pdata; *path != NULL; path++)
+    for (char **path = words_of(texts); *path != NULL; path++)
         subject->reference_edited |= is_edited(subjects, *path);
-    words_extend(texts, (char **)subject->texts->pdata);
+    words_extend(texts, words_of(subject->texts));
     subject->hash = source_hash(texts);
 }
 
@@ -106,6 +106,8 @@ static gboolean add_subject(Subjects *subjects, const Kernel *kernel, const Chec
         .prefix = subjects->manifest->prefix,
         .sources = words_new(),
         .texts = words_new(),
+        .shapes = words_new(),
+        .has_plan = kernel->planned && request->symbol == NULL,
         .ulp = request->ulp >= 0 ? request->ulp : kernel->bound_ulp,
         .promised = request->symbol == NULL && kernel->formula == NULL && request->ulp < 0 &&
                     request->atol < 0 && request->rtol < 0,
@@ -120,8 +122,12 @@ static gboolean add_subject(Subjects *subjects, const Kernel *kernel, const Chec
     if (subject->ulp < 0 && subject->shaped == NULL && (request->atol >= 0 || request->rtol >= 0))
         subject->ulp = 0;
     if (request->symbol == NULL)
-        g_ptr_array_add(subject->sources, side_path(subject, "neon"));
+        words_take(subject->sources, side_path(subject, SIDE_NEON));
     else if (!adapter_write(subject, request, toolchain, error))
+        return FALSE;
+    if (subject->has_plan)
+        words_take(subject->sources, side_path(subject, SIDE_PLAN));
+    if (!shapes_choose(subject, subjects->catalog, request, error))
         return FALSE;
     read_texts(subjects, subject);
     // An edited reference may no longer be the formula.
@@ -162,7 +168,7 @@ static gboolean add_chosen(Subjects *subjects, const CheckRequest *request, cons
     }
     for (guint i = 0; i < subjects->manifest->kernels->len; i++) {
         const Kernel *kernel = subjects->manifest->kernels->pdata[i];
-        if (is_chosen(request->ops ? (char **)ops->pdata : NULL, kernel->op) &&
+        if (is_chosen(request->ops ? words_of(ops) : NULL, kernel->op) &&
             is_chosen(request->dtypes, kernel->dtype) &&
             !add_subject(subjects, kernel, request, toolchain, error))
             return FALSE;
@@ -174,12 +180,12 @@ static gboolean add_chosen(Subjects *subjects, const CheckRequest *request, cons
 // A user's function is judged against a reference that is scaffolded for the purpose.
 static gboolean scaffold_reference(const CheckRequest *request, const char *folder, GError **error) {
     g_autoptr(Plan) plan = plan_new(error);
-    const char *op = plan ? plan_resolve(plan, request->ops[0], error) : NULL;
+    const char *op = plan ? plan_resolve(plan, request->ops[0], NULL, error) : NULL;
     if (op == NULL)
         return FALSE;
     const char *dtype = request->dtypes ? request->dtypes[0] : "f32";
     if (plan_has_kernel(plan, op))
-        plan_add(plan, op, (const char *[]){dtype, NULL});
+        plan_add(plan, &(Wish){op, (const char *[]){dtype, NULL}, NULL}, NULL);
     if (plan->kernels->len != 1)
         return fail(error, "opcov has no %s reference for %s; write one with `opcov scaffold`", dtype, op);
     g_autoptr(GPtrArray) todo = words_new();
@@ -195,6 +201,7 @@ Subjects *subjects_load(const CheckRequest *request, const Toolchain *toolchain,
                       (subjects->manifest = manifest_read(subjects->folder, error)) != NULL &&
                       (subjects->library = library_load(error)) != NULL &&
                       (subjects->catalog = catalog_load(error)) != NULL &&
-                      add_chosen(subjects, request, toolchain, error);
+                      add_chosen(subjects, request, toolchain, error) &&
+                      shapes_find_takers(subjects, request, error);
     return loaded ? g_steal_pointer(&subjects) : NULL;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "check/toolchain.h"
-#include "scaffold/dtype.h"
 #include "scaffold/library.h"
 #include "scaffold/manifest.h"
 
@@ -13,8 +12,10 @@ typedef struct {
     char *name;         // OP_DTYPE
     const char *folder; // holds the reference and opcov_kernels.h
     const char *prefix;
-    const cJSON *shaped; // a shaped op's entry in the library, or NULL
-    Operands operands;
+    const Shaped *shaped; // NULL for an elementwise op
+    Interface interface;
+    gboolean has_plan;         // its planned form is tested too
+    GPtrArray *shapes;         // the user's own, as words
     GPtrArray *sources;        // what to compile for the kernel
     char *included;            // the user's file that the first of them needs before its own text, or NULL
     char *signature;           // how the adapter calls the user's function, or NULL

@@ -25,8 +25,8 @@ void toolchain_free(Toolchain *toolchain) {
 
 GPtrArray *toolchain_command(const Toolchain *toolchain, const GPtrArray *flags) {
     GPtrArray *words = words_new();
-    words_extend(words, (char **)toolchain->compiler->pdata);
-    words_extend(words, flags ? (char **)flags->pdata : NULL);
+    words_extend(words, words_of(toolchain->compiler));
+    words_extend(words, flags ? words_of(flags) : NULL);
     return words;
 }
 
@@ -71,11 +71,29 @@ static gboolean require_program(const char *program, const char *what, const cha
            fail(error, "the %s %s is not installed (Debian package: %s)", what, program, package);
 }
 
-char *toolchain_tool(const Toolchain *toolchain, const char *name, GError **error) {
-    g_autofree char *flag = g_strconcat("-print-prog-name=", name, NULL);
+// NULL with no error where it is not installed.
+static char *find_tool(const Toolchain *toolchain, const char *prefix, const char *name, GError **error) {
+    g_autofree char *flag = g_strconcat("-print-prog-name=", prefix, name, NULL);
     g_autofree char *tool = ask(toolchain, flag, error);
-    const char *package = IS_AARCH64 ? "binutils" : "binutils-aarch64-linux-gnu";
-    return tool && require_program(tool, "tool", package, error) ? g_steal_pointer(&tool) : NULL;
+    return tool ? g_find_program_in_path(tool) : NULL;
+}
+
+// A clang that has no such tool for its own target names the host's, which cannot read AArch64.
+char *toolchain_tool(const Toolchain *toolchain, const char *name, GError **error) {
+    g_autofree char *own = find_tool(toolchain, "", name, error);
+    gboolean is_cross_clang = !IS_AARCH64 && toolchain->version && strstr(toolchain->version, "clang");
+    if (own != NULL && (!is_cross_clang || strstr(own, "aarch64") != NULL))
+        return g_steal_pointer(&own);
+    for (const char *const *prefix = (const char *[]){"aarch64-linux-gnu-", "llvm-", NULL};
+         *prefix != NULL && *error == NULL; prefix++) {
+        char *other = find_tool(toolchain, *prefix, name, error);
+        if (other != NULL)
+            return other;
+    }
+    if (*error == NULL)
+        fail(error, "the tool %s is not installed (Debian package: %s)", name,
+             IS_AARCH64 ? "binutils" : "binutils-aarch64-linux-gnu");
+    return NULL;
 }
 
 static char **split_words(const char *flag, const char *text, GError **error) {
@@ -105,8 +123,8 @@ static gboolean sort_flags(Toolchain *toolchain, const char *flags, GError **err
     words_add(toolchain->kernel_flags, "-O2", "-ffp-contract=off", NULL);
     for (char **word = words; *word != NULL; word++) {
         gboolean takes_next = word[1] != NULL && (g_str_equal(*word, "-L") || g_str_equal(*word, "-l"));
-        g_ptr_array_add(is_for_linker(*word) ? toolchain->libraries : toolchain->kernel_flags,
-                        g_strconcat(*word, takes_next ? word[1] : NULL, NULL));
+        words_take(is_for_linker(*word) ? toolchain->libraries : toolchain->kernel_flags,
+                   g_strconcat(*word, takes_next ? word[1] : NULL, NULL));
         word += takes_next;
     }
     words_add(toolchain->libraries, "-lm", NULL);
@@ -167,10 +185,10 @@ static gboolean holds_only_shared(const char *folder, char **words) {
 static gboolean link_shared_libraries(Toolchain *toolchain, char **sources) {
     for (; sources != NULL && *sources != NULL; sources++)
         if (toolchain_is_shared_library(*sources))
-            g_ptr_array_add(toolchain->libraries, g_canonicalize_filename(*sources, NULL));
+            words_take(toolchain->libraries, g_canonicalize_filename(*sources, NULL));
     guint count = toolchain->libraries->len;
     for (guint i = 0; i < count; i++) {
-        char **words = (char **)toolchain->libraries->pdata;
+        char **words = words_of(toolchain->libraries);
         gboolean is_folder = g_str_has_prefix(words[i], "-L");
         if (is_folder ? !holds_only_shared(words[i] + 2, words) : !toolchain_is_shared_library(words[i]))
             continue;
@@ -215,7 +233,8 @@ Toolchain *toolchain_new_simde(const CheckRequest *request, const char *build_fo
     g_autofree char *headers = g_build_filename(build_folder, "harness", "simde", NULL);
     words_add(toolchain->compiler, "cc", "-march=native", NULL);
     words_add(toolchain->flags, "-O3", "-fno-math-errno", "-fno-trapping-math", NULL);
-    words_add(toolchain->kernel_flags, "-funsigned-char", "-I", headers, NULL);
+    words_add(toolchain->kernel_flags, "-funsigned-char", "-DSIMDE_ENABLE_NATIVE_ALIASES=", "-I", headers,
+              NULL);
     // This machine's build of a user's library is not the code under test.
     g_ptr_array_remove_range(toolchain->libraries, 0, toolchain->libraries->len);
     words_add(toolchain->libraries, "-lm", NULL);

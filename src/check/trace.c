@@ -45,7 +45,7 @@ GPtrArray *trace_run(const Session *session, GError **error) {
     g_autoptr(GArray) addresses = g_array_new(FALSE, FALSE, sizeof(guint64));
     Session traced = *session;
     traced.options = "traced=1";
-    traced.runner_flags = (char **)flags->pdata;
+    traced.runner_flags = words_of(flags);
     traced.overhear = note_address;
     traced.context = addresses;
     g_autoptr(cJSON) events = *error == NULL ? session_run(&traced, error) : NULL;

@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "base/escape.h"
-#include "scaffold/dtype.h"
+#include "base/inputs.h"
+#include "scaffold/element.h"
+#include "scaffold/manifest.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -12,7 +14,8 @@
 enum { DEFAULT_TIMEOUT = 5, LONGEST_TIMEOUT = 86400, MOST_JOBS = 1024, BAR_WIDTH = 24 };
 
 void kernel_input_clear(KernelInput *input) {
-    char **lists[] = {input->ops, input->dtypes, input->sources, input->flags, input->operands};
+    char **lists[] = {input->ops,     input->dtypes, input->shapes,
+                      input->sources, input->flags,  input->operands};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
     char *texts[] = {input->symbol, input->signature, input->compiler,
@@ -75,7 +78,7 @@ GArray *kernel_input_plan_outputs(FormatList known, const OutputFlags *flags, GE
             return NULL;
         }
     }
-    return g_steal_pointer(&outputs);
+    return outputs && outputs_spare_inputs(outputs, error) ? g_steal_pointer(&outputs) : NULL;
 }
 
 static gboolean read_range(const char *text, CheckRequest *request, GError **error) {
@@ -95,11 +98,11 @@ static gboolean read_values(KernelInput *input, GError **error) {
     cli_split_at_commas(&input->ops);
     cli_split_at_commas(&input->dtypes);
     for (char **dtype = input->dtypes; dtype != NULL && *dtype != NULL; dtype++) {
-        int index = cli_choose("dtype", *dtype, DTYPE_NAMES, error);
+        int index = cli_choose("dtype", *dtype, element_names(), error);
         if (index < 0)
             return FALSE;
         g_free(*dtype);
-        *dtype = g_strdup(DTYPE_NAMES[index]);
+        *dtype = g_strdup(element_names()[index]);
     }
     if (input->jobs < 0 || input->jobs > MOST_JOBS)
         return fail(error, "--jobs must be from 1 to %d", MOST_JOBS);
@@ -112,6 +115,7 @@ static gboolean read_values(KernelInput *input, GError **error) {
         .folder = input->operands[0],
         .ops = input->ops,
         .dtypes = input->dtypes,
+        .shapes = input->shapes,
         .sources = input->sources,
         .symbol = input->symbol,
         .signature = input->signature,
@@ -132,6 +136,19 @@ static gboolean read_values(KernelInput *input, GError **error) {
     return input->range == NULL || read_range(input->range, &input->request, error);
 }
 
+// Only the compiler reads most of these. A report may live in the folder, so its other files are left out.
+static void note_inputs(const KernelInput *input) {
+    for (char **source = input->sources; source != NULL && *source != NULL; source++)
+        inputs_note(*source);
+    g_autoptr(GDir) folder = input->operands[0] ? g_dir_open(input->operands[0], 0, NULL) : NULL;
+    for (const char *name; folder != NULL && (name = g_dir_read_name(folder)) != NULL;) {
+        g_autofree char *path = g_build_filename(input->operands[0], name, NULL);
+        if (g_regex_match_simple("\\.[ch]$|^(" MANIFEST_FILE "|meson.build|CMakeLists.txt)$", name,
+                                 G_REGEX_RAW, 0))
+            inputs_note(path);
+    }
+}
+
 gboolean kernel_input_parse(KernelInput *input, const Command *command, const GOptionEntry *entries, int argc,
                             char **argv, GError **error) {
     *input = (KernelInput){.timeout = DEFAULT_TIMEOUT, .command = g_string_new("opcov")};
@@ -146,6 +163,8 @@ gboolean kernel_input_parse(KernelInput *input, const Command *command, const GO
          "A source, header, object or library that it needs", "FILE"},
         {"signature", 0, 0, G_OPTION_ARG_FILENAME, &input->signature,
          "Its arguments, where opcov cannot tell", "n,x,y"},
+        {"shape", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &input->shapes,
+         "A shape of your own, such as m=8,n=64,k=512", "[OP:]NAME=N,..."},
         {"range", 0, 0, G_OPTION_ARG_FILENAME, &input->range, "Only inputs between these", "LOW,HIGH"},
         {"cc", 0, 0, G_OPTION_ARG_FILENAME, &input->compiler,
          "gcc (the default), clang, or a cross compiler's command", "COMPILER"},
@@ -162,6 +181,7 @@ gboolean kernel_input_parse(KernelInput *input, const Command *command, const GO
         cli_parse(command, (const GOptionEntry *[]){entries, shared, NULL}, argc, argv, G_MAXUINT, error);
     if (input->operands == NULL || !read_values(input, error))
         return FALSE;
+    note_inputs(input);
     repeat_word(input, command->name);
     const char *folder = input->operands[0];
     g_autofree char *operand = folder ? g_strconcat(*folder == '-' ? "./" : "", folder, NULL) : NULL;

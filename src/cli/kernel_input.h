@@ -6,7 +6,7 @@
 #include "cli/outputs.h"
 
 typedef struct {
-    char **ops, **dtypes, **sources, **flags, **operands;
+    char **ops, **dtypes, **shapes, **sources, **flags, **operands;
     char *symbol, *signature, *compiler, *runner, *range, *all_flags;
     int jobs, timeout;
 

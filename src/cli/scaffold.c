@@ -1,7 +1,7 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "cli/commands.h"
-#include "scaffold/dtype.h"
+#include "scaffold/element.h"
 #include "scaffold/folder.h"
 #include "scaffold/request.h"
 
@@ -53,7 +53,7 @@ static gboolean parse(const Command *command, int argc, char **argv, Arguments *
          "With --from: only this backend's gaps", "NAME"},
         {"all", 0, 0, G_OPTION_ARG_NONE, &arguments->all, "Every op that has a built-in kernel", NULL},
         {"dtype", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->dtypes,
-         "Any of f32 (the default), f16, i32, q8, qs8, bool", "TYPE,..."},
+         "Any of f32 (the default), f16, bf16, i32, q8, qs8, bool", "TYPE,..."},
         {"formula", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->formulas,
          "Define an op of x (and y); other names are parameters", "NAME=FORMULA"},
         {"param", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->parameters,
@@ -70,16 +70,16 @@ static gboolean parse(const Command *command, int argc, char **argv, Arguments *
     return arguments->ops != NULL && check_arguments(arguments, error);
 }
 
-// Null-terminated, with borrowed strings.
+// With borrowed strings.
 static GPtrArray *choose_dtypes(char **lists, GError **error) {
-    g_autoptr(GPtrArray) dtypes = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GPtrArray) dtypes = g_ptr_array_new();
     g_autofree char *joined = lists ? g_strjoinv(",", lists) : g_strdup("f32");
     g_auto(GStrv) names = g_strsplit(*joined ? joined : " ", ",", -1);
     for (char **name = names; *name != NULL; name++) {
-        int index = cli_choose("dtype", g_strstrip(*name), DTYPE_NAMES, error);
+        int index = cli_choose("dtype", g_strstrip(*name), element_names(), error);
         if (index < 0)
             return NULL;
-        strings_add_once(dtypes, DTYPE_NAMES[index]);
+        strings_add_once(dtypes, element_names()[index]);
     }
     return g_steal_pointer(&dtypes);
 }
@@ -134,7 +134,7 @@ static gboolean define_formulas(Plan *plan, const Arguments *arguments, GPtrArra
 
 static gboolean choose_ops(Plan *plan, const Arguments *arguments, GPtrArray *ops, GError **error) {
     for (char **spelling = arguments->ops; *spelling != NULL; spelling++) {
-        const char *name = plan_resolve(plan, *spelling, error);
+        const char *name = plan_resolve(plan, *spelling, NULL, error);
         if (name == NULL)
             return FALSE;
         g_ptr_array_add(ops, g_strdup(name));
@@ -160,9 +160,15 @@ static gboolean fill_plan(Plan *plan, const Arguments *arguments, GError **error
             return FALSE;
     g_ptr_array_sort(ops, strings_compare);
     for (guint i = 0; i < ops->len; i++)
-        if (i == 0 || !g_str_equal(ops->pdata[i], ops->pdata[i - 1]))
-            plan_add(plan, ops->pdata[i], (const char *const *)dtypes->pdata);
-    if (ops->len > 0 && plan->kernels->len == 0)
+        if (!plan_add(plan, &(Wish){ops->pdata[i], strings_terminated(dtypes), NULL}, error))
+            return FALSE;
+    if (plan->refusals->len > 0) {
+        g_autofree char *names = strings_join(plan->refusals, ", ");
+        g_ptr_array_add(
+            plan->notes,
+            g_strdup_printf("wrote nothing for %s: the catalogue does not give the operands", names));
+    }
+    if (ops->len > 0 && plan->kernels->len == 0 && arguments->from == NULL)
         return fail(error, "%s", (const char *)plan->notes->pdata[plan->notes->len - 1]);
     if (arguments->all) // Nobody asked for the pairs of op and type that have no meaning.
         g_ptr_array_set_size(plan->notes, 0);
@@ -174,7 +180,8 @@ static void summarise(const Plan *plan, GPtrArray *todo, const char *out) {
         cli_say("%s", (const char *)plan->notes->pdata[i]);
     guint count = plan->kernels->len, todo_count = todo->len;
     if (count == 0) {
-        cli_say("the report has no gaps, so there is nothing to scaffold");
+        if (plan->notes->len == 0)
+            cli_say("the report has no gaps, so there is nothing to scaffold");
         return;
     }
     cli_say("%u kernel%s in %s; `opcov check %s` tests %s", count, plural(count), out, out,

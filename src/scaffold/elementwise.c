@@ -2,7 +2,6 @@
 // Each form is a template of rules/kernels/templates/, filled with one piece of text for each operand.
 #include "scaffold/elementwise.h"
 
-#include "scaffold/dtype.h"
 #include "scaffold/template.h"
 
 #include <string.h>
@@ -16,8 +15,8 @@ static const Form FORMS[] = {{"", -1}, {"_scalar", 1}, {"_rscalar", 0}};
 
 typedef struct {
     const Kernel *kernel;
-    const Dtype *dtype;
-    Operands operands;
+    const Element *dtype;
+    Interface interface;
     int form_count;
     GHashTable *values;
 } Writer;
@@ -67,7 +66,7 @@ static void describe_array_input(GHashTable *values, const Operand *input) {
     const char *name = input->name, *type = input->dtype->name;
     g_autofree char *how =
         input->dtype->quantized ? g_strdup_printf(", %s_quantization", name) : g_strdup("");
-    extend(values, "arguments", ", ", "const %s *%s", input->dtype->element, name);
+    extend(values, "arguments", ", ", "const %s *%s", input->dtype->c_type, name);
     extend(values, "advance", ", ", "%s += GROUP", name);
     extend(values, "rest", ", ", "%s + i", name);
     extend(values, "load_groups", "\n        ", "const %s v%s = opcov_load_group_%s(%s%s);",
@@ -82,7 +81,7 @@ static void describe_scalar_input(GHashTable *values, const Operand *input) {
     const char *name = input->name;
     extend(values, "arguments", ", ", "%s %s", input->dtype->scalar, name);
     extend(values, "rest", ", ", "%s", name);
-    extend(values, "elements", ", ", "(%s)%s", input->dtype->element, name);
+    extend(values, "elements", ", ", "(%s)%s", input->dtype->c_type, name);
     const char *const holes[] = {"parts", "v0", "v1", "v2", "v3"};
     for (size_t k = 0; k < G_N_ELEMENTS(holes); k++)
         extend(values, holes[k], ", ", "opcov_repeat_%s(%s)", input->dtype->name, name);
@@ -90,39 +89,39 @@ static void describe_scalar_input(GHashTable *values, const Operand *input) {
 
 static void describe_form(Writer *writer, const Form *form) {
     GHashTable *values = writer->values;
-    const Operands *operands = &writer->operands;
+    const Interface *interface = &writer->interface;
     set_empty(values, "arguments advance rest load_groups parts elements v0 v1 v2 v3");
     template_set(values, "form", "%s", form->suffix);
-    for (int i = 0; i < operands->input_count; i++)
-        (i == form->scalar ? describe_scalar_input : describe_array_input)(values, &operands->inputs[i]);
-    extend(values, "arguments", ", ", "%s *y", operands->output.dtype->element);
+    for (int i = 0; i < interface->input_count; i++)
+        (i == form->scalar ? describe_scalar_input : describe_array_input)(values, &interface->operands[i]);
+    extend(values, "arguments", ", ", "%s *y", interface_output(interface)->dtype->c_type);
     extend(values, "rest", ", ", "y + i");
-    for (int i = 0; writer->dtype->quantized && i <= operands->input_count; i++) {
-        const char *name = i < operands->input_count ? operands->inputs[i].name : "y";
+    for (int i = 0; writer->dtype->quantized && i <= interface->input_count; i++) {
+        const char *name = i < interface->input_count ? interface->operands[i].name : "y";
         extend(values, "arguments", ", ", "struct opcov_quantization %s_quantization", name);
         extend(values, "rest", ", ", "%s_quantization", name);
     }
 }
 
 static gboolean writer_init(Writer *writer, const Kernel *kernel) {
-    *writer = (Writer){.kernel = kernel, .dtype = dtype_find(kernel->dtype), .values = template_values_new()};
-    if (writer->dtype == NULL || !dtype_operands(writer->dtype, kernel->signature, &writer->operands))
+    *writer = (Writer){
+        .kernel = kernel, .dtype = element_find(kernel->dtype), .values = kernel_template_values(kernel)};
+    if (writer->dtype == NULL || !interface_elementwise(writer->dtype, kernel->signature, &writer->interface))
         return FALSE;
-    writer->form_count = writer->operands.input_count == 2 && writer->dtype->scalar ? G_N_ELEMENTS(FORMS) : 1;
+    writer->form_count =
+        writer->interface.input_count == 2 && writer->dtype->scalar ? G_N_ELEMENTS(FORMS) : 1;
 
     GHashTable *values = writer->values;
-    const Dtype *output = writer->operands.output.dtype;
-    template_set(values, "op", "%s", kernel->op);
-    template_set(values, "dtype", "%s", kernel->dtype);
+    const Element *output = interface_output(&writer->interface)->dtype;
     template_set(values, "lanes", "%d", writer->dtype->lanes);
     template_set(values, "output", "%s", output->name);
-    template_set(values, "output_element", "%s", output->element);
+    template_set(values, "output_element", "%s", output->c_type);
     template_set(values, "output_group", "%s", output->group);
     template_set(values, "output_how", "%s", output->quantized ? ", y_quantization" : "");
     set_empty(values, "inputs exact_arguments");
-    for (int i = 0; i < writer->operands.input_count; i++) {
-        extend(values, "inputs", ", ", "%s", writer->operands.inputs[i].name);
-        extend(values, "exact_arguments", ", ", "double %s", writer->operands.inputs[i].name);
+    for (int i = 0; i < writer->interface.input_count; i++) {
+        extend(values, "inputs", ", ", "%s", writer->interface.operands[i].name);
+        extend(values, "exact_arguments", ", ", "double %s", writer->interface.operands[i].name);
     }
     describe_parameters(values, kernel->op, kernel->parameters);
     return TRUE;
@@ -156,7 +155,7 @@ char *elementwise_reference(const Kernel *kernel, const Definition *definition) 
     g_string_append_printf(out, "\n%s\n", definition->reference->code);
     append(out, &writer, "reference_exact.c.in");
     if (writer.dtype->quantized) {
-        gboolean is_signed = g_str_equal(writer.dtype->element, "int8_t");
+        gboolean is_signed = g_str_equal(writer.dtype->c_type, "int8_t");
         template_set(writer.values, "lowest", "%d", is_signed ? G_MININT8 : 0);
         template_set(writer.values, "highest", "%d", is_signed ? G_MAXINT8 : G_MAXUINT8);
     }
@@ -182,7 +181,7 @@ void elementwise_append_lanes(GString *out, const char *op, int arity, const GAr
     template_append(out, "templates", "neon_lanes.c.in", values);
 }
 
-static void describe_bound(GHashTable *values, const Kernel *kernel, const Dtype *dtype) {
+static void describe_bound(GHashTable *values, const Kernel *kernel, const Element *dtype) {
     if (kernel->bound_ulp < 0)
         template_set(values, "bound", "none is promised; `opcov check` measures the error.");
     else if (kernel->bound_ulp == 0)
@@ -195,8 +194,8 @@ static void describe_bound(GHashTable *values, const Kernel *kernel, const Dtype
 }
 
 static void include_blocks(Writer *writer) {
-    const Operands *operands = &writer->operands;
-    const char *blocks[] = {operands->inputs[0].dtype->block, operands->output.dtype->block};
+    const Interface *interface = &writer->interface;
+    const char *blocks[] = {interface->operands[0].dtype->block, interface_output(interface)->dtype->block};
     for (size_t i = 0; i < G_N_ELEMENTS(blocks); i++)
         if (!strstr(g_hash_table_lookup(writer->values, "includes"), blocks[i]))
             extend(writer->values, "includes", "\n", "#include \"%s\"", blocks[i]);
@@ -212,15 +211,16 @@ char *elementwise_neon(const Kernel *kernel, const Definition *definition) {
     append(out, &writer, "neon_top.c.in");
     if (kernel->parameters->len > 0)
         append(out, &writer, "defaults.c.in");
-    elementwise_append_lanes(out, kernel->op, writer.operands.input_count, kernel->parameters,
+    elementwise_append_lanes(out, kernel->op, writer.interface.input_count, kernel->parameters,
                              definition->neon);
-    if (writer.dtype->quantized && writer.operands.input_count == 1) {
+    if (writer.dtype->quantized && writer.interface.input_count == 1) {
         describe_form(&writer, &FORMS[0]);
         append(out, &writer, "neon_table.c.in");
     } else {
         gboolean split = has_rare_lanes(kernel->op, definition->neon);
         append_forms(out, &writer, split ? "neon_split_loop.c.in" : "neon_loop.c.in");
     }
+    g_string_append(out, "\n#endif\n");
     return g_string_free(out, FALSE);
 }
 
@@ -230,11 +230,11 @@ Section *elementwise_skeleton(const Kernel *kernel, const char *name) {
     GHashTable *values = writer.values;
     set_empty(values, "vectors unused");
     template_set(values, "vector", "%s", writer.dtype->vector);
-    template_set(values, "first_input", "%s", writer.operands.inputs[0].name);
-    for (int i = 0; i < writer.operands.input_count; i++) {
-        extend(values, "vectors", ", ", "%s %s", writer.dtype->vector, writer.operands.inputs[i].name);
+    template_set(values, "first_input", "%s", writer.interface.operands[0].name);
+    for (int i = 0; i < writer.interface.input_count; i++) {
+        extend(values, "vectors", ", ", "%s %s", writer.dtype->vector, writer.interface.operands[i].name);
         if (i > 0)
-            extend(values, "unused", " ", "(void)%s;", writer.operands.inputs[i].name);
+            extend(values, "unused", " ", "(void)%s;", writer.interface.operands[i].name);
     }
     for (guint i = 0; i < kernel->parameters->len; i++)
         extend(values, "unused", " ", "(void)%s;",

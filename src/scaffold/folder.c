@@ -75,7 +75,7 @@ static gboolean put_listing(Folder *folder, const Listing *listing, const GPtrAr
     return TRUE;
 }
 
-static gboolean has_file(const Folder *folder, const Kernel *kernel, const char *side) {
+static gboolean has_file(const Folder *folder, const Kernel *kernel, Side side) {
     g_autofree char *file = kernel_file(kernel, side);
     g_autofree char *path = g_build_filename(folder->options->path, file, NULL);
     return g_file_test(path, G_FILE_TEST_EXISTS);
@@ -84,11 +84,11 @@ static gboolean has_file(const Folder *folder, const Kernel *kernel, const char 
 static void forget_deleted_kernels(Folder *folder) {
     GPtrArray *kernels = folder->manifest->kernels;
     for (guint i = kernels->len; i-- > 0;)
-        if (!has_file(folder, kernels->pdata[i], "ref") && !has_file(folder, kernels->pdata[i], "neon"))
+        if (!has_file(folder, kernels->pdata[i], SIDE_REF) && !has_file(folder, kernels->pdata[i], SIDE_NEON))
             g_ptr_array_remove_index(kernels, i);
 }
 
-static gboolean check_replaceable(const Folder *folder, const Kernel *old, const char *side, GError **error) {
+static gboolean check_replaceable(const Folder *folder, const Kernel *old, Side side, GError **error) {
     g_autofree char *file = kernel_file(old, side);
     return !is_kept(folder, file) ||
            fail(error, "%s/%s was edited, and %s now has another definition; --force replaces it",
@@ -102,29 +102,30 @@ static gboolean check_new_definitions(const Folder *folder, GError **error) {
     for (guint i = 0; i < folder->plan->kernels->len; i++) {
         Kernel *kernel = ((PlannedKernel *)folder->plan->kernels->pdata[i])->kernel;
         g_hash_table_insert(planned, kernel->op, kernel);
-        g_hash_table_add(files, kernel_file(kernel, "ref"));
+        g_hash_table_add(files, kernel_file(kernel, SIDE_REF));
     }
     for (guint i = 0; i < folder->manifest->kernels->len; i++) {
         const Kernel *old = folder->manifest->kernels->pdata[i];
         const Kernel *fresh = g_hash_table_lookup(planned, old->op);
         if (fresh == NULL || kernel_same_definition(old, fresh))
             continue;
-        g_autofree char *file = kernel_file(old, "ref");
+        g_autofree char *file = kernel_file(old, SIDE_REF);
         if (!g_hash_table_contains(files, file))
             return fail(error, "%s has %s in %s too, with another definition; add %s to --dtype",
                         folder->options->path, old->op, old->dtype, old->dtype);
-        if (!check_replaceable(folder, old, "ref", error) || !check_replaceable(folder, old, "neon", error))
+        if (!check_replaceable(folder, old, SIDE_REF, error) ||
+            !check_replaceable(folder, old, SIDE_NEON, error))
             return FALSE;
     }
     return TRUE;
 }
 
 static gboolean put_kernel(Folder *folder, PlannedKernel *planned, GPtrArray *todo, GError **error) {
-    g_autofree char *reference = kernel_file(planned->kernel, "ref");
-    g_autofree char *neon = kernel_file(planned->kernel, "neon");
-    if (!put_source(folder, reference, planned->reference, error) ||
-        !put_source(folder, neon, planned->neon, error))
-        return FALSE;
+    for (Side side = 0; side < kernel_side_count(planned->kernel); side++) {
+        g_autofree char *file = kernel_file(planned->kernel, side);
+        if (!put_source(folder, file, planned->texts[side], error))
+            return FALSE;
+    }
     if (kernel_is_todo(planned->kernel, folder->options->path))
         g_ptr_array_add(todo, g_strdup_printf("%s_%s", planned->kernel->op, planned->kernel->dtype));
     manifest_put_kernel(folder->manifest, g_steal_pointer(&planned->kernel));

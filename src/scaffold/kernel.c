@@ -2,8 +2,11 @@
 
 #include "base/file.h"
 #include "catalog/name.h"
+#include "scaffold/template.h"
 
 #include <string.h>
+
+const char *const SIDE_NAMES[SIDE_COUNT] = {"ref", "neon", "plan"};
 
 Kernel *kernel_new(const char *op, const char *dtype, const char *signature, double bound_ulp) {
     Kernel *kernel = g_new0(Kernel, 1);
@@ -12,6 +15,7 @@ Kernel *kernel_new(const char *op, const char *dtype, const char *signature, dou
     kernel->signature = g_strdup(signature);
     kernel->bound_ulp = bound_ulp;
     kernel->parameters = kernel_parameters_new();
+    kernel->shapes = g_ptr_array_new_with_free_func(g_free);
     return kernel;
 }
 
@@ -21,6 +25,9 @@ void kernel_free(Kernel *kernel) {
     g_free(kernel->signature);
     g_array_unref(kernel->parameters);
     g_free(kernel->formula);
+    g_free(kernel->dialect);
+    g_free(kernel->meaning);
+    g_ptr_array_unref(kernel->shapes);
     g_free(kernel);
 }
 
@@ -59,11 +66,23 @@ gboolean kernel_same_definition(const Kernel *a, const Kernel *b) {
     return TRUE;
 }
 
-char *kernel_file(const Kernel *kernel, const char *side) {
-    return g_strdup_printf("%s_%s_%s.c", kernel->op, kernel->dtype, side);
+char *kernel_file(const Kernel *kernel, Side side) {
+    return g_strdup_printf("%s_%s_%s.c", kernel->op, kernel->dtype, SIDE_NAMES[side]);
 }
 
-static gboolean side_is_todo(const Kernel *kernel, const char *folder, const char *side) {
+GHashTable *kernel_template_values(const Kernel *kernel) {
+    GHashTable *values = template_values_new();
+    template_set(values, "op", "%s", kernel->op);
+    template_set(values, "dtype", "%s", kernel->dtype);
+    template_set(values, "dialect", "%s",
+                 kernel->dialect ? kernel->dialect : "none, so the catalogue's meaning");
+    template_set(values, "neon_guard", "%s", KERNEL_NEON_GUARD);
+    template_set(values, TEMPLATE_WORDS, "%s %s %s", kernel->op, kernel->dtype,
+                 kernel->meaning ? kernel->meaning : "");
+    return values;
+}
+
+static gboolean side_is_todo(const Kernel *kernel, const char *folder, Side side) {
     g_autofree char *file = kernel_file(kernel, side);
     g_autofree char *path = g_build_filename(folder, file, NULL);
     g_autofree char *text = file_read_text(path, NULL);
@@ -71,7 +90,7 @@ static gboolean side_is_todo(const Kernel *kernel, const char *folder, const cha
 }
 
 gboolean kernel_is_todo(const Kernel *kernel, const char *folder) {
-    return side_is_todo(kernel, folder, "ref") || side_is_todo(kernel, folder, "neon");
+    return side_is_todo(kernel, folder, SIDE_REF) || side_is_todo(kernel, folder, SIDE_NEON);
 }
 
 gboolean kernel_name_is_valid(const char *name) {

@@ -13,6 +13,13 @@ typedef struct {
     double value; // the default
 } KernelParameter;
 
+// Around the code of a NEON file, so that it compiles to nothing for another processor.
+#define KERNEL_NEON_GUARD "#if defined(__aarch64__) || defined(SIMDE_ENABLE_NATIVE_ALIASES)"
+
+// The files of a kernel. Only one with a planned form has the last.
+typedef enum { SIDE_REF, SIDE_NEON, SIDE_PLAN, SIDE_COUNT } Side;
+extern const char *const SIDE_NAMES[SIDE_COUNT];
+
 // A kernel owns all its fields.
 typedef struct {
     char *op;
@@ -21,6 +28,10 @@ typedef struct {
     double bound_ulp;   // 0: exact; below 0: nothing is promised
     GArray *parameters; // KernelParameter, in the order of the struct
     char *formula;      // NULL unless the user defined the op
+    char *dialect;      // that it was written for, or NULL
+    char *meaning;      // the word for how that departs from the catalogue, or NULL where it does not
+    gboolean planned;
+    GPtrArray *shapes; // that the user's models have, as for --shape
 } Kernel;
 
 Kernel *kernel_new(const char *op, const char *dtype, const char *signature, double bound_ulp);
@@ -37,8 +48,15 @@ void kernel_parameters_add_defaults(GArray *parameters, const Op *op);
 // Whether the two compute the same and are called alike, whatever their types.
 gboolean kernel_same_definition(const Kernel *a, const Kernel *b);
 
-// `side` is "ref" or "neon". Free with g_free.
-char *kernel_file(const Kernel *kernel, const char *side);
+static inline Side kernel_side_count(const Kernel *kernel) {
+    return kernel->planned ? SIDE_COUNT : SIDE_PLAN;
+}
+
+// Free with g_free.
+char *kernel_file(const Kernel *kernel, Side side);
+
+// What all its templates share. Its op, dtype and meaning are the words of their conditions.
+GHashTable *kernel_template_values(const Kernel *kernel);
 
 // Whether either of its files in `folder` still holds KERNEL_TODO_MARK.
 gboolean kernel_is_todo(const Kernel *kernel, const char *folder);

@@ -1,5 +1,6 @@
 #include "scaffold/listing.h"
 
+#include "base/strings.h"
 #include "scaffold/template.h"
 
 #include <string.h>
@@ -23,7 +24,7 @@ GPtrArray *listing_entries(const Listing *listing, const Plan *plan, const Manif
             plan_declare(plan, kernel, all);
     }
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    GPtrArray *entries = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+    GPtrArray *entries = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < all->len; i++)
         if (g_hash_table_add(seen, all->pdata[i]))
             g_ptr_array_add(entries, g_strconcat(all->pdata[i], listing->entry ? "" : "\n", NULL));
@@ -32,7 +33,7 @@ GPtrArray *listing_entries(const Listing *listing, const Plan *plan, const Manif
 
 char *listing_text(const Listing *listing, const GPtrArray *entries) {
     g_autoptr(GHashTable) values = template_values_new();
-    g_autofree char *joined = g_strjoinv("", (char **)entries->pdata);
+    g_autofree char *joined = strings_join(entries, "");
     template_set(values, "entries", "%s", joined);
     template_set(values, "list_end", "%s", LIST_END);
     g_autofree char *name = g_strconcat(listing->file, ".in", NULL);

@@ -13,7 +13,7 @@ typedef struct {
 
 extern const Listing LISTINGS[LISTING_COUNT];
 
-// The entries for the manifest's kernels, each once. The array frees them, and ends with NULL.
+// The entries for the manifest's kernels, each once. The array frees them.
 GPtrArray *listing_entries(const Listing *listing, const Plan *plan, const Manifest *manifest);
 
 // The whole file. Free with g_free.

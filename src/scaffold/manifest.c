@@ -91,6 +91,10 @@ static Kernel *read_kernel(const cJSON *entry, const char *where, GError **error
         {"bound_ulp", JSON_NUMBER},
         {"parameters", JSON_OBJECT},
         {"formula", JSON_STRING},
+        {"dialect", JSON_STRING},
+        {"meaning", JSON_STRING},
+        {"planned", JSON_BOOL},
+        {"shapes", JSON_STRINGS},
         {NULL, 0},
     };
     if (!json_check(entry, FIELDS, where, error))
@@ -99,6 +103,12 @@ static Kernel *read_kernel(const cJSON *entry, const char *where, GError **error
     g_autoptr(Kernel) kernel = kernel_new(json_string(entry, "op"), json_string(entry, "dtype"),
                                           json_string(entry, "signature"), bound ? bound->valuedouble : -1);
     kernel->formula = g_strdup(json_string(entry, "formula"));
+    kernel->dialect = g_strdup(json_string(entry, "dialect"));
+    kernel->meaning = g_strdup(json_string(entry, "meaning"));
+    kernel->planned = json_flag(entry, "planned");
+    g_auto(GStrv) shapes = json_strings(json_get(entry, "shapes"));
+    for (char **shape = shapes; *shape != NULL; shape++)
+        g_ptr_array_add(kernel->shapes, g_strdup(*shape));
     gboolean valid = check_name(kernel->op, where, error) && check_name(kernel->dtype, where, error) &&
                      read_parameters(kernel, json_get(entry, "parameters"), where, error);
     return valid ? g_steal_pointer(&kernel) : NULL;
@@ -151,6 +161,14 @@ static cJSON *kernel_to_json(const Kernel *kernel) {
     json_add_text(entry, "op", kernel->op);
     json_add_text(entry, "dtype", kernel->dtype);
     json_add_text(entry, "signature", kernel->signature);
+    json_add_text(entry, "dialect", kernel->dialect);
+    json_add_text(entry, "meaning", kernel->meaning);
+    if (kernel->planned)
+        cJSON_AddTrueToObject(entry, "planned");
+    if (kernel->shapes->len > 0)
+        cJSON_AddItemToObject(
+            entry, "shapes",
+            cJSON_CreateStringArray((const char *const *)kernel->shapes->pdata, (int)kernel->shapes->len));
     if (kernel->bound_ulp >= 0)
         cJSON_AddNumberToObject(entry, "bound_ulp", kernel->bound_ulp);
     cJSON *parameters = kernel->parameters->len > 0 ? cJSON_AddObjectToObject(entry, "parameters") : NULL;

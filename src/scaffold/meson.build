@@ -1,9 +1,10 @@
 core_sources += files(
-  'dtype.c',
+  'element.c',
   'elementwise.c',
   'folder.c',
   'formula.c',
   'formula_code.c',
+  'interface.c',
   'kernel.c',
   'library.c',
   'listing.c',

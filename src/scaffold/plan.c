@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "base/suggest.h"
-#include "scaffold/dtype.h"
 #include "scaffold/elementwise.h"
 #include "scaffold/shaped.h"
 
@@ -11,8 +10,8 @@ static const double PROMISED_ULP = 3.5;
 
 static void planned_kernel_free(PlannedKernel *planned) {
     g_clear_pointer(&planned->kernel, kernel_free);
-    g_free(planned->reference);
-    g_free(planned->neon);
+    for (Side side = 0; side < SIDE_COUNT; side++)
+        g_free(planned->texts[side]);
     g_free(planned);
 }
 
@@ -20,6 +19,7 @@ Plan *plan_new(GError **error) {
     g_autoptr(Plan) plan = g_new0(Plan, 1);
     plan->formulas = g_ptr_array_new_with_free_func((GDestroyNotify)formula_free);
     plan->kernels = g_ptr_array_new_with_free_func((GDestroyNotify)planned_kernel_free);
+    plan->refusals = g_ptr_array_new_with_free_func(g_free);
     plan->notes = g_ptr_array_new_with_free_func(g_free);
     plan->catalog = catalog_load(error);
     plan->library = plan->catalog ? library_load(error) : NULL;
@@ -29,6 +29,7 @@ Plan *plan_new(GError **error) {
 void plan_free(Plan *plan) {
     g_ptr_array_unref(plan->formulas);
     g_ptr_array_unref(plan->kernels);
+    g_ptr_array_unref(plan->refusals);
     g_ptr_array_unref(plan->notes);
     g_clear_pointer(&plan->catalog, catalog_free);
     g_clear_pointer(&plan->library, library_free);
@@ -49,7 +50,8 @@ Formula *plan_define(Plan *plan, const char *name, const char *text, GError **er
         fail(error, "\"%s\" cannot name a formula: start with a letter, and use letters, digits and _", name);
         return NULL;
     }
-    if (plan_has_kernel(plan, name) || kernel_name_is_reserved(name)) {
+    const Section *built_in = library_neon(plan->library, name, "f32");
+    if ((built_in != NULL && !built_in->yields) || kernel_name_is_reserved(name)) {
         fail(error, "\"%s\" is built in; give the formula another name", name);
         return NULL;
     }
@@ -61,11 +63,16 @@ Formula *plan_define(Plan *plan, const char *name, const char *text, GError **er
     return formula;
 }
 
-const char *plan_resolve(const Plan *plan, const char *spelling, GError **error) {
+const char *plan_resolve(const Plan *plan, const char *spelling, const char *dialect, GError **error) {
     const Formula *formula = plan_formula(plan, spelling);
     if (formula != NULL)
         return formula->name;
-    const Op *op = catalog_require(plan->catalog, spelling, error);
+    const Op *op = catalog_op(plan->catalog, spelling);
+    const GPtrArray *meant =
+        dialect ? catalog_look_up(plan->catalog, catalog_dialect(plan->catalog, dialect), spelling) : NULL;
+    if (meant != NULL && meant->len == 1 && (op == NULL || !g_str_equal(op->name, spelling)))
+        return ((const Op *)meant->pdata[0])->name;
+    op = catalog_require(plan->catalog, spelling, error);
     if (op != NULL)
         return op->name;
     Suggestion suggestion = suggestion_for(spelling);
@@ -78,45 +85,81 @@ const char *plan_resolve(const Plan *plan, const char *spelling, GError **error)
     return NULL;
 }
 
-static void add_kernel(Plan *plan, Kernel *kernel, char *reference, char *neon) {
-    PlannedKernel *planned = g_new(PlannedKernel, 1);
-    planned->kernel = kernel;
-    planned->reference = reference;
-    planned->neon = neon;
-    g_ptr_array_add(plan->kernels, planned);
+PlannedKernel *plan_find(const Plan *plan, const char *op, const char *dtype) {
+    for (guint i = 0; i < plan->kernels->len; i++) {
+        PlannedKernel *planned = plan->kernels->pdata[i];
+        if (g_str_equal(planned->kernel->op, op) && g_str_equal(planned->kernel->dtype, dtype))
+            return planned;
+    }
+    return NULL;
 }
 
-static void add_elementwise(Plan *plan, Kernel *kernel, const Definition *definition) {
-    add_kernel(plan, kernel, elementwise_reference(kernel, definition), elementwise_neon(kernel, definition));
+// One kernel of a wish.
+typedef struct {
+    Plan *plan;
+    const char *name;
+    const Op *op; // NULL where the catalogue lacks it
+    const Element *dtype;
+    const char *dialect;
+    Meaning meaning;
+} Order;
+
+static Kernel *kernel_of(const Order *order, const char *signature, double bound_ulp) {
+    Kernel *kernel = kernel_new(order->name, order->dtype->name, signature, bound_ulp);
+    kernel->dialect = g_strdup(order->dialect);
+    kernel->meaning = g_strdup(order->meaning.word);
+    return kernel;
+}
+
+static const char *definition_of(const Order *order) {
+    return order->meaning.definition ? order->meaning.definition : order->op->definition;
+}
+
+static gboolean add_elementwise(Plan *plan, Kernel *kernel, const Definition *definition) {
+    PlannedKernel *planned = g_new(PlannedKernel, 1);
+    *planned = (PlannedKernel){
+        kernel, {elementwise_reference(kernel, definition), elementwise_neon(kernel, definition)}};
+    g_ptr_array_add(plan->kernels, planned);
+    return TRUE;
 }
 
 // A narrower type rounds the f32 result once more (even clamp's, a float parameter), which is within one of
 // its own steps.
-static double bound_in(const Dtype *dtype, double computed_bound) {
+static double bound_in(const Element *dtype, double computed_bound) {
     return g_str_equal(dtype->name, dtype->computed_as) ? computed_bound : 1;
 }
 
-static const Section *find_elementwise(const Plan *plan, const char *op, const Dtype *dtype) {
+static const Section *find_elementwise(const Plan *plan, const char *op, const Element *dtype) {
     const Section *section = library_neon(plan->library, op, dtype->computed_as);
-    return section && dtype_operands(dtype, section->signature, &(Operands){0}) ? section : NULL;
+    return section && interface_elementwise(dtype, section->signature, &(Interface){0}) ? section : NULL;
 }
 
-static gboolean add_built_in(Plan *plan, const char *name, const Dtype *dtype) {
-    const Section *neon = find_elementwise(plan, name, dtype);
-    if (neon == NULL)
+// A meaning borrows the section of the op that it names.
+static Section *borrow(const Section *section, const char *from, const char *to) {
+    g_autofree char *pattern = g_strdup_printf("\\b%s(?=_(exact|lanes|is_rare|common|rare)\\()", from);
+    g_autoptr(GRegex) name = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autofree char *text = g_strjoin("\n", section->comment, section->includes, section->code, NULL);
+    g_autofree char *renamed = g_regex_replace_literal(name, text, -1, 0, to, 0, NULL);
+    return section_new(renamed);
+}
+
+static gboolean add_built_in(const Order *order) {
+    const Element *dtype = order->dtype;
+    const char *source = order->meaning.word ? order->meaning.word : order->name;
+    const Section *section = find_elementwise(order->plan, source, dtype);
+    if (section == NULL)
         return FALSE;
-    const Op *op = catalog_op(plan->catalog, name);
-    gboolean exact = neon->bound_ulp == 0 && op->parameter_count == 0 && !dtype->quantized;
-    Kernel *kernel =
-        kernel_new(name, dtype->name, neon->signature, exact ? 0 : bound_in(dtype, neon->bound_ulp));
-    kernel_parameters_add_defaults(kernel->parameters, op);
-    const Section *reference = library_reference(plan->library, name, dtype->computed_as);
-    add_elementwise(plan, kernel, &(Definition){op->definition, reference, neon});
-    return TRUE;
+    gboolean exact = section->bound_ulp == 0 && order->op->parameter_count == 0 && !dtype->quantized;
+    Kernel *kernel = kernel_of(order, section->signature, exact ? 0 : bound_in(dtype, section->bound_ulp));
+    kernel_parameters_add_defaults(kernel->parameters, order->op);
+    g_autoptr(Section) neon = borrow(section, source, order->name);
+    g_autoptr(Section) reference =
+        borrow(library_reference(order->plan->library, source, dtype->computed_as), source, order->name);
+    return add_elementwise(order->plan, kernel, &(Definition){definition_of(order), reference, neon});
 }
 
-static gboolean add_formula(Plan *plan, const Formula *formula, const Dtype *dtype) {
-    if (!g_str_equal(dtype->computed_as, "f32"))
+static gboolean add_formula(Plan *plan, const Formula *formula, const Element *dtype) {
+    if (!g_str_equal(dtype->computed_as, "f32") || !dtype->is_native)
         return FALSE;
     Kernel *kernel = kernel_new(formula->name, dtype->name, formula->arity == 1 ? "unary" : "binary", -1);
     kernel->formula = g_strchug(g_strdup(formula->text));
@@ -124,57 +167,102 @@ static gboolean add_formula(Plan *plan, const Formula *formula, const Dtype *dty
     kernel->parameters = g_array_ref(formula->parameters);
     g_autoptr(Section) reference = formula_reference(formula, plan->catalog, plan->library);
     g_autoptr(Section) neon = formula_neon(formula, plan->catalog, plan->library);
-    add_elementwise(plan, kernel, &(Definition){kernel->formula, reference, neon});
-    return TRUE;
+    return add_elementwise(plan, kernel, &(Definition){kernel->formula, reference, neon});
 }
 
-static gboolean add_skeleton(Plan *plan, const char *name, const Dtype *dtype) {
-    const Op *op = catalog_op(plan->catalog, name);
-    double bound = g_str_equal(dtype->computed_as, "f32") ? bound_in(dtype, PROMISED_ULP) : 0;
-    Kernel *kernel = kernel_new(name, dtype->name, op && op->arity == 2 ? "binary" : "unary", bound);
-    if (op != NULL && (g_str_equal(op->class, "unary") || g_str_equal(op->class, "binary")))
-        kernel_parameters_add_defaults(kernel->parameters, op);
+// The elementwise signature that the op's class and arity imply, or NULL.
+static const char *signature_of(const Op *op) {
+    static const char *const ALIKE[] = {"unary", "binary", "bitwise", NULL};
+    if (op == NULL || op->arity < 1 || op->arity > 2)
+        return NULL;
+    if (g_str_equal(op->class, "comparison"))
+        return op->arity == 2 ? "comparison" : NULL;
+    return !g_strv_contains(ALIKE, op->class) ? NULL : op->arity == 1 ? "unary" : "binary";
+}
+
+static gboolean add_skeleton(const Order *order) {
+    const char *signature = signature_of(order->op);
+    if (signature == NULL || !interface_elementwise(order->dtype, signature, &(Interface){0}))
+        return FALSE;
+    gboolean rounds = g_str_equal(order->dtype->computed_as, "f32") && !g_str_equal(signature, "comparison");
+    Kernel *kernel = kernel_of(order, signature, rounds ? bound_in(order->dtype, PROMISED_ULP) : 0);
+    kernel_parameters_add_defaults(kernel->parameters, order->op);
     g_autoptr(Section) reference = elementwise_skeleton(kernel, "skeleton_reference.c.in");
     g_autoptr(Section) neon = elementwise_skeleton(kernel, "skeleton_neon.c.in");
-    const char *definition = op ? op->definition : "an op that opcov's catalogue lacks";
-    add_elementwise(plan, kernel, &(Definition){definition, reference, neon});
-    return TRUE;
+    return add_elementwise(order->plan, kernel, &(Definition){definition_of(order), reference, neon});
 }
 
-static gboolean add_shaped(Plan *plan, const char *op, const char *dtype) {
-    const cJSON *entry = library_shaped(plan->library, op, dtype);
-    if (entry == NULL)
+static gboolean add_shaped(const Order *order) {
+    const Shaped *shaped = library_shaped(order->plan->library, order->name, order->dtype->name);
+    if (shaped == NULL)
         return FALSE;
-    Kernel *kernel = kernel_new(op, dtype, json_string(entry, "signature"), -1);
-    const char *definition = catalog_op(plan->catalog, op)->definition;
-    add_kernel(plan, kernel, shaped_source(entry, kernel, definition, "ref"),
-               shaped_source(entry, kernel, definition, "neon"));
+    PlannedKernel *planned = g_new0(PlannedKernel, 1);
+    planned->kernel = kernel_of(order, shaped->interface.shape, -1);
+    planned->kernel->planned = json_get(shaped->entry, "plan") != NULL;
+    const Op *op = order->op;
+    for (Side side = 0; side < kernel_side_count(planned->kernel); side++)
+        planned->texts[side] =
+            shaped_source(shaped, planned->kernel, op ? definition_of(order) : order->name, side);
+    g_ptr_array_add(order->plan->kernels, planned);
     return TRUE;
 }
 
 static gboolean is_built_in(const Plan *plan, const char *op, const char *dtype) {
-    return library_shaped(plan->library, op, dtype) || find_elementwise(plan, op, dtype_find(dtype));
+    const Shaped *shaped = library_shaped(plan->library, op, dtype);
+    return shaped ? shaped->bound != NULL
+                  : catalog_op(plan->catalog, op) && find_elementwise(plan, op, element_find(dtype));
 }
 
 gboolean plan_has_kernel(const Plan *plan, const char *op) {
-    for (const char *const *dtype = DTYPE_NAMES; *dtype != NULL; dtype++)
+    for (const char *const *dtype = element_names(); *dtype != NULL; dtype++)
         if (is_built_in(plan, op, *dtype))
             return TRUE;
     return FALSE;
 }
 
-static gboolean add_in_type(Plan *plan, const char *op, const char *dtype) {
-    const Formula *formula = plan_formula(plan, op);
+static gboolean is_shaped(const Plan *plan, const char *op) {
+    for (const char *const *dtype = element_names(); *dtype != NULL; dtype++)
+        if (library_shaped(plan->library, op, *dtype) != NULL)
+            return TRUE;
+    return FALSE;
+}
+
+// FALSE with no error where the op has no meaning in that type.
+static gboolean add_in_type(Plan *plan, const Wish *wish, const char *dtype, GError **error) {
+    const Formula *formula = plan_formula(plan, wish->op);
+    Order order = {plan,
+                   wish->op,
+                   catalog_op(plan->catalog, wish->op),
+                   element_find(dtype),
+                   wish->dialect,
+                   library_meaning(plan->library, wish->op, dtype, wish->dialect)};
+    const PlannedKernel *known = plan_find(plan, wish->op, dtype);
+    if (known != NULL)
+        return formula != NULL || g_strcmp0(known->kernel->meaning, order.meaning.word) == 0 ||
+               fail(error,
+                    "%s in %s means one thing to %s and another to %s; choose with --backend or --dialect",
+                    wish->op, dtype, known->kernel->dialect ? known->kernel->dialect : "the catalogue",
+                    wish->dialect ? wish->dialect : "the catalogue");
     if (formula != NULL)
-        return add_formula(plan, formula, dtype_find(dtype));
-    if (!plan_has_kernel(plan, op))
-        return add_skeleton(plan, op, dtype_find(dtype));
-    return add_shaped(plan, op, dtype) || add_built_in(plan, op, dtype_find(dtype));
+        return add_formula(plan, formula, order.dtype);
+    if (is_shaped(plan, wish->op))
+        return add_shaped(&order);
+    return plan_has_kernel(plan, wish->op) ? add_built_in(&order) : add_skeleton(&order);
+}
+
+static void note_once(GPtrArray *notes, char *note) {
+    if (strings_contain(notes, note))
+        g_free(note);
+    else
+        g_ptr_array_add(notes, note);
 }
 
 // Any unknown name in a formula is a parameter, so a slip of the hand shows here.
-static void note_parameters(Plan *plan, const Formula *formula) {
-    if (formula == NULL || formula->parameters->len == 0)
+static void note_formula(Plan *plan, const Formula *formula) {
+    if (plan_has_kernel(plan, formula->name))
+        note_once(plan->notes,
+                  g_strdup_printf("the formula %s takes the place of the built-in kernel", formula->name));
+    if (formula->parameters->len == 0)
         return;
     GString *note = g_string_new(NULL);
     g_string_printf(note, "%s has the parameter%s", formula->name, plural(formula->parameters->len));
@@ -183,27 +271,44 @@ static void note_parameters(Plan *plan, const Formula *formula) {
         g_string_append_printf(note, "%s %s (default %g)", i > 0 ? "," : "", parameter->name,
                                parameter->value);
     }
-    g_ptr_array_add(plan->notes, g_string_free(note, FALSE));
+    note_once(plan->notes, g_string_free(note, FALSE));
 }
 
-void plan_add(Plan *plan, const char *op, const char *const *dtypes) {
-    note_parameters(plan, plan_formula(plan, op));
+gboolean plan_add(Plan *plan, const Wish *wish, GError **error) {
+    const char *op = wish->op;
+    const Formula *formula = plan_formula(plan, op);
+    if (formula != NULL) {
+        note_formula(plan, formula);
+    } else if (!plan_has_kernel(plan, op) && !is_shaped(plan, op) &&
+               !signature_of(catalog_op(plan->catalog, op))) {
+        note_once(plan->refusals, g_strdup(op));
+        return TRUE;
+    }
     // Ops such as `and` and `quantize` have types of their own, which need not be asked for.
-    gboolean has_own_types = plan_has_kernel(plan, op) && !is_built_in(plan, op, "f32");
-    guint before = plan->kernels->len;
-    for (const char *const *dtype = dtypes; *dtype != NULL; dtype++)
-        if (!add_in_type(plan, op, *dtype) && !has_own_types)
-            g_ptr_array_add(plan->notes, g_strdup_printf("%s has no %s kernel", op, *dtype));
-    if (has_own_types && plan->kernels->len == before)
-        for (const char *const *dtype = DTYPE_NAMES; *dtype != NULL; dtype++)
-            add_in_type(plan, op, *dtype);
+    gboolean has_own_types = !formula && plan_has_kernel(plan, op) && !is_built_in(plan, op, "f32"),
+             added = FALSE;
+    g_autoptr(GError) conflict = NULL;
+    for (const char *const *dtype = wish->dtypes; *dtype != NULL && conflict == NULL; dtype++)
+        if (add_in_type(plan, wish, *dtype, &conflict))
+            added = TRUE;
+        else if (!has_own_types)
+            note_once(plan->notes, g_strdup_printf("%s has no %s kernel", op, *dtype));
+    for (const char *const *dtype = element_names();
+         has_own_types && !added && *dtype != NULL && conflict == NULL; dtype++)
+        add_in_type(plan, wish, *dtype, &conflict);
+    return conflict == NULL || fail(error, "%s", conflict->message);
+}
+
+// The folder may hold a formula of that name, or an elementwise skeleton from an earlier release.
+const Shaped *plan_shaped(const Library *library, const Kernel *kernel) {
+    const Shaped *shaped = library_shaped(library, kernel->op, kernel->dtype);
+    return shaped && g_str_equal(shaped->interface.shape, kernel->signature) ? shaped : NULL;
 }
 
 void plan_declare(const Plan *plan, const Kernel *kernel, GPtrArray *declarations) {
-    const cJSON *entry = library_shaped(plan->library, kernel->op, kernel->dtype);
-    // The folder may hold a skeleton from before the op was built in.
-    if (entry == NULL || !g_str_equal(json_string(entry, "signature"), kernel->signature))
+    const Shaped *shaped = plan_shaped(plan->library, kernel);
+    if (shaped == NULL)
         elementwise_declare(kernel, declarations);
     else
-        shaped_declare(entry, kernel, declarations);
+        shaped_declare(shaped, kernel, declarations);
 }

@@ -5,8 +5,7 @@
 
 typedef struct {
     Kernel *kernel;
-    char *reference;
-    char *neon;
+    char *texts[SIDE_COUNT]; // as many as it has files
 } PlannedKernel;
 
 typedef struct {
@@ -14,6 +13,7 @@ typedef struct {
     Library *library;
     GPtrArray *formulas; // Formula
     GPtrArray *kernels;  // PlannedKernel
+    GPtrArray *refusals; // lines for the user: the ops of which nothing could be written
     GPtrArray *notes;    // lines for the user: what was left out, and why
 } Plan;
 
@@ -27,15 +27,28 @@ Formula *plan_define(Plan *plan, const char *name, const char *text, GError **er
 // NULL where no formula has this name.
 Formula *plan_formula(const Plan *plan, const char *name);
 
-// The name of the formula or catalogue op that the user means; borrowed.
-const char *plan_resolve(const Plan *plan, const char *spelling, GError **error);
+// The name of the formula or catalogue op that the user means; borrowed. `dialect` may be NULL.
+const char *plan_resolve(const Plan *plan, const char *spelling, const char *dialect, GError **error);
 
 // Whether `op` is built in, for any type.
 gboolean plan_has_kernel(const Plan *plan, const char *op);
 
-// Adds `op`, a valid name, in each of `dtypes` in which it has a meaning. An op that is neither built in nor
-// a formula gets a skeleton.
-void plan_add(Plan *plan, const char *op, const char *const *dtypes);
+// What is wanted of one op.
+typedef struct {
+    const char *op; // a valid name
+    const char *const *dtypes;
+    const char *dialect; // NULL for the catalogue's meaning
+} Wish;
+
+// Adds the op in each of the types in which it has a meaning. An op that is neither built in nor a formula
+// gets a skeleton, if its operands are known. Fails where the plan already has a kernel in another meaning.
+gboolean plan_add(Plan *plan, const Wish *wish, GError **error);
+
+// NULL where the plan has none.
+PlannedKernel *plan_find(const Plan *plan, const char *op, const char *dtype);
+
+// The description of a kernel that a folder holds; NULL if it is elementwise.
+const Shaped *plan_shaped(const Library *library, const Kernel *kernel);
 
 // Adds the pieces of opcov_kernels.h that a kernel needs.
 void plan_declare(const Plan *plan, const Kernel *kernel, GPtrArray *declarations);

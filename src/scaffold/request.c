@@ -44,7 +44,7 @@ static void add_gap(Plan *plan, const char *row_name, GPtrArray *ops) {
         return;
     }
     // A report made with --exact-names has rows for synonyms.
-    const char *known = plan_resolve(plan, name, NULL);
+    const char *known = plan_resolve(plan, name, NULL, NULL);
     g_ptr_array_add(ops, g_strdup(known ? known : name));
 }
 

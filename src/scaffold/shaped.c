@@ -2,59 +2,67 @@
 
 #include "scaffold/template.h"
 
-static const Dtype *type_of(const cJSON *entry, const char *key, const char *dtype) {
-    const char *own = json_string(entry, key);
-    return dtype_find(own ? own : dtype);
+#include <string.h>
+
+static void set_signature(GHashTable *values, const char *name, const Interface *interface, Call call,
+                          const char *suffix) {
+    g_autofree char *parameters = interface_parameters(interface, call);
+    template_set(values, name, "%s opcov_%s_%s_%s(%s)", call == CALL_PLAN_SIZE ? "size_t" : "void",
+                 (char *)g_hash_table_lookup(values, "op"), (char *)g_hash_table_lookup(values, "dtype"),
+                 suffix, parameters);
 }
 
-Operands shaped_operands(const cJSON *entry, const char *dtype) {
-    Operands operands = {.output = {"y", type_of(entry, "output", dtype)}};
-    const cJSON *name;
-    cJSON_ArrayForEach(name, json_get(entry, "inputs")) {
-        operands.inputs[operands.input_count++] =
-            (Operand){name->valuestring, type_of(entry, "input", dtype)};
+// As "y is [rows][length]".
+static void append_layout(GString *out, const Operand *operand) {
+    g_string_append_printf(out, "%s%s is ", operand->name, operand->list ? "[i]" : "");
+    const cJSON *extent;
+    cJSON_ArrayForEach(extent, operand->shape) {
+        g_string_append_printf(out, "[%s]", extent->valuestring);
     }
-    return operands;
+    if (operand->below != NULL)
+        g_string_append_printf(out, ", each below %s", operand->below);
+    g_string_append(out, operand->optional ? ", or null.\n" : ".\n");
 }
 
-static void describe_operands(GHashTable *values, const cJSON *entry, const Kernel *kernel) {
-    Operands operands = shaped_operands(entry, kernel->dtype);
-    const Dtype *input = type_of(entry, "input", kernel->dtype), *output = operands.output.dtype;
-    g_autoptr(GString) arguments = g_string_new(NULL);
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (int i = 0; i < operands.input_count; i++) {
-        g_string_append_printf(arguments, ", const %s *%s%s", input->element,
-                               json_flag(entry, "list") ? "const *" : "", operands.inputs[i].name);
-        g_string_append_printf(names, ", %s", operands.inputs[i].name);
+static void describe_operands(GHashTable *values, const Interface *interface) {
+    g_autoptr(GString) names = g_string_new("shape");
+    g_autoptr(GString) unused = g_string_new("(void)shape;");
+    g_autoptr(GString) layout = g_string_new(NULL);
+    for (const Operand *operand = interface->operands; operand < interface->operands + interface->count;
+         operand++) {
+        if (interface_passes(operand, CALL_COMPUTE))
+            g_string_append_printf(names, ", %s", operand->name);
+        g_string_append_printf(unused, " (void)%s;", operand->name);
+        if (operand->shape != NULL)
+            append_layout(g_string_append(layout, "// "), operand);
     }
-    template_set(values, "arguments", "const struct opcov_%s *shape%s", kernel->signature, arguments->str);
-    template_set(values, "names", "shape%s", names->str);
-    template_set(values, "element", "%s", input->element);
+    g_autofree char *arguments = interface_parameters(interface, CALL_COMPUTE);
+    template_set(values, "arguments", "%s", arguments);
+    template_set(values, "names", "%s", names->str);
+    template_set(values, "unused", "%s", unused->str);
+    template_set(values, "layout", "%s", g_strchomp(layout->str));
+
+    const Element *input = interface->operands[0].dtype, *output = interface_output(interface)->dtype;
+    template_set(values, "element", "%s", input->c_type);
     template_set(values, "block", "%s", input->block);
     template_set(values, "from", "%s", input->name);
-    template_set(values, "output", "%s", output->element);
+    template_set(values, "widen", input->is_native ? "(double)" : "opcov_%s_value", input->name);
+    template_set(values, "output", "%s", output->c_type);
     template_set(values, "to", "%s", output->name);
-
-    // An f16 has 13 bits fewer than the f32 in which the work is done.
-    gboolean is_half = g_str_equal(output->name, "f16");
-    template_set(values, "rounded_bound", "%s", is_half ? "bound > 0 ? bound / 8192 + 1 : 0" : "bound");
-    template_set(values, "bound_note", "%s",
-                 is_half ? "// That is for the f32 arithmetic. An inexact result may lose 1 ULP of f16 more."
-                         : "");
 }
 
-static GHashTable *values_of(const cJSON *entry, const Kernel *kernel) {
-    GHashTable *values = template_values_new();
-    template_set(values, "op", "%s", kernel->op);
-    template_set(values, "dtype", "%s", kernel->dtype);
-    template_set(values, "bound", "%s", json_string(entry, "bound"));
-    describe_operands(values, entry, kernel);
-    const cJSON *value;
-    cJSON_ArrayForEach(value, json_get(entry, "values")) {
-        g_autoptr(GString) text = g_string_new(value->valuestring);
-        g_string_replace(text, "${dtype}", kernel->dtype, 0);
-        template_set(values, value->string, "%s", text->str);
-    }
+static GHashTable *values_of(const Shaped *shaped, const Kernel *kernel) {
+    const Interface *interface = &shaped->interface;
+    GHashTable *values = kernel_template_values(kernel);
+    template_set(values, "bound", "%s",
+                 shaped->bound ? shaped->bound : "what the reference gives for each output.");
+    describe_operands(values, interface);
+    set_signature(values, "signature", interface, CALL_WHOLE, "neon");
+    set_signature(values, "ref_signature", interface, CALL_WHOLE, "ref");
+    set_signature(values, "exact_signature", interface, CALL_EXACT, "exact");
+    set_signature(values, "plan_size_signature", interface, CALL_PLAN_SIZE, "plan_size");
+    set_signature(values, "plan_signature", interface, CALL_PLAN, "plan");
+    set_signature(values, "run_signature", interface, CALL_RUN, "run_neon");
     return values;
 }
 
@@ -64,29 +72,110 @@ static char *fill(const char *folder, const char *name, GHashTable *values) {
     return g_string_free(text, FALSE);
 }
 
-char *shaped_source(const cJSON *entry, const Kernel *kernel, const char *definition, const char *side) {
-    g_autoptr(GHashTable) values = values_of(entry, kernel);
-    g_autoptr(GString) body = g_string_new(NULL);
-    g_auto(GStrv) parts = json_strings(json_get(entry, side));
-    for (char **part = parts; *part != NULL; part++) {
-        g_autofree char *name = g_strconcat(*part, ".c.in", NULL);
-        g_autofree char *folder = g_build_filename("shaped", side, NULL);
-        g_string_append(body, part > parts ? "\n" : "");
-        template_append(body, folder, name, values);
+// Each output of the reference has a type and a `put` of its own, named after it unless it is the first.
+static void describe_outputs(GHashTable *values, const Interface *interface) {
+    static const char *const NAMES[] = {"outputs", "output_parameters", "exact_outputs", "rounded_outputs",
+                                        "unused_puts"};
+    GString *texts[G_N_ELEMENTS(NAMES)];
+    for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++)
+        texts[i] = g_string_new(NULL);
+    for (const Operand *operand = interface->operands; operand < interface->operands + interface->count;
+         operand++) {
+        if (operand->role != ROLE_OUTPUT)
+            continue;
+        g_autofree char *suffix =
+            operand == interface_output(interface) ? g_strdup("") : g_strconcat("_", operand->name, NULL);
+        g_autoptr(GHashTable) own = template_values_new();
+        template_set(own, "suffix", "%s", suffix);
+        template_set(own, "output", "%s", operand->dtype->c_type);
+        template_set(own, TEMPLATE_WORDS, "%s %s", operand->dtype->name, operand->list ? "list" : "array");
+        template_append(texts[0], "shaped", "output.c.in", own);
+        g_string_append_printf(texts[1], ", Output%s %s", suffix, operand->name);
+        g_string_append_printf(texts[2], ", to_exact%s(%s)", suffix, operand->name);
+        g_string_append_printf(texts[3], ", to_rounded%s(%s)", suffix, operand->name);
+        g_string_append_printf(texts[4], "(void)put%s; ", suffix);
     }
-    template_set(values, "body", "%s", g_strchomp(body->str));
-    template_set(values, "definition", "%s", definition);
-    g_autofree char *frame = g_strconcat(side, ".c.in", NULL);
-    return fill("shaped", frame, values);
+    for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++) {
+        template_set(values, NAMES[i], "%s", g_strchomp(texts[i]->str));
+        g_string_free(texts[i], TRUE);
+    }
 }
 
-void shaped_declare(const cJSON *entry, const Kernel *kernel, GPtrArray *declarations) {
-    g_autoptr(GHashTable) values = values_of(entry, kernel);
-    const char *of_type = dtype_find(kernel->dtype)->declarations;
-    g_autofree char *shape = g_strconcat(kernel->signature, ".h", NULL);
-    if (of_type != NULL)
-        g_ptr_array_add(declarations, fill("templates", of_type, values));
-    g_ptr_array_add(declarations, fill("shaped", "bounded.h", values));
-    g_ptr_array_add(declarations, fill("shaped/shapes", shape, values));
+// The comment that opens a part goes to the top of the file, if a blank line or an #include follows it.
+static void append_part(GString *comment, GString *code, const char *text) {
+    const char *end = text;
+    while (g_str_has_prefix(end, "//"))
+        end = strchr(end, '\n') + 1;
+    if (*end != '\n' && *end != '#')
+        end = text;
+    g_string_append_len(comment, text, end - text);
+    g_string_append_printf(code, "\n%s", end);
+}
+
+char *shaped_source(const Shaped *shaped, const Kernel *kernel, const char *definition, Side side) {
+    g_autoptr(GHashTable) values = values_of(shaped, kernel);
+    describe_outputs(values, &shaped->interface);
+    g_autoptr(GString) comment = g_string_new(NULL);
+    g_autoptr(GString) code = g_string_new("\n");
+    g_auto(GStrv) parts = json_strings(json_get(shaped->entry, SIDE_NAMES[side]));
+    for (const char *const *part = *parts ? (const char *const *)parts : (const char *[]){"skeleton", NULL};
+         *part != NULL; part++) {
+        g_autofree char *name = g_strdup_printf("%s/%s.c.in", SIDE_NAMES[side], *part);
+        g_autoptr(GString) text = g_string_new(NULL);
+        template_fill(text, library_text(name), values);
+        append_part(comment, code, text->str);
+    }
+    g_autoptr(Section) body = section_new(code->str);
+    template_set(values, "comment", "%s", g_strchomp(comment->str));
+    template_set(values, "includes", "%s", body->includes);
+    template_set(values, "body", "%s", body->code);
+    template_set(values, "definition", "%s", definition);
+    const Element *output = interface_output(&shaped->interface)->dtype;
+    template_set(values, "bound_note",
+                 output->is_float && output->bits < 32
+                     ? "// That is for the f32 arithmetic. An inexact result may lose 1 ULP of %s more."
+                     : "%.0s",
+                 output->name);
+    template_set(values, "form", "%s",
+                 side == SIDE_PLAN ? "the planned form, which packs its weights once" : "the NEON kernel");
+    return fill("shaped", side == SIDE_REF ? "ref.c.in" : "neon.c.in", values);
+}
+
+static char *struct_text(const char *tag) {
+    g_autofree char *file = g_strdup_printf("shapes/%s.h", tag);
+    return g_strdup(library_text(file));
+}
+
+char *shaped_struct(const Interface *interface) {
+    if (interface->fields == NULL)
+        return struct_text(interface->shape);
+    g_auto(GStrv) fields = json_strings(interface->fields);
+    g_autofree char *joined = g_strjoinv(", ", fields);
+    GString *text = g_string_new(NULL);
+    const cJSON *limit;
+    cJSON_ArrayForEach(limit, interface->at_most) {
+        g_string_append_printf(text, "// `%s` is at most `%s`.\n", limit->string, limit->valuestring);
+    }
+    g_string_append_printf(text, "struct opcov_%s {\n    size_t %s;\n};\n", interface->shape, joined);
+    return g_string_free(text, FALSE);
+}
+
+void shaped_declare(const Shaped *shaped, const Kernel *kernel, GPtrArray *declarations) {
+    const Interface *interface = &shaped->interface;
+    g_autoptr(GHashTable) values = values_of(shaped, kernel);
+    for (int i = 0; i < interface->count; i++)
+        if (interface->operands[i].dtype->declarations != NULL)
+            g_ptr_array_add(declarations,
+                            fill("templates", interface->operands[i].dtype->declarations, values));
+    g_ptr_array_add(declarations, struct_text("bounded"));
+    g_ptr_array_add(declarations, shaped_struct(interface));
+    for (const Operand *operand = interface->operands; operand < interface->operands + interface->count;
+         operand++)
+        if (operand->tag != NULL && (kernel->planned || operand->role != ROLE_CLAMP))
+            g_ptr_array_add(declarations, struct_text(operand->tag));
+    if (interface->fields == NULL) // The struct's own comment says it.
+        template_set(values, "layout", "%s", "");
     g_ptr_array_add(declarations, fill("shaped", "prototypes.h.in", values));
+    if (kernel->planned)
+        g_ptr_array_add(declarations, fill("shaped", "plan_prototypes.h.in", values));
 }

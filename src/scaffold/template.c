@@ -27,19 +27,45 @@ static void append_line(GString *out, const char *line, GHashTable *values) {
     g_string_append(out, line);
 }
 
+static gboolean holds(const char *condition, char **words) {
+    g_auto(GStrv) choices = g_strsplit(condition, " ", -1);
+    for (char **choice = choices; *choice != NULL; choice++) {
+        g_auto(GStrv) needed = g_strsplit(*choice, "+", -1);
+        char **word = needed;
+        while (*word != NULL && g_strv_contains((const char *const *)words, *word))
+            word++;
+        if (*word == NULL && word > needed)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+void template_fill(GString *out, const char *text, GHashTable *values) {
+    g_assert(text != NULL);
+    const char *listed = g_hash_table_lookup(values, TEMPLATE_WORDS);
+    g_auto(GStrv) words = g_strsplit(listed ? listed : "", " ", -1);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    gboolean keeps = TRUE, has_held = FALSE;
+    for (char **line = lines; line[0] != NULL && line[1] != NULL; line++) {
+        const char *mark = *line + strspn(*line, " ");
+        if (g_str_has_prefix(mark, "//?")) {
+            gboolean ends = mark[3] == '\0';
+            keeps = ends || (!has_held && (g_str_equal(mark, "//? else") || holds(mark + 4, words)));
+            has_held = !ends && (has_held || keeps);
+        } else if (keeps) {
+            gsize start = out->len;
+            append_line(out, *line, values);
+            if (**line != '\0' && strspn(out->str + start, " ") == out->len - start)
+                g_string_truncate(out, start);
+            else
+                g_string_append_c(out, '\n');
+        }
+    }
+}
+
 void template_append(GString *out, const char *folder, const char *name, GHashTable *values) {
     g_autofree char *path = g_build_filename("kernels", folder, name, NULL);
-    const char *text = embedded_text(path);
-    g_assert(text != NULL);
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (char **line = lines; line[0] != NULL && line[1] != NULL; line++) {
-        gsize start = out->len;
-        append_line(out, *line, values);
-        if (**line != '\0' && strspn(out->str + start, " ") == out->len - start)
-            g_string_truncate(out, start);
-        else
-            g_string_append_c(out, '\n');
-    }
+    template_fill(out, embedded_text(path), values);
 }
 
 char *template_rename(const char *text, const char *prefix) {

@@ -12,6 +12,8 @@ from kernel_support import Planted, check, check_one, plant, planted_folder, sca
 from support import OPCOV, assert_refused, opcov, run, write
 from test_schemas import faults
 
+pytestmark = pytest.mark.slow
+
 ODD_FOLDER = "my <kernels> & 'é', [1]"
 SKELETON = "lgamma"
 

@@ -11,6 +11,8 @@ import pytest
 from kernel_support import Planted, planted_folder, scaffold
 from support import OPCOV, opcov
 
+pytestmark = pytest.mark.slow
+
 
 def processes_in(folder: Path) -> list[str]:
     """The command lines that name the folder."""

@@ -7,6 +7,8 @@ from kernel_support import check, check_one
 from support import assert_refused, opcov, run, write
 from test_schemas import faults
 
+pytestmark = pytest.mark.slow
+
 # A backend's file has a main of its own, and calls functions that are elsewhere.
 BACKEND = """
 #include <arm_neon.h>

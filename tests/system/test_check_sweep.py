@@ -9,6 +9,8 @@ from kernel_support import Planted, check, check_one, planted_folder, scaffold
 from support import assert_refused, opcov, write
 from test_schemas import faults
 
+pytestmark = pytest.mark.slow
+
 NEEDS_EMULATOR = pytest.mark.skipif(os.uname().machine == "aarch64", reason="real NEON needs no stand-in")
 RANGE = "--range=1,1.25"
 FLOATS_IN_RANGE = 2**21 + 1

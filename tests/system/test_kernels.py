@@ -9,6 +9,8 @@ from typing import Any
 import pytest
 from support import SOURCE, opcov, run, write
 
+pytestmark = pytest.mark.slow
+
 NATIVE = platform.machine() == "aarch64"
 TRIPLE = "aarch64-linux-gnu"
 EMULATOR = [] if NATIVE else ["qemu-aarch64"]

@@ -14,6 +14,8 @@ import pytest
 from onnx import numpy_helper
 from reference_library import References
 
+pytestmark = pytest.mark.slow
+
 NODES = Path("/usr/share/libonnx-testdata/data/node")
 
 

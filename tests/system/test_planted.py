@@ -7,6 +7,8 @@ import planted_shaped
 import pytest
 from kernel_support import Planted, check, planted_folder
 
+pytestmark = pytest.mark.slow
+
 FAULTS = planted_elementwise.FAULTS + planted_shaped.FAULTS
 NAMES = [f"{fault.op} {fault.dtype}: {fault.name}" for fault in FAULTS]
 Results = dict[tuple[str, str], Any]

@@ -12,6 +12,8 @@ import gmpy2 as mp
 import pytest
 from reference_library import References
 
+pytestmark = pytest.mark.slow
+
 Definition = Callable[..., Any]
 Point = tuple[float, ...]
 

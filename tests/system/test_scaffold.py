@@ -175,9 +175,9 @@ def test_a_report_without_gaps_is_fine(tmp_path: Path) -> None:
 def test_a_name_from_a_report_is_never_a_path_or_code(tmp_path: Path) -> None:
     names = ["../../up", "a*/ int b; /*", "x\n#error", "3d", "opcov_bits", "${op}s", "模型", "w" * 500, ""]
     write_report(tmp_path, {name: ["missing", "missing"] for name in names})
-    assert scaffold(tmp_path, "--from", "r.json").count("left out") == 3
-    ops = [kernel["op"] for kernel in kernels(tmp_path).values()]
-    assert ops == ["a_int_b", "op_3d", "op_opcov_bits", "op_s", "up", "x_error"]
+    said = scaffold(tmp_path, "--from", "r.json")
+    assert said.count("left out") == 3 and kernels(tmp_path) == {}
+    assert "wrote nothing for a_int_b, op_3d, op_opcov_bits, op_s, up, x_error:" in said
     assert {path.name for path in tmp_path.iterdir()} == {"k", "r.json"}
 
 

@@ -1,8 +1,7 @@
 // What the kernel and its reference cost: either timed, or run once between marks for qemu to trace.
 #include "modes.h"
-#include "patterns.h"
+#include "operands.h"
 #include "setting.h"
-#include "shapes.h"
 
 #include <math.h>
 #include <sys/auxv.h>
@@ -17,8 +16,9 @@ enum { TRACED_LENGTH = 256, TRACED_REFERENCE_LENGTH = 64 };
 
 typedef struct {
     Setting setting;
-    Shape shape;
-    char text[SHAPE_TEXT_SIZE];
+    Operands operands;
+    Call call; // of a shaped op
+    char text[SIZES_TEXT];
     void *inputs[MOST_INPUTS];
 } Workload;
 
@@ -69,24 +69,58 @@ static void fill_elementwise(Workload *workload, size_t count, Random *random) {
     }
 }
 
-static void fill_shaped(Workload *workload, Random *random) {
-    const Family *family = shapes_family();
-    Sizes sizes;
-    for (int i = 0; i < MOST_DIMENSIONS; i++)
-        sizes.of[i] = family->dimensions[i].typical;
-    shape_build(family, &sizes, &workload->shape, workload->text);
-    for (int i = 0; i < subject.input_count; i++)
-        pattern_fill(NEAR_ONE, 0, subject.in[i], workload->inputs[i], workload->shape.counts[i], random);
+// Takes the first of the user's shapes that fits, or else the typical one. Returns the number of elements in
+// the first input or the first output, whichever is more.
+static size_t fill_shaped(Workload *workload, Random *random) {
+    Operands *operands = &workload->operands;
+    Trial trial = {.pattern = NEAR_ONE, .layout = PLAIN, .seed = 1};
+    bool fits = false;
+    for (const char *const *text = subject.shapes; *text != NULL && !fits; text++) {
+        char problem[SIZES_TEXT];
+        bool is_read = sizes_read(*text, &trial.sizes, random, problem);
+        fits = is_read && operands_measure(operands, &trial.sizes);
+        say("shape", "text=%s\tproblem=%s", *text,
+            fits      ? ""
+            : is_read ? "these sizes do not fit together"
+                      : problem);
+    }
+    for (int i = 0; i < MOST_DIMENSIONS && !fits; i++)
+        trial.sizes.of[i] = dimension(i)->typical;
+    if (!operands_measure(operands, &trial.sizes))
+        give_up("the typical sizes make no shape");
+    operands_fill(operands, &trial);
+    sizes_describe(&trial.sizes, workload->text, sizeof workload->text);
+    workload->call = operands->call;
+    size_t inputs = operands->call.operands[FIRST_PORT].count;
+    size_t outputs = operands->call.operands[operands->call.output].count;
+    return inputs > outputs ? inputs : outputs;
+}
+
+// Where there is a planned form, its run is what a model pays for.
+static bool make_plan(Workload *workload) {
+    Fault fault;
+    Call call = operands_size_call(&workload->operands);
+    bool planned = call_run(&call, &fault);
+    if (planned) {
+        call = operands_plan_call(&workload->operands, *(const size_t *)call.arguments.at[PLAN]);
+        planned = call_run(&call, &fault);
+    }
+    append(workload->text, sizeof workload->text, ", the planned form");
+    workload->call = operands_run_call(&workload->operands);
+    if (!planned)
+        say_fault(&fault, 0, workload->text);
+    return planned;
 }
 
 // A shaped op has its own length.
 static bool call_through(Entry wrapper, const Workload *workload, size_t n) {
-    Call call = subject.family ? shape_call(&workload->shape, wrapper, workload->inputs, PLAIN)
+    Call call = subject.family ? workload->call
                                : setting_call(&workload->setting, wrapper, n, workload->inputs, PLAIN);
+    call.entry = wrapper;
     Fault fault;
     if (call_run(&call, &fault))
         return true;
-    say_fault(&fault, call.operands[0].count, workload->text);
+    say_fault(&fault, n, workload->text);
     return false;
 }
 
@@ -132,23 +166,23 @@ void mode_run(void) {
         setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
     // A quantized kernel turns to a table past 256 elements.
     size_t n = timed ? TIMED_LENGTH : TRACED_LENGTH * (type_is_quantized(subject.out) ? 2 : 1);
-    Workload workload = {0};
+    static Workload workload;
     Random random = {option("seed", 1)};
     for (int i = 0; i < subject.input_count; i++)
         workload.inputs[i] = allocate(LONGEST_ARRAY, sizeof(uint32_t));
-    if (subject.family) {
-        fill_shaped(&workload, &random);
-        const Shape *shape = &workload.shape;
-        n = shape->out_count > shape->counts[0] ? shape->out_count : shape->counts[0];
-    } else {
+    if (subject.family)
+        n = fill_shaped(&workload, &random);
+    else
         fill_elementwise(&workload, timed ? n : 2 * n, &random);
-    }
+    if (subject.plan != NULL && !make_plan(&workload))
+        return;
     say("workload", "setting=%s\tmark=%#llx\temulated=%d", workload.text, (unsigned long long)(uintptr_t)mark,
         is_emulated());
     bool (*measure)(const Workload *, const char *, size_t) = timed ? time_rounds : trace;
-    measured.entry = subject.kernel;
+    measured.entry = subject.plan ? subject.run : subject.kernel;
     if (!measure(&workload, "neon", n))
         return;
+    workload.call = workload.operands.call;
     measured.entry = subject.reference;
     measure(&workload, "ref", timed || subject.family ? n : TRACED_REFERENCE_LENGTH);
 }

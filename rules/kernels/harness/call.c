@@ -8,12 +8,12 @@
 #include <unistd.h>
 
 enum {
-    ARENA_SIZE = LONGEST_ARRAY * 4 + (1 << 16),
+    ARENA_STEP = 1 << 16, // a multiple of every page size
     GUARD_SIZE = 1 << 22,
     CANARY_SIZE = 64,
     CANARY = 0xc3,
     MOST_STATIC_CHANGES = 4,
-    SLOWEST_RATE = 20000, // elements a second, for which a long call is given more time
+    SLOWEST_RATE = 20000, // operations a second, for which a long call is given more time
     EXITED = -1,          // in place of a signal's number
 };
 
@@ -31,14 +31,16 @@ typedef struct {
 } Statics;
 
 typedef struct {
-    char *arena; // ARENA_SIZE bytes between two guards
+    char *arena; // between two guards
+    size_t arena_size;
+    bool has_canary_before, has_canary_after;
     char *start;
     size_t bytes;
 } Place;
 
 // Signal handlers can reach nothing but a global.
 static struct {
-    Place places[OPERANDS];
+    Place places[MOST_OPERANDS];
     size_t page;
     int timeout;
     sigjmp_buf escape;
@@ -96,12 +98,6 @@ static Statics watch_statics(const char *start, const char *stop) {
 void call_set_up(int timeout) {
     guard.timeout = timeout;
     guard.page = (size_t)sysconf(_SC_PAGESIZE);
-    for (Place *place = guard.places; place < guard.places + OPERANDS; place++) {
-        char *map = mmap(NULL, ARENA_SIZE + 2 * GUARD_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (map == MAP_FAILED || mprotect(map + GUARD_SIZE, ARENA_SIZE, PROT_READ | PROT_WRITE) != 0)
-            give_up("cannot map the guarded buffers");
-        place->arena = map + GUARD_SIZE;
-    }
     guard.statics[0] = watch_statics(data_start, data_stop);
     guard.statics[1] = watch_statics(bss_start, bss_stop);
     install_handlers();
@@ -146,9 +142,9 @@ static int poison_of(int layout) {
     return layout == AT_START || layout == STAGGERED ? 0xff : 0x5a;
 }
 
-bool call_is_poison(const Call *call, uint32_t bits) {
+bool call_is_poison(const Call *call, size_t size, uint32_t bits) {
     uint32_t poison = 0x01010101U * (uint32_t)poison_of(call->layout);
-    return call->layout < IN_PLACE && bits == poison >> (32 - 8 * call->operands[OUTPUT].size);
+    return call->layout < IN_PLACE && bits == poison >> (32 - 8 * size);
 }
 
 // Gives a variable that the kernel forgot to set a value that shows.
@@ -158,51 +154,77 @@ __attribute__((noinline)) static void poison_stack(int layout) {
     __asm__ volatile("" : : "r"(below) : "memory");
 }
 
-static const char *operand_name(int operand) {
-    static const char *const names[] = {"the first input", "the second input", "the third input",
-                                        "the parameters", "the output"};
-    return operand == 0 && subject.input_count == 1 ? "the input" : names[operand];
-}
-
 static bool is_placed(const Call *call, int operand) {
-    return operand == OUTPUT || (call->operands[operand].data != NULL && call->layout != IN_PLACE + operand);
+    return call->operands[operand].use != ABSENT && call->layout != IN_PLACE + operand;
 }
 
-static void *place_operand(const Call *call, int index) {
+static void make_room(Place *place, size_t bytes) {
+    size_t size = (bytes / ARENA_STEP + 2) * ARENA_STEP;
+    if (size <= place->arena_size)
+        return;
+    if (place->arena != NULL)
+        munmap(place->arena - GUARD_SIZE, place->arena_size + 2 * (size_t)GUARD_SIZE);
+    char *map = mmap(NULL, size + 2 * (size_t)GUARD_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (map == MAP_FAILED || mprotect(map + GUARD_SIZE, size, PROT_READ | PROT_WRITE) != 0)
+        give_up("cannot map the guarded buffers");
+    place->arena = map + GUARD_SIZE;
+    place->arena_size = size;
+}
+
+static void choose_place(const Call *call, int index) {
     const Operand *operand = &call->operands[index];
     Place *place = &guard.places[index];
     place->bytes = operand->count * operand->size;
-    size_t stagger = call->stagger >> 4 * index & 15;
-    size_t offset = call->layout == AT_END      ? ARENA_SIZE - place->bytes
+    make_room(place, place->bytes);
+    size_t stagger = call->stagger >> 4 * (index % 8) & 15;
+    bool at_end = call->layout == AT_END || (call->layout >= IN_PLACE && !subject.may_read_ahead);
+    size_t offset = at_end                      ? place->arena_size - place->bytes
                     : call->layout == AT_START  ? 0
                     : call->layout == STAGGERED ? CANARY_SIZE + stagger * operand->size
                                                 : CANARY_SIZE;
     place->start = place->arena + offset;
-    if (call->layout != AT_START)
+    place->has_canary_before = call->layout != AT_START;
+    place->has_canary_after = !at_end;
+    if (place->has_canary_before)
         memset(place->start - CANARY_SIZE, CANARY, CANARY_SIZE);
-    if (call->layout != AT_END)
+    if (place->has_canary_after)
         memset(place->start + place->bytes, CANARY, CANARY_SIZE);
-    if (index != OUTPUT)
+}
+
+static void *place_operand(const Call *call, int index) {
+    const Operand *operand = &call->operands[index];
+    const Place *place = &guard.places[index];
+    if (operand->use == KEPT)
+        return place->start;
+    choose_place(call, index);
+    if (operand->pointer != NULL)
+        memcpy(operand->pointer, &place->start, sizeof place->start);
+    if (operand->use == READ)
         return memcpy(place->start, operand->data, place->bytes);
-    if (call->layout >= IN_PLACE)
+    if (index == call->output && call->layout >= IN_PLACE)
         return memcpy(place->start, call->operands[call->layout - IN_PLACE].data, place->bytes);
     return memset(place->start, poison_of(call->layout), place->bytes);
 }
 
+// Backwards, so that an operand holds its pointers before it is copied.
 static void place_operands(Call *call) {
-    Arguments *arguments = &call->arguments;
-    arguments->out = place_operand(call, OUTPUT);
-    arguments->params = is_placed(call, PARAMS) ? place_operand(call, PARAMS) : NULL;
-    for (int i = 0; i < MOST_INPUTS; i++)
-        arguments->in[i] = is_placed(call, i)             ? place_operand(call, i)
-                           : call->layout == IN_PLACE + i ? arguments->out
-                                                          : NULL;
+    void **at = call->arguments.at;
+    for (int i = MOST_OPERANDS; i-- > 0;)
+        at[i] = is_placed(call, i) ? place_operand(call, i) : NULL;
+    if (call->layout >= IN_PLACE)
+        at[call->layout - IN_PLACE] = at[call->output];
+}
+
+void call_spoil_inputs(const Call *call) {
+    for (int i = 0; i < MOST_OPERANDS; i++)
+        if (call->operands[i].use == READ && is_placed(call, i))
+            memset(guard.places[i].start, 0x7f, guard.places[i].bytes);
 }
 
 // Catches a kernel that writes to an input and then puts the old value back.
 static void protect_inputs(const Call *call, int protection) {
-    for (int i = 0; i < OUTPUT && call->layout <= AT_START; i++)
-        if (is_placed(call, i)) {
+    for (int i = 0; i < MOST_OPERANDS && call->layout <= AT_START; i++)
+        if (call->operands[i].use == READ) {
             const Place *place = &guard.places[i];
             size_t lead = (uintptr_t)place->start % guard.page;
             mprotect(place->start - lead, lead + place->bytes, protection);
@@ -214,16 +236,16 @@ static bool explain_escape(const Call *call, int cause, Fault *fault) {
         return fault_set(fault, "exit", "the kernel ended the program");
     if (cause == SIGALRM)
         return fault_set(fault, "hang", "the kernel did not return within %d s", guard.timeout);
-    for (int i = 0; i < OPERANDS && cause == SIGSEGV; i++) {
+    for (int i = 0; i < MOST_OPERANDS && (cause == SIGSEGV || cause == SIGBUS); i++) {
         const Place *place = &guard.places[i];
         uintptr_t address = (uintptr_t)guard.address, start = (uintptr_t)place->start;
         if (!is_placed(call, i) ||
-            address - ((uintptr_t)place->arena - GUARD_SIZE) >= ARENA_SIZE + 2 * GUARD_SIZE)
+            address - ((uintptr_t)place->arena - GUARD_SIZE) >= place->arena_size + 2 * (size_t)GUARD_SIZE)
             continue;
         if (address - start < place->bytes)
-            return fault_set(fault, "input-written", "the kernel wrote to %s", operand_name(i));
+            return fault_set(fault, "input-written", "the kernel wrote to %s", call->operands[i].name);
         return fault_set(fault, "out-of-bounds", "crash on a guard page: the kernel read or wrote %s %s",
-                         address < start ? "before the start of" : "past the end of", operand_name(i));
+                         address < start ? "before the start of" : "past the end of", call->operands[i].name);
     }
     return fault_set(fault, "crash", "the kernel crashed with signal %d (%s)", cause, strsignal(cause));
 }
@@ -233,17 +255,18 @@ static bool is_canary(const char *bytes) {
 }
 
 static bool memory_is_intact(const Call *call, Fault *fault) {
-    for (int i = 0; i < OPERANDS; i++) {
+    for (int i = 0; i < MOST_OPERANDS; i++) {
         const Place *place = &guard.places[i];
+        const Operand *operand = &call->operands[i];
         if (!is_placed(call, i))
             continue;
-        if (call->layout != AT_START && !is_canary(place->start - CANARY_SIZE))
+        if (place->has_canary_before && !is_canary(place->start - CANARY_SIZE))
             return fault_set(fault, "out-of-bounds", "the kernel wrote before the start of %s",
-                             operand_name(i));
-        if (call->layout != AT_END && !is_canary(place->start + place->bytes))
-            return fault_set(fault, "out-of-bounds", "the kernel wrote past the end of %s", operand_name(i));
-        if (i != OUTPUT && memcmp(place->start, call->operands[i].data, place->bytes) != 0)
-            return fault_set(fault, "input-written", "the kernel wrote to %s", operand_name(i));
+                             operand->name);
+        if (place->has_canary_after && !is_canary(place->start + place->bytes))
+            return fault_set(fault, "out-of-bounds", "the kernel wrote past the end of %s", operand->name);
+        if (operand->use == READ && memcmp(place->start, operand->data, place->bytes) != 0)
+            return fault_set(fault, "input-written", "the kernel wrote to %s", operand->name);
     }
     return true;
 }
@@ -268,7 +291,7 @@ bool call_run(Call *call, Fault *fault) {
     if (call->layout != PLAIN)
         poison_stack(call->layout);
     const char *volatile clobbered = NULL;
-    guard.seconds = -(int)(call->operands[0].count / SLOWEST_RATE);
+    guard.seconds = -(int)(call->work / SLOWEST_RATE);
     int cause = sigsetjmp(guard.escape, 0);
     if (cause == 0) {
         guard.calling = true;
@@ -297,10 +320,11 @@ bool call_can_repeat(const Fault *fault) {
     return true;
 }
 
-void layout_describe(int layout, char *text, size_t size) {
+void layout_describe(const Call *call, char *text, size_t size) {
+    int layout = call->layout;
     const char *comma = text[0] != '\0' ? ", " : "";
     if (layout >= IN_PLACE)
-        append(text, size, "%sin place over %s", comma, operand_name(layout - IN_PLACE));
+        append(text, size, "%sin place over %s", comma, call->operands[layout - IN_PLACE].name);
     else if (layout == STAGGERED)
         append(text, size, "%sunaligned", comma);
     else if (layout != PLAIN)

@@ -33,8 +33,10 @@ typedef struct {
 } Run;
 
 static Point point_of(const Run *run, const Sample *sample, uint32_t result) {
-    Point point = {
-        .input_count = subject.input_count, .got = decode(subject.out, result), .bound = subject.ulp};
+    Point point = {.input_count = subject.input_count,
+                   .type = subject.out,
+                   .got = decode(subject.out, result),
+                   .bound = subject.ulp};
     for (int i = 0; i < subject.input_count; i++)
         point.x[i] = decode(subject.in[i], sample->in[i]);
     point.want = setting_exact(&run->setting, point.x);
@@ -43,14 +45,14 @@ static Point point_of(const Run *run, const Sample *sample, uint32_t result) {
 
 static bool judge_result(Run *run, const Trial *trial, const Call *call, size_t index, Fault *fault) {
     Sample *sample = &run->samples.items[trial->picks[index]];
-    uint32_t result = element_load(type_size(subject.out), call->arguments.out, index);
+    uint32_t result = element_load(type_size(subject.out), call->arguments.at[OUTPUT], index);
     Point point = point_of(run, sample, result);
     if (trial->form == REFERENCE_FORM) {
         point.bound = 1;
         return judge(&point, point.want) == NULL || fault_at(fault, "reference", &point, index);
     }
     const char *kind = setting_judge(&run->setting, &point);
-    if (call_is_poison(call, result) && kind != NULL)
+    if (call_is_poison(call, type_size(subject.out), result) && kind != NULL)
         return fault_at(fault, "unwritten", &point, index);
     run->computes |= point.want != point.x[0] && !isnan(point.x[0]);
     if (run->counting) {
@@ -89,7 +91,7 @@ static Call prepare_call(Run *run, const Trial *trial) {
     if (trial->form >= 0) {
         call.arguments.scalar =
             decode(subject.in[trial->form], run->samples.items[trial->picks[0]].in[trial->form]);
-        call.operands[trial->form].data = NULL;
+        call.operands[trial->form].use = ABSENT;
     }
     return call;
 }
@@ -104,7 +106,7 @@ static bool passes(Run *run, Trial trial) {
     for (size_t i = 0, faults = 0; i < judged && faults < most_faults; i++) {
         const Sample *sample = &run->samples.items[trial.picks[i]];
         Fault fault;
-        if (sample->seen && sample->first_result == element_load(size, call.arguments.out, i))
+        if (sample->seen && sample->first_result == element_load(size, call.arguments.at[OUTPUT], i))
             continue;
         if (judge_result(run, &trial, &call, i, &fault))
             continue;
@@ -338,8 +340,9 @@ static void report_fault(Run *run) {
     if (run->failed.form >= 0)
         append(setting, sizeof setting, "%sthe %s form", setting[0] ? ", " : "",
                run->failed.form == 0 ? "rscalar" : "scalar");
+    const Call call = prepare_call(run, &run->failed);
     if (call_can_repeat(&run->fault))
-        layout_describe(run->failed.layout, setting, sizeof setting);
+        layout_describe(&call, setting, sizeof setting);
     for (int k = 0; k < subject.input_count && !run->fault.has_point && run->failed.n == 1; k++) {
         double x = decode(subject.in[k], run->samples.items[run->failed.picks[0]].in[k]);
         append(setting, sizeof setting, "%sinput %.9g (%a)", setting[0] ? ", " : "", x, x);

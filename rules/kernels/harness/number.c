@@ -29,6 +29,8 @@ double decode(Type type, uint32_t bits) {
         return float_from_bits(bits);
     case TYPE_F16:
         return decode_half(bits);
+    case TYPE_BF16:
+        return float_from_bits(bits << 16);
     case TYPE_I32:
         return (int32_t)bits;
     case TYPE_QS8:
@@ -44,6 +46,8 @@ uint32_t encode(Type type, double value) {
         return float_bits((float)value);
     case TYPE_F16:
         return encode_half(value);
+    case TYPE_BF16:
+        return float_bits((float)(nearbyint(value / unit_at(type, value)) * unit_at(type, value))) >> 16;
     case TYPE_I32:
         return encode_integer(value, INT32_MIN, INT32_MAX);
     case TYPE_QS8:
@@ -56,7 +60,8 @@ uint32_t encode(Type type, double value) {
 double unit_at(Type type, double value) {
     if (!type_is_float(type))
         return 1;
-    int64_t widest = type == TYPE_F32 ? 127 : 15, fraction_bits = type == TYPE_F32 ? 23 : 10;
+    int64_t widest = type == TYPE_F16 ? 15 : 127;
+    int64_t fraction_bits = type == TYPE_F32 ? 23 : type == TYPE_F16 ? 10 : 7;
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
     int64_t exponent = (int64_t)(bits >> 52 & 0x7ff) - 1023;

@@ -18,15 +18,19 @@ static inline uint32_t float_bits(float value) {
 }
 
 static inline bool type_is_float(Type type) {
-    return type == TYPE_F32 || type == TYPE_F16;
+    return type == TYPE_F32 || type == TYPE_F16 || type == TYPE_BF16;
 }
 
 static inline bool type_is_quantized(Type type) {
     return type == TYPE_Q8 || type == TYPE_QS8;
 }
 
+static inline int lowest_code(Type type) {
+    return type == TYPE_QS8 ? INT8_MIN : 0;
+}
+
 static inline size_t type_size(Type type) {
-    return type == TYPE_F32 || type == TYPE_I32 ? 4 : type == TYPE_F16 ? 2 : 1;
+    return type == TYPE_F32 || type == TYPE_I32 ? 4 : type_is_float(type) ? 2 : 1;
 }
 
 static inline uint32_t element_load(size_t size, const void *array, size_t index) {

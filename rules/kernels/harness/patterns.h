@@ -4,9 +4,33 @@
 #include "number.h"
 
 // A pattern is a number below PATTERNS. From FIRST_PLANTED on, one element stands out from the rest.
-enum { ORDINARY, NEAR_ONE, ONES, FIRST_PLANTED = 24, ONE_AMONG_ZEROS = FIRST_PLANTED, PATTERNS = 33 };
+enum {
+    ORDINARY,
+    NEAR_ONE,
+    ONES,
+    // These tell most on long rows.
+    TENTHS,
+    LARGE_MEAN,
+    MASKED_START,
+    MASKED_END,
+    MASKED_BLOCKS,
+    RISING,
+    POSITIVE,
+    // These go into all the operands of a kernel on codes at once.
+    LOWEST,
+    LARGEST,
+    FIRST_PLANTED = 29,
+    ONE_AMONG_ZEROS = FIRST_PLANTED,
+    PATTERNS = 38,
+};
+
+typedef struct {
+    Type type;
+    void *elements;
+    size_t count, row_length;
+} Array;
 
 // `place` is the index of the element that stands out, if any does.
-void pattern_fill(int pattern, size_t place, Type type, void *array, size_t count, Random *random);
+void pattern_fill(int pattern, size_t place, const Array *array, Random *random);
 
 const char *pattern_name(int pattern);

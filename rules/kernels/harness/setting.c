@@ -114,13 +114,20 @@ const char *setting_judge(const Setting *setting, Point *point) {
 }
 
 Call setting_call(const Setting *setting, Entry entry, size_t n, void *const *inputs, int layout) {
-    Call call = {.entry = entry, .arguments.n = n, .layout = layout};
+    static const char *const names[] = {"the first input", "the second input", "the third input"};
+    Call call = {.entry = entry, .arguments.n = n, .output = OUTPUT, .layout = layout, .work = n};
     memcpy(call.arguments.quantization, setting->quantization, sizeof setting->quantization);
     for (int i = 0; i < subject.input_count; i++)
-        call.operands[i] = (Operand){inputs[i], n, type_size(subject.in[i])};
+        call.operands[i] = (Operand){subject.input_count == 1 ? "the input" : names[i],
+                                     READ,
+                                     inputs[i],
+                                     n,
+                                     type_size(subject.in[i]),
+                                     NULL};
     if (!setting->defaults)
         call.operands[PARAMS] =
-            (Operand){setting->parameters, (size_t)subject.parameter_count, sizeof(float)};
-    call.operands[OUTPUT] = (Operand){NULL, n, type_size(subject.out)};
+            (Operand){"the parameters", READ, (void *)setting->parameters, (size_t)subject.parameter_count,
+                      sizeof(float),    NULL};
+    call.operands[OUTPUT] = (Operand){"the output", WRITTEN, NULL, n, type_size(subject.out), NULL};
     return call;
 }

@@ -1,122 +1,42 @@
-// The default run of a shaped op. A trial is one call, on one shape and one pattern of data, and each of its
-// outputs is judged by the bound that the reference gives for it.
+// The default run of a shaped op: which shapes and patterns are tried, and how a failing shape is shrunk.
 #include "modes.h"
-#include "patterns.h"
-#include "shapes.h"
-
-#include "../shaped/bounded.h"
+#include "trial.h"
 
 #include <math.h>
 #include <stdio.h>
 
-// In the units of a shape's `work`. They keep a run near half a second under qemu, whatever the op.
-enum { CALL_WORK = 300, TRIAL_WORK = 2500, LARGE_TRIAL_WORK = 700000, STAGE_WORK = 1000000 };
+// In the units of a trial's `work`. They keep a run near a second under qemu, whatever the op.
+enum { SMALL_WORK = 2500, COMMON_WORK = 120000, LARGE_WORK = 700000, STAGE_WORK = 700000 };
 
-enum { LONGEST_SHORT = 4 * 16 + 4, LONGEST_SHORT_BYTES = 4 * 64 + 8, DRAWS = 30 };
-
-typedef struct {
-    Sizes sizes;
-    int pattern;
-    int operand;  // the input that has the pattern; the others are ordinary
-    size_t place; // of the element that stands out
-    int layout;
-    uint64_t seed;
-} Trial;
+enum { LONGEST_SHORT = 4 * 16 + 4, LONGEST_SHORT_BYTES = 2 * 64 + 8, DRAWS = 30, MOST_HINTS = 16 };
 
 typedef struct {
-    const Family *family;
+    Trials trials;
     int dimensions;
     Random random;
-    Entry entry;
-    void *inputs[MOST_INPUTS];
-    struct opcov_bounded *exact;
-    size_t work; // done so far
     unsigned turn;
-    Tally tally;
-    Trial worst, failed;
-    Fault fault;
+    size_t hints[MOST_HINTS]; // sizes that an edited kernel names
+    size_t hint_count;
 } Run;
 
-static void fill_inputs(Run *run, const Trial *trial, const Shape *shape) {
-    Random random = {trial->seed};
-    for (int i = 0; i < subject.input_count; i++)
-        pattern_fill(i == trial->operand ? trial->pattern : ORDINARY, trial->place, subject.in[i],
-                     run->inputs[i], shape->counts[i], &random);
+// SIZE_MAX where the sizes make no shape.
+static size_t work_of(Run *run, const Sizes *sizes) {
+    return operands_measure(&run->trials.operands, sizes) ? run->trials.operands.work : SIZE_MAX;
 }
 
-static void compute_exact(Run *run, const Call *call) {
-    Arguments arguments = {.params = call->operands[PARAMS].data, .out = run->exact};
-    for (int i = 0; i < subject.input_count; i++)
-        arguments.in[i] = call->operands[i].data;
-    subject.shaped_exact(&arguments);
+static bool has_time(const Run *run, size_t end) {
+    return run->trials.work < end && !run->trials.stopped;
 }
 
-static bool judge_output(Run *run, const Trial *trial, const Call *call, size_t index, Fault *fault) {
-    const struct opcov_bounded *exact = &run->exact[index];
-    if (exact->bound == INFINITY)
-        return true;
-    uint32_t bits = element_load(type_size(subject.out), call->arguments.out, index);
-    Point point = {.got = decode(subject.out, bits),
-                   .want = exact->value,
-                   .bound = subject.ulp >= 0 ? subject.ulp : exact->bound};
-    double magnitude = exact->bound > 0 && isfinite(exact->magnitude) ? exact->magnitude : exact->value;
-    // A sum of f16 may pass the type's range, where the ULP stops growing.
-    if (exact->bound > 0 && isfinite(magnitude) && fabs(magnitude) > overflow_of(subject.out))
-        point.bound *= 2 * fabs(magnitude) / overflow_of(subject.out);
-    const char *kind = judge(&point, magnitude);
-    run->tally.inputs++;
-    if (tally_add(&run->tally, &point, ""))
-        run->worst = *trial;
-    return kind == NULL || fault_at(fault, call_is_poison(call, bits) ? "unwritten" : kind, &point, index);
-}
-
-// Sizes that make no shape pass.
-static bool passes(Run *run, Trial trial) {
-    Shape shape;
-    if (!shape_build(run->family, &trial.sizes, &shape, NULL) || shape.work > LARGE_TRIAL_WORK)
-        return true;
-    if (trial.layout == IN_PLACE && (!shape.in_place || subject.never_in_place))
-        trial.layout = AT_END;
-    run->work += CALL_WORK + shape.work;
-    fill_inputs(run, &trial, &shape);
-    Call call = shape_call(&shape, run->entry, run->inputs, trial.layout);
-    call.stagger = (uint32_t)trial.seed;
-    compute_exact(run, &call);
-    bool passed = call_run(&call, &run->fault);
-    for (size_t i = 0; i < shape.out_count && passed; i++)
-        passed = judge_output(run, &trial, &call, i, &run->fault);
-    if (!passed)
-        run->failed = trial;
-    return passed;
-}
-
-static const Dimension *dimension(const Run *run, int index) {
-    return &run->family->dimensions[index];
-}
-
-// Sizes lean to their least, where kernels have their special cases. With `least`, only choices vary.
-static Sizes draw_sizes(Run *run, bool least) {
-    Sizes sizes = {0};
-    bool square = random_below(&run->random, 2);
-    for (int i = 0; i < run->dimensions; i++) {
-        const Dimension *d = dimension(run, i);
-        bool varies = (d->flags & CHOICE) || (!least && random_below(&run->random, 4) > 0);
-        sizes.of[i] = d->low + (varies ? random_below(&run->random, d->high - d->low + 1) : 0);
-        if (square && (d->flags & TWIN))
-            sizes.of[i] = sizes.of[i - 1];
-    }
-    return sizes;
-}
-
-// Sets one dimension, unless `fixed` is negative, and draws the others until the shape is cheap enough.
+// Sets one dimension, unless `fixed` is negative, and draws the others until the shape is cheap enough. With
+// no work to spare, they are the least that make a shape.
 static Sizes draw_around(Run *run, int fixed, size_t size, size_t most_work) {
     Sizes sizes;
-    Shape shape;
-    for (int draws = most_work > 0 ? 0 : DRAWS; draws <= DRAWS; draws++) {
-        sizes = draw_sizes(run, draws == DRAWS);
+    for (int draws = most_work > 0 ? 0 : DRAWS; draws < 2 * DRAWS; draws++) {
+        sizes = sizes_draw(&run->random, draws >= DRAWS && draws < DRAWS + 4);
         if (fixed >= 0)
             sizes.of[fixed] = size;
-        if (shape_build(run->family, &sizes, &shape, NULL) && shape.work <= most_work)
+        if (work_of(run, &sizes) <= (draws < DRAWS ? most_work : LARGE_WORK))
             break;
     }
     return sizes;
@@ -126,206 +46,253 @@ static Trial trial_of(Run *run, Sizes sizes, int pattern, int layout) {
     return (Trial){sizes, pattern, 0, random_bits(&run->random), layout, random_bits(&run->random)};
 }
 
-// Takes the patterns and layouts in turn. Their counts have no common factor, so each meets each.
-static bool passes_in_turn(Run *run, Sizes sizes) {
-    run->turn++;
-    Trial trial = trial_of(run, sizes, (int)(run->turn % PATTERNS), (int)(run->turn % (IN_PLACE + 1)));
-    // A window's weights stay finite, since a kernel may multiply them by the padding or skip it.
-    if (subject.input_count > 1 && strcmp(subject.family, "window") != 0 &&
-        strcmp(subject.family, "norm") != 0)
-        trial.operand = (int)random_below(&run->random, (size_t)subject.input_count);
-    return passes(run, trial);
+static void try(Run *run, Sizes sizes, int pattern, int layout) {
+    trial_fails(&run->trials, trial_of(run, sizes, pattern, layout), LARGE_WORK, false);
 }
 
-static bool passes_short_lengths(Run *run, int swept) {
-    const Dimension *d = dimension(run, swept);
-    bool of_bytes = type_size(subject.in[0]) == 1 || type_size(subject.out) == 1;
-    size_t longest = !(d->flags & SWEPT) ? d->high + 2 : of_bytes ? LONGEST_SHORT_BYTES : LONGEST_SHORT;
-    for (size_t n = d->flags & EMPTY ? 0 : d->low; n <= longest; n++)
-        if (!passes(run, trial_of(run, draw_around(run, swept, n, 0), ORDINARY, AT_END)) ||
-            !passes(run,
-                    trial_of(run, draw_around(run, swept, n, 0), NEAR_ONE, n % 2 ? AT_START : IN_PLACE)) ||
-            !passes_in_turn(run, draw_around(run, swept, n, 0)) ||
-            !passes(run, trial_of(run, draw_around(run, swept, n, TRIAL_WORK), ORDINARY, AT_END)))
-            return false;
-    return true;
+static void try_both_ends(Run *run, Sizes sizes, size_t most_work) {
+    trial_fails(&run->trials, trial_of(run, sizes, ORDINARY, AT_END), most_work, true);
+}
+
+// Takes the patterns and layouts in turn. Their counts have no common factor, so each meets each.
+static void try_in_turn(Run *run, Sizes sizes) {
+    run->turn++;
+    Trial trial = trial_of(run, sizes, (int)(run->turn % PATTERNS), (int)(run->turn % (IN_PLACE + 1)));
+    int port = (int)random_below(&run->random, (size_t)subject.port_count);
+    trial.port = subject.ports[port].role == ROLE_INPUT ? port : 0;
+    trial_fails(&run->trials, trial, LARGE_WORK, false);
+}
+
+static bool has_bytes(void) {
+    for (int i = 0; i < subject.port_count; i++)
+        if (subject.ports[i].role <= ROLE_OUTPUT && type_size(subject.ports[i].type) == 1)
+            return true;
+    return false;
+}
+
+static void try_short_lengths(Run *run, int swept) {
+    const Dimension *d = dimension(swept);
+    size_t longest = !(d->flags & SWEPT) ? d->high + 2 : has_bytes() ? LONGEST_SHORT_BYTES : LONGEST_SHORT;
+    for (size_t n = d->flags & EMPTY ? 0 : d->low; n <= longest; n++) {
+        try_both_ends(run, draw_around(run, swept, n, 0), LARGE_WORK);
+        try(run, draw_around(run, swept, n, 0), NEAR_ONE, IN_PLACE);
+        try_in_turn(run, draw_around(run, swept, n, n % 2 ? SMALL_WORK : 0));
+    }
 }
 
 // Every pattern on each of some lengths, and an element that stands out in every place.
-static bool passes_patterns(Run *run, int swept, size_t budget) {
+static void try_patterns(Run *run, int swept, size_t budget) {
     static const size_t lengths[] = {1, 2, 3, 4, 5, 8, 19, 7, 16, 37, 67};
-    size_t end = run->work + budget;
-    for (size_t i = 0; i < sizeof lengths / sizeof *lengths && run->work < end; i++)
+    size_t end = run->trials.work + budget;
+    for (size_t i = 0; i < sizeof lengths / sizeof *lengths && has_time(run, end); i++)
         for (int pattern = 0; pattern < PATTERNS; pattern++)
             for (size_t place = 0; place < (pattern < FIRST_PLANTED ? 2 : lengths[i]); place++) {
                 Trial trial = trial_of(run, draw_around(run, swept, lengths[i], 0), pattern, PLAIN);
                 trial.place = place;
-                if (!passes(run, trial))
-                    return false;
+                trial_fails(&run->trials, trial, LARGE_WORK, false);
             }
-    return true;
 }
 
-// A long sum's bound would hide a lost term, but not among zeros, nor where that term stands out.
-static bool passes_long_length(Run *run, int swept, size_t n, bool thorough) {
+// A long sum's bound might hide a lost term, but not among zeros.
+static void try_long_length(Run *run, int swept, size_t n, bool thorough) {
     Trial last_stands_out = trial_of(run, draw_around(run, swept, n, 0), ONE_AMONG_ZEROS, AT_END);
     last_stands_out.place = n - 1;
-    return passes(run, last_stands_out) &&
-           (!thorough || (passes(run, trial_of(run, draw_around(run, swept, n, 0), NEAR_ONE, IN_PLACE)) &&
-                          passes(run, trial_of(run, draw_around(run, swept, n, 0), ONES, PLAIN)) &&
-                          passes_in_turn(run, draw_around(run, swept, n, 12 * n))));
+    trial_fails(&run->trials, last_stands_out, LARGE_WORK, false);
+    try(run, draw_around(run, swept, n, 0), thorough ? NEAR_ONE : TENTHS, IN_PLACE);
+    if (thorough)
+        try_in_turn(run, draw_around(run, swept, n, 12 * n));
 }
 
-static bool passes_long_lengths(Run *run, int swept, size_t budget) {
+static void try_long_lengths(Run *run, int swept, size_t budget) {
     static const size_t lengths[] = {128, 129, 256, 257, 513, 1024, 1025, 4097, 65537};
-    size_t end = run->work + budget;
-    for (size_t i = 0, tried = 0; i < subject.landmark_count && tried < 3; i++) {
-        float length = float_from_bits(subject.landmarks[i]);
-        if (subject.edited && length > LONGEST_SHORT && length < 65536 && length == floorf(length) &&
-            ++tried && !passes_long_length(run, swept, (size_t)length + 1, length < 4096))
-            return false;
-    }
-    for (size_t i = 0; i < sizeof lengths / sizeof *lengths && run->work < end; i++)
-        if (!passes_long_length(run, swept, lengths[i], lengths[i] < 65536))
-            return false;
-    return true;
+    size_t end = run->trials.work + budget;
+    for (size_t i = 0; i < sizeof lengths / sizeof *lengths && has_time(run, end); i++)
+        try_long_length(run, swept, lengths[i], lengths[i] < 65536);
+    for (size_t i = 0, tried = 0; i < run->hint_count && tried < 3; i++)
+        if (run->hints[i] > LONGEST_SHORT && ++tried)
+            try_long_length(run, swept, run->hints[i] + 1, run->hints[i] < 4096);
 }
 
-static bool passes_random_shapes(Run *run) {
-    for (size_t end = run->work + STAGE_WORK; run->work < end;)
-        if (!passes_in_turn(run, draw_around(run, -1, 0, TRIAL_WORK)) ||
-            !passes(run, trial_of(run, draw_around(run, -1, 0, 2 * (size_t)TRIAL_WORK), ORDINARY, AT_END)))
-            return false;
-    return true;
+static void try_random_shapes(Run *run) {
+    for (size_t end = run->trials.work + STAGE_WORK; has_time(run, end);) {
+        try_in_turn(run, draw_around(run, -1, 0, SMALL_WORK));
+        try(run, draw_around(run, -1, 0, 2 * (size_t)SMALL_WORK), ORDINARY,
+            run->turn % 2 ? AT_END : AT_START);
+    }
 }
 
 // Blocked loops go wrong where several dimensions have whole blocks and a remainder at once.
-static bool passes_large_shapes(Run *run) {
+static void try_large_shapes(Run *run) {
     static const size_t limits[] = {12, 20, 20, 40, 72, 140};
-    size_t end = run->work + STAGE_WORK;
-    for (size_t turn = 0; turn < 200 && run->work < end; turn++) {
-        Sizes sizes = draw_around(run, -1, 0, TRIAL_WORK);
+    size_t end = run->trials.work + STAGE_WORK;
+    for (size_t turn = 0; turn < 200 && has_time(run, end); turn++) {
+        Sizes sizes = draw_around(run, -1, 0, SMALL_WORK);
         size_t limit = limits[turn % (sizeof limits / sizeof *limits)];
         for (int i = 0; i < run->dimensions; i++)
-            if ((dimension(run, i)->flags & SWEPT) && random_below(&run->random, 3) > 0)
+            if ((dimension(i)->flags & SWEPT) && random_below(&run->random, 3) > 0)
                 sizes.of[i] = limit - random_below(&run->random, limit / 2);
-        Shape shape;
-        if (shape_build(run->family, &sizes, &shape, NULL) && shape.work < STAGE_WORK / 5 &&
-            !passes(run, trial_of(run, sizes, ORDINARY, turn % 2 ? AT_END : STAGGERED)))
-            return false;
+        if (work_of(run, &sizes) < COMMON_WORK)
+            try(run, sizes, ORDINARY, turn % 2 ? AT_END : STAGGERED);
     }
-    return true;
 }
 
-static bool passes_all(Run *run) {
+// Cuts one size after another, so that each keeps its real value in some of the shapes.
+static void cut_down(Run *run, Sizes *sizes) {
+    for (int cuts = 0; cuts < 100; cuts++) {
+        int index = (int)random_below(&run->random, (size_t)run->dimensions);
+        if (!(dimension(index)->flags & SWEPT) || sizes->of[index] < 2)
+            continue;
+        size_t work = work_of(run, sizes);
+        if (work <= COMMON_WORK)
+            return;
+        Sizes smaller = *sizes;
+        smaller.of[index] = (sizes->of[index] + 3) / 4;
+        if (work == SIZE_MAX || work_of(run, &smaller) != SIZE_MAX)
+            *sizes = smaller;
+    }
+}
+
+static void try_common_shapes(Run *run, size_t hint_count, size_t budget) {
+    size_t end = run->trials.work + budget;
+    for (int turn = 0; turn < 400 && has_time(run, end); turn++) {
+        Sizes sizes = sizes_draw_common(&run->random, run->hints, hint_count);
+        cut_down(run, &sizes);
+        if (work_of(run, &sizes) <= COMMON_WORK)
+            try(run, sizes, ORDINARY, turn % 2 ? AT_END : AT_START);
+    }
+}
+
+// The patterns of long rows follow as far as the budget goes. Choices that the text leaves open are drawn
+// anew for each.
+static void try_named_shape(Run *run, const char *text, size_t budget) {
+    char problem[SIZES_TEXT];
+    Sizes sizes;
+    size_t end = run->trials.work + budget;
+    sizes_read(text, &sizes, &run->random, problem);
+    try_both_ends(run, sizes, SIZE_MAX);
+    for (int pattern = TENTHS; pattern <= LARGEST && has_time(run, end); pattern++) {
+        sizes_read(text, &sizes, &run->random, problem);
+        int chosen = has_bytes() ? LARGEST + TENTHS - pattern : pattern;
+        trial_fails(&run->trials, trial_of(run, sizes, chosen, pattern % 2 ? IN_PLACE : STAGGERED), SIZE_MAX,
+                    false);
+    }
+}
+
+static bool is_shape(Run *run, const char *text, char problem[SIZES_TEXT]) {
+    Sizes sizes;
+    if (!sizes_read(text, &sizes, &run->random, problem))
+        return false;
+    snprintf(problem, SIZES_TEXT, "these sizes do not fit together, or an array has over %d elements",
+             MOST_ELEMENTS);
+    return work_of(run, &sizes) != SIZE_MAX;
+}
+
+static void try_named_shapes(Run *run) {
+    char problem[SIZES_TEXT];
+    for (const char *const *text = subject.family->real; text != NULL && *text != NULL; text++) {
+        if (!is_shape(run, *text, problem))
+            give_up(problem);
+        try_named_shape(run, *text, STAGE_WORK / 2);
+    }
+    for (const char *const *text = subject.shapes; *text != NULL; text++)
+        if (is_shape(run, *text, problem))
+            try_named_shape(run, *text, 2 * (size_t)STAGE_WORK);
+}
+
+static void try_all(Run *run) {
     size_t swept_count = 0;
     for (int i = 0; i < run->dimensions; i++) {
-        swept_count += (dimension(run, i)->flags & SWEPT) != 0;
-        if (!(dimension(run, i)->flags & CHOICE) && !passes_short_lengths(run, i))
-            return false;
+        swept_count += (dimension(i)->flags & SWEPT) != 0;
+        if (!(dimension(i)->flags & (CHOICE | DERIVED | CHOSEN)))
+            try_short_lengths(run, i);
     }
-    if (!passes_random_shapes(run))
-        return false;
+    try_random_shapes(run);
     for (int i = 0; i < run->dimensions; i++)
-        if ((dimension(run, i)->flags & SWEPT) && !(passes_patterns(run, i, STAGE_WORK / swept_count) &&
-                                                    passes_long_lengths(run, i, STAGE_WORK / swept_count)))
-            return false;
-    return passes_large_shapes(run);
-}
-
-static bool reference_agrees(Run *run) {
-    run->entry = subject.reference;
-    for (int i = 0; i < PATTERNS; i++)
-        if (!passes_in_turn(run, draw_around(run, -1, 0, TRIAL_WORK))) {
-            run->fault.kind = run->fault.has_point ? "reference" : run->fault.kind;
-            return false;
+        if (dimension(i)->flags & SWEPT) {
+            try_patterns(run, i, STAGE_WORK / swept_count);
+            try_long_lengths(run, i, STAGE_WORK / swept_count);
         }
-    return true;
+    try_large_shapes(run);
+    try_named_shapes(run);
+    try_common_shapes(run, 0, STAGE_WORK);
+    if (subject.edited) { // It may take a path of its own for any shape.
+        try_common_shapes(run, 0, 3 * (size_t)STAGE_WORK);
+        try_common_shapes(run, run->hint_count, 4 * (size_t)STAGE_WORK);
+    }
 }
 
 // Other data of the same pattern may fail where this does not.
 static bool fails_at(Run *run, int index, size_t size) {
-    Trial trial = run->failed;
+    Trial trial = run->trials.sought->trial;
     trial.sizes.of[index] = size;
-    for (size_t tries = 0; tries < 8; tries++, trial.seed++) {
-        if (!passes(run, trial))
+    size_t most_tries = work_of(run, &trial.sizes) < SMALL_WORK ? 8 : 1;
+    for (size_t tries = 0; tries < most_tries; tries++, trial.seed++) {
+        if (trial_fails(&run->trials, trial, SIZE_MAX, false))
             return true;
         trial.place = tries % 2 ? size - 1 - tries / 2 : tries / 2;
     }
     return false;
 }
 
-static bool shrink(Run *run, int index) {
-    size_t size = run->failed.sizes.of[index], good = dimension(run, index)->low;
-    for (; good < size && good <= LONGEST_SHORT; good++)
+static bool shrink(Run *run, int index, size_t end) {
+    const Sizes *failing = &run->trials.sought->trial.sizes;
+    size_t size = failing->of[index], good = dimension(index)->low;
+    size_t one_by_one = work_of(run, failing) < COMMON_WORK / 4 ? LONGEST_SHORT : good;
+    for (; good < size && good <= one_by_one; good++)
         if (fails_at(run, index, good))
             return true;
-    while (good < run->failed.sizes.of[index] && call_can_repeat(&run->fault)) {
-        size_t middle = (good + run->failed.sizes.of[index]) / 2;
+    while (good < failing->of[index] && has_time(run, end)) {
+        size_t middle = (good + failing->of[index]) / 2;
         if (!fails_at(run, index, middle))
             good = middle + 1;
     }
-    return run->failed.sizes.of[index] < size;
+    return failing->of[index] < size;
 }
 
-static void narrow_down(Run *run) {
-    size_t end = run->work + 10 * (size_t)STAGE_WORK;
+static void narrow_down(Run *run, Failure *failure) {
+    size_t end = run->trials.work + 10 * (size_t)STAGE_WORK;
+    run->trials.sought = failure;
     for (bool shrunk = true; shrunk;) {
         shrunk = false;
-        for (int i = 0; i < run->dimensions && run->work < end && call_can_repeat(&run->fault); i++)
-            shrunk |= shrink(run, i);
+        for (int i = 0; i < run->dimensions && has_time(run, end); i++)
+            shrunk |= !(dimension(i)->flags & DERIVED) && shrink(run, i, end);
     }
     // The layout is worth naming only if the fault needs it.
-    Trial plain = run->failed;
+    Trial plain = failure->trial;
     plain.layout = PLAIN;
-    if (call_can_repeat(&run->fault))
-        passes(run, plain);
+    trial_fails(&run->trials, plain, SIZE_MAX, false);
+    trials_report(&run->trials, failure);
 }
 
-static void describe(const Run *run, const Trial *trial, Shape *shape, char *text, size_t size) {
-    char shape_text[SHAPE_TEXT_SIZE];
-    shape_build(run->family, &trial->sizes, shape, shape_text);
-    snprintf(text, size, "%s", shape_text);
-    if (type_is_float(subject.in[trial->operand]))
-        append(text, size, ", %s", pattern_name(trial->pattern));
-    if (trial->operand > 0)
-        append(text, size, " in input %d", trial->operand + 1);
-}
-
-static void report_fault(Run *run) {
-    char setting[2 * SHAPE_TEXT_SIZE];
-    Shape shape;
-    describe(run, &run->failed, &shape, setting, sizeof setting);
-    if (call_can_repeat(&run->fault))
-        layout_describe(run->failed.layout, setting, sizeof setting);
-    fill_inputs(run, &run->failed, &shape);
-    run->fault.array = run->inputs[run->failed.operand];
-    run->fault.array_count = shape.counts[run->failed.operand];
-    say_fault(&run->fault, shape.counts[0], setting);
+static void take_hints(Run *run) {
+    for (size_t i = 0; subject.edited && i < subject.landmark_count && run->hint_count < MOST_HINTS; i++) {
+        float size = float_from_bits(subject.landmarks[i]);
+        if (size >= 2 && size < 65536 && size == floorf(size))
+            run->hints[run->hint_count++] = (size_t)size;
+    }
 }
 
 void mode_run(void) {
     Run *run = allocate(1, sizeof *run);
-    run->family = shapes_family();
-    while (dimension(run, run->dimensions)->high > 0)
-        run->dimensions++;
+    Trials *trials = &run->trials;
+    run->dimensions = dimension_count();
     run->random.state = option("seed", 1);
-    run->entry = subject.kernel;
-    run->exact = allocate(LONGEST_ARRAY, sizeof *run->exact);
-    for (int i = 0; i < subject.input_count; i++)
-        run->inputs[i] = allocate(LONGEST_ARRAY, sizeof(uint32_t));
-    tally_start(&run->tally);
+    trials->entry = subject.kernel;
+    tally_start(&trials->tally);
+    take_hints(run);
+    char problem[SIZES_TEXT];
+    for (const char *const *text = subject.shapes; *text != NULL; text++)
+        say("shape", "text=%s\tproblem=%s", *text, is_shape(run, *text, problem) ? "" : problem);
 
-    bool passed = passes_all(run);
-    if (run->tally.inputs > 0)
-        describe(run, &run->worst, &(Shape){0}, run->tally.setting, sizeof run->tally.setting);
-    say_tally(&run->tally);
-    if (passed && reference_agrees(run))
-        return;
-    // Said at once too, in case a repeat takes the program down.
-    report_fault(run);
-    if (!passed) {
-        narrow_down(run);
-        report_fault(run);
-    }
+    try_all(run);
+    trials_judge_leaning(trials);
+    if (trials->tally.inputs > 0)
+        trial_describe(trials, &trials->worst, trials->tally.setting, sizeof trials->tally.setting);
+    say_tally(&trials->tally);
+    int found = trials->failure_count;
+    for (int i = 0; i < found; i++)
+        narrow_down(run, &trials->failures[i]);
+    trials->entry = subject.reference;
+    for (int i = 0; i < PATTERNS && found == 0; i++)
+        try_in_turn(run, draw_around(run, -1, 0, SMALL_WORK));
 }

@@ -5,9 +5,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { MOST_INPUTS = 3, MOST_PARAMETERS = 16 };
+enum { MOST_INPUTS = 3, MOST_PARAMETERS = 16, MOST_OPERANDS = 20, MOST_AXES = 6 };
 
-typedef enum { TYPE_F32, TYPE_F16, TYPE_I32, TYPE_BOOL, TYPE_Q8, TYPE_QS8 } Type;
+// The operands of an elementwise kernel: its inputs, and then these.
+enum { PARAMS = MOST_INPUTS, OUTPUT };
+
+// The operands of a shaped kernel: its shape, its ports in order, the arrays that they point to, and its
+// plan.
+enum { SHAPE, FIRST_PORT, PLAN = MOST_OPERANDS - 1 };
+
+typedef enum { TYPE_F32, TYPE_F16, TYPE_BF16, TYPE_I32, TYPE_BOOL, TYPE_Q8, TYPE_QS8 } Type;
 
 typedef struct {
     float scale;
@@ -16,9 +23,7 @@ typedef struct {
 
 typedef struct {
     size_t n;
-    const void *in[MOST_INPUTS];
-    void *out;
-    const void *params;                         // an elementwise op's parameters, or a shaped op's shape
+    void *at[MOST_OPERANDS];
     Quantization quantization[MOST_INPUTS + 1]; // of each input, then of the output
     double scalar;                              // the operand that a scalar form takes by value
 } Arguments;
@@ -26,17 +31,36 @@ typedef struct {
 // The fields of a kernel's own quantization struct.
 #define QUANTIZATION(a, operand) (a)->quantization[operand].scale, (a)->quantization[operand].zero_point
 
-// Which input each part of a concatenation is. The order does not repeat, so that a mix-up shows.
-enum { MOST_PARTS = 9 };
-static const int PART_INPUTS[MOST_PARTS] = {0, 1, 2, 1, 0, 2, 0, 1, 2};
-
-static inline void *list_parts(const Arguments *a, const void **list) {
-    for (int i = 0; i < MOST_PARTS; i++)
-        list[i] = a->in[PART_INPUTS[i]];
-    return list;
-}
-
 typedef void (*Entry)(const Arguments *arguments);
+
+// As in src/scaffold/interface.h.
+typedef enum {
+    ROLE_INPUT,
+    ROLE_WEIGHTS,
+    ROLE_BIAS,
+    ROLE_POSITIVE,
+    ROLE_INDICES,
+    ROLE_MASK,
+    ROLE_OUTPUT,
+    ROLE_SETTING,
+    ROLE_CLAMP,
+    ROLE_QUANTIZATION,
+} Role;
+
+struct Record;
+struct Context;
+
+// One argument of a shaped kernel. Extents name dimensions of its family, or are numbers.
+typedef struct {
+    const char *name;
+    Role role;
+    Type type;
+    bool optional;
+    bool list;         // an array of pointers, one to each part
+    const char *below; // the extent that indices stay under
+    const char *extents[MOST_AXES + 1];
+    void (*draw)(struct Record *record, const struct Context *context); // fills a setting in
+} Port;
 
 typedef struct {
     const char *name;
@@ -45,8 +69,6 @@ typedef struct {
 
 typedef struct {
     const char *token; // starts each line of results, so that nothing else can be taken for one
-    const char *op;
-    const char *family; // a shaped op's kind of shape; NULL for an elementwise op
     int input_count;
     Type in[MOST_INPUTS];
     Type out;
@@ -61,7 +83,16 @@ typedef struct {
     double (*exact)(const double *x, const void *params);
     // A formula with no bound, with each step's value passed through `opcov_round_step`; or NULL.
     double (*stepwise)(const double *x, const void *params);
-    Entry shaped_exact; // writes a `struct opcov_bounded` for each output
+
+    // A shaped op has these in place of inputs and parameters.
+    const struct Family *family;
+    int port_count;
+    const Port *ports;
+    bool in_place;             // the first output may be the first input
+    const char *const *shapes; // the user's own, up to a null
+    Entry shaped_exact;        // writes a `struct opcov_bounded` for each output
+    Entry plan_size;           // writes a size_t to the operand PLAN; NULL where there is no planned form
+    Entry plan, run;
 
     // An element passes within `ulp` (negative: any error), or within atol + rtol * |wanted|.
     double ulp, atol, rtol;

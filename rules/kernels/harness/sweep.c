@@ -144,7 +144,7 @@ static void judge_block(Worker *worker, uint32_t first, const float *y) {
 
 static const float *run_chunk(Worker *worker) {
     Call call = setting_call(&worker->setting, subject.kernel, CHUNK, (void *[]){worker->x}, PLAIN);
-    return call_run(&call, &worker->fault) ? call.arguments.out : NULL;
+    return call_run(&call, &worker->fault) ? call.arguments.at[OUTPUT] : NULL;
 }
 
 // The kernel never sees an input outside the range.

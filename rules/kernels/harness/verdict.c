@@ -9,29 +9,29 @@
 // One write of a line this long to a pipe is atomic on Linux, so several processes may share it.
 enum { LINE_SIZE = 4096 };
 
-static double error_in_ulp(double got, double want, double magnitude) {
+static double error_in_ulp(Type type, double got, double want, double magnitude) {
     if (got == want || (isnan(got) && isnan(want)))
         return 0;
     if (isinf(got)) { // Overflow is rounding up to the next power of two.
-        double overflow = copysign(overflow_of(subject.out), got);
+        double overflow = copysign(overflow_of(type), got);
         if (want / overflow >= 1)
             return 0;
         got = overflow;
     }
-    double error = fabs(got - want) / unit_at(subject.out, magnitude);
+    double error = fabs(got - want) / unit_at(type, magnitude);
     return error < ERROR_CEILING ? error : ERROR_CEILING;
 }
 
 // Whether an infinite input has a limit that the output's type can hold.
 static bool has_exact_limit(const Point *point) {
     return point->input_count == 1 && isinf(point->x[0]) &&
-           decode(subject.out, encode(subject.out, point->want)) == point->want;
+           decode(point->type, encode(point->type, point->want)) == point->want;
 }
 
 const char *judge(Point *point, double magnitude) {
     double got = point->got;
-    double want = point->bound == 0 ? decode(subject.out, encode(subject.out, point->want)) : point->want;
-    point->error = error_in_ulp(got, want, magnitude);
+    double want = point->bound == 0 ? decode(point->type, encode(point->type, point->want)) : point->want;
+    point->error = error_in_ulp(point->type, got, want, magnitude);
     if (point->bound < 0)
         return NULL;
     if ((subject.atol > 0 || subject.rtol > 0) && isfinite(want) &&
@@ -60,6 +60,30 @@ bool fault_set(Fault *fault, const char *kind, const char *format, ...) {
 bool fault_at(Fault *fault, const char *kind, const Point *point, size_t index) {
     *fault = (Fault){.kind = kind, .has_point = true, .point = *point, .index = index};
     return false;
+}
+
+// A whole number cannot be rounded wrongly, and either neighbour will do near a tie.
+void leaning_add(Leaning *leaning, const Point *point, double zero) {
+    double miss = point->got - point->want;
+    if (!type_is_quantized(point->type) || fabs(point->want - nearbyint(point->want)) < 0.02)
+        return;
+    int way = (miss > 0.6) - (miss < -0.6);
+    leaning->judged++;
+    leaning->upward += way;
+    leaning->outward += point->want > zero ? way : -way;
+}
+
+// Always rounding one way puts four outputs in ten on one side.
+bool leaning_is_fair(const Leaning *leaning, Fault *fault) {
+    enum { FEWEST = 400, MOST_PERCENT = 10 };
+    bool by_sign = labs(leaning->outward) > labs(leaning->upward);
+    long excess = by_sign ? leaning->outward : leaning->upward;
+    if (leaning->judged < FEWEST || 100 * labs(excess) <= MOST_PERCENT * leaning->judged)
+        return true;
+    return fault_set(fault, "bias", "%ld%% of the outputs are rounded %s, where the other code is nearer",
+                     100 * labs(excess) / leaning->judged,
+                     by_sign ? (excess > 0 ? "away from zero" : "toward zero")
+                             : (excess > 0 ? "up" : "down"));
 }
 
 void tally_start(Tally *tally) {
@@ -139,8 +163,8 @@ static void append_point(char *line, const Point *point) {
     append(line, LINE_SIZE, "\terror=%a\tbound=%a", point->error, point->bound);
     if (point->input_count > 0)
         append_values(line, "input", subject.in, point->x, point->input_count);
-    append_values(line, "got", &subject.out, &point->got, 1);
-    append_values(line, "want", &subject.out, &point->want, 1);
+    append_values(line, "got", &point->type, &point->got, 1);
+    append_values(line, "want", &point->type, &point->want, 1);
 }
 
 void say_tally(const Tally *tally) {
@@ -157,13 +181,13 @@ void say_tally(const Tally *tally) {
     }
 }
 
-static void append_array(char *line, const void *array, size_t count) {
+static void append_array(char *line, Type type, const void *array, size_t count) {
     enum { SHOWN = 20 };
     Type types[SHOWN];
     double values[SHOWN];
     int shown = count < SHOWN ? (int)count : SHOWN;
     for (int i = 0; i < shown; i++) {
-        types[i] = subject.in[0];
+        types[i] = type;
         values[i] = decode(types[i], element_load(type_size(types[i]), array, (size_t)i));
     }
     append_values(line, "input", types, values, shown);
@@ -173,13 +197,13 @@ static void append_array(char *line, const void *array, size_t count) {
 void say_fault(const Fault *fault, size_t length, const char *setting) {
     char line[LINE_SIZE] = "";
     if (fault->array_count > 0)
-        append_array(line, fault->array, fault->array_count);
+        append_array(line, fault->array_type, fault->array, fault->array_count);
     if (fault->has_point) {
         append_point(line, &fault->point);
         append(line, sizeof line, "\tindex=%zu", fault->index);
     }
-    say("fault", "kind=%s\tdetail=%s\tlength=%zu\tsetting=%s%s", fault->kind, fault->detail, length, setting,
-        line);
+    say("fault", "order=%d\tkind=%s\tdetail=%s\tlength=%zu\tsetting=%s%s", fault->order, fault->kind,
+        fault->detail, length, setting, line);
 }
 
 void give_up(const char *cause) {
@@ -192,4 +216,13 @@ void *allocate(size_t count, size_t size) {
     if (memory == NULL)
         give_up("out of memory");
     return memory;
+}
+
+void *reserve(void **buffer, size_t *capacity, size_t size) {
+    if (*buffer == NULL || size > *capacity) {
+        free(*buffer);
+        *buffer = allocate(size, 1);
+        *capacity = size;
+    }
+    return *buffer;
 }

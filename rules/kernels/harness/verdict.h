@@ -10,6 +10,7 @@
 typedef struct {
     double x[MOST_INPUTS];
     int input_count;
+    Type type; // of the output
     double got, want;
     double error, bound; // in ULP
 } Point;
@@ -23,6 +24,8 @@ typedef struct {
 
     const void *array; // a shaped op's input, whose first elements are shown; or NULL
     size_t array_count;
+    Type array_type;
+    int order; // among the kernel's faults, each of another kind
 } Fault;
 
 enum { BINADES = 512 }; // a float's sign and exponent
@@ -31,7 +34,7 @@ typedef struct {
     uint64_t inputs;
     uint64_t wrong;
     Point worst;
-    char setting[200];      // the parameters or shape at the worst point
+    char setting[500];      // the parameters or shape at the worst point
     float binades[BINADES]; // the worst error by the first input; negative where none was tried
 } Tally;
 
@@ -41,6 +44,17 @@ const char *judge(Point *point, double magnitude);
 // Always returns false.
 bool fault_set(Fault *fault, const char *kind, const char *format, ...) __attribute__((format(printf, 3, 4)));
 bool fault_at(Fault *fault, const char *kind, const Point *point, size_t index);
+
+// Outputs of codes that are rounded the wrong way, each within the bound: up or down, and from zero or to it.
+typedef struct {
+    long judged, upward, outward;
+} Leaning;
+
+// `zero` is the code that stands for 0.
+void leaning_add(Leaning *leaning, const Point *point, double zero);
+
+// Whether they cancel out.
+bool leaning_is_fair(const Leaning *leaning, Fault *fault);
 
 void tally_start(Tally *tally);
 
@@ -57,6 +71,9 @@ void say_alive(void);
 // Ends the program where the harness itself cannot go on.
 _Noreturn void give_up(const char *cause);
 void *allocate(size_t count, size_t size);
+
+// Makes a buffer, which starts null, hold at least `size` bytes. What it held may be lost.
+void *reserve(void **buffer, size_t *capacity, size_t size);
 
 // Appends to a string in a buffer of `size` bytes.
 void append(char *text, size_t size, const char *format, ...) __attribute__((format(printf, 3, 4)));

@@ -131,6 +131,17 @@ OPCOV_INLINE int32x4_t div_lanes(int32x4_t a, int32x4_t b) {
     return vbslq_s32(vceqzq_s32(b), b, quotient);
 }
 
+// ---- floor_div i32 binary 0
+// Method: a division of doubles, whose floor is exact. Dividing by 0 gives 0; overflow wraps.
+
+OPCOV_INLINE int32x4_t floor_div_lanes(int32x4_t a, int32x4_t b) {
+    const float64x2_t low =
+        vdivq_f64(vcvtq_f64_s64(vmovl_s32(vget_low_s32(a))), vcvtq_f64_s64(vmovl_s32(vget_low_s32(b))));
+    const float64x2_t high = vdivq_f64(vcvtq_f64_s64(vmovl_high_s32(a)), vcvtq_f64_s64(vmovl_high_s32(b)));
+    const int32x4_t quotient = vmovn_high_s64(vmovn_s64(vcvtmq_s64_f64(low)), vcvtmq_s64_f64(high));
+    return vbslq_s32(vceqzq_s32(b), b, quotient);
+}
+
 // ---- pow i32 binary 0
 // Method: repeated squaring. Overflow wraps; a negative power gives 0, except of 1 and -1.
 

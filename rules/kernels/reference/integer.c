@@ -67,6 +67,16 @@ static double div_exact(double a, double b) {
     return b == 0 ? 0 : (int32_t)((int64_t)a / (int64_t)b);
 }
 
+// ---- floor_div i32
+// Rounds toward -inf. Dividing by 0 gives 0, and overflow wraps.
+
+static double floor_div_exact(double a, double b) {
+    if (b == 0)
+        return 0;
+    const int64_t quotient = (int64_t)a / (int64_t)b, rest = (int64_t)a % (int64_t)b;
+    return (int32_t)(quotient - (rest != 0 && (rest < 0) != (b < 0)));
+}
+
 // ---- pow i32
 // Overflow wraps. A negative power is rounded toward zero, and that of 0 is 0.
 

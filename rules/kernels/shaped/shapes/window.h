@@ -13,4 +13,7 @@ struct opcov_window {
     size_t dilation_height, dilation_width;
     size_t pad_top, pad_left;
     int count_padding; // whether a mean divides by all taps, or only by those inside x
+    // How far the last window reaches past the padding, where the output's size was rounded up. A mean never
+    // counts those taps.
+    size_t overhang_height, overhang_width;
 };
