@@ -6,11 +6,11 @@
 #include <string.h>
 
 int filter_find_backend(const Report *report, const char *name, GError **error) {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < report->backends->len; i++)
         g_ptr_array_add(names, (char *)((Backend *)report->backends->pdata[i])->name);
     int exact = report_find_backend(report, name);
-    return exact >= 0 ? exact : choose("backend", name, (const char *const *)names->pdata, error);
+    return exact >= 0 ? exact : choose("backend", name, strings_terminated(names), error);
 }
 
 static gboolean choose_columns(Selection *selection, char **names, GError **error) {
@@ -41,12 +41,12 @@ static gboolean choose_statuses(Selection *selection, char **names, GError **err
 }
 
 static gboolean choose_classes(const Report *report, char **names, GPtrArray *chosen, GError **error) {
-    g_autoptr(GPtrArray) classes = g_ptr_array_new_null_terminated(1, NULL, TRUE);
+    g_autoptr(GPtrArray) classes = g_ptr_array_new();
     for (guint i = 0; i < report->rows->len; i++)
         strings_add_once(classes, ((Row *)report->rows->pdata[i])->class);
     g_ptr_array_sort(classes, strings_compare);
     for (; names != NULL && *names != NULL; names++) {
-        int class = choose("class", *names, (const char *const *)classes->pdata, error);
+        int class = choose("class", *names, strings_terminated(classes), error);
         if (class < 0)
             return FALSE;
         g_ptr_array_add(chosen, classes->pdata[class]);
@@ -112,8 +112,9 @@ const char *selection_name(const Selection *selection, guint column) {
 }
 
 CellAt selection_cell(const Selection *selection, const Row *row, guint column) {
-    return (CellAt){row, selection_name(selection, column),
-                    row->cells->pdata[selection_backend(selection, column)]};
+    guint index = selection_backend(selection, column);
+    const Backend *backend = selection->report->backends->pdata[index];
+    return (CellAt){row, backend->name, row->cells->pdata[index], backend->logic};
 }
 
 GArray *selection_cells(const Selection *selection, unsigned statuses) {

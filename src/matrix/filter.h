@@ -36,6 +36,7 @@ typedef struct {
     const Row *row;
     const char *backend;
     const Cell *cell;
+    Logic *logic; // of its conditions
 } CellAt;
 
 // `column` counts the chosen backends.

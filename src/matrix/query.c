@@ -1,6 +1,7 @@
 #include "matrix/query.h"
 
-#include "base/choose.h"
+#include "catalog/dtype.h"
+#include "catalog/name.h"
 
 #include <string.h>
 
@@ -24,6 +25,38 @@ gboolean row_works_anywhere(const Row *row) {
     return FALSE;
 }
 
+static const char *cell_spelling(const Cell *cell) {
+    const Evidence *best = cell != NULL ? cell_best(cell) : NULL;
+    return best != NULL && *best->spelling != '\0' ? best->spelling : NULL;
+}
+
+const char *row_spelling(const Row *row, const Cell *cell) {
+    if (cell_spelling(cell) != NULL)
+        return cell_spelling(cell);
+    const char *commonest = row->spellings->len > 0 ? row->spellings->pdata[0] : row->name;
+    for (guint i = 0, most = 0; i < row->cells->len; i++) {
+        const char *spelling = cell_spelling(row->cells->pdata[i]);
+        guint count = 0;
+        for (guint j = i; spelling != NULL && j < row->cells->len; j++)
+            count += g_strcmp0(spelling, cell_spelling(row->cells->pdata[j])) == 0;
+        commonest = count > most ? spelling : commonest;
+        most = MAX(most, count);
+    }
+    return commonest;
+}
+
+gboolean spellings_are_alike(const char *a, const char *b) {
+    char folded_a[NAME_SIZE], folded_b[NAME_SIZE];
+    return g_str_equal(a, b) || (name_fold(a, strlen(a), folded_a) && name_fold(b, strlen(b), folded_b) &&
+                                 g_str_equal(folded_a, folded_b));
+}
+
+char *row_title(const Row *row, const Cell *cell) {
+    const char *spelling = row_spelling(row, cell);
+    return spellings_are_alike(spelling, row->name) ? g_strdup(spelling)
+                                                    : g_strdup_printf("%s (%s)", spelling, row->name);
+}
+
 char *diagnostic_describe(const Diagnostic *diagnostic) {
     if (*diagnostic->file == '\0')
         return g_strdup(diagnostic->message);
@@ -39,9 +72,5 @@ char *waiver_describe_unneeded(const Waiver *waiver) {
 }
 
 int dtypes_compare(const void *a, const void *b) {
-    static const char *const ORDER[] = {"f16", "bf16", "f32", "f64", "i8",   "i16", "i32", "i64",
-                                        "u8",  "u16",  "u32", "u64", "bool", "q8",  "qs8", NULL};
-    const char *first = *(const char *const *)a, *second = *(const char *const *)b;
-    guint first_rank = choice_index(first, ORDER), second_rank = choice_index(second, ORDER); // -1 ranks last
-    return first_rank == second_rank ? strcmp(first, second) : first_rank < second_rank ? -1 : 1;
+    return dtype_compare(*(const char *const *)a, *(const char *const *)b);
 }

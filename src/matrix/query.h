@@ -11,11 +11,21 @@ const Test *row_running_test(const Row *row);
 
 gboolean row_works_anywhere(const Row *row);
 
+// Whether they differ only by case and separators.
+gboolean spellings_are_alike(const char *a, const char *b);
+
+// The project's own word for the op: that of `cell` (which may be NULL), or else the commonest in the row.
+const char *row_spelling(const Row *row, const Cell *cell);
+
+// That spelling, and the catalogue's name where it differs by more than case and separators: "MUL_MAT
+// (matmul)". Free with g_free.
+char *row_title(const Row *row, const Cell *cell);
+
 // "file:line: message", less the parts that it lacks. Free with g_free.
 char *diagnostic_describe(const Diagnostic *diagnostic);
 
 // Free with g_free.
 char *waiver_describe_unneeded(const Waiver *waiver);
 
-// For g_ptr_array_sort: floats, integers, bool, the quantised types, then a project's own.
+// For g_ptr_array_sort: the order of dtype_compare().
 int dtypes_compare(const void *a, const void *b);

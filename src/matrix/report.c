@@ -79,6 +79,7 @@ Report *report_new(void) {
         .rows = g_ptr_array_new_with_free_func(row_free),
         .findings = array_of(sizeof(Finding)),
         .diagnostics = array_of(sizeof(Diagnostic)),
+        .left_out = array_of(sizeof(LeftOut)),
         .unattributed = array_of(sizeof(Test)),
         .inferred = array_of(sizeof(InferredRule)),
         .waivers = array_of(sizeof(Waiver)),
@@ -93,6 +94,7 @@ void report_free(Report *report) {
     g_ptr_array_unref(report->rows);
     g_array_unref(report->findings);
     g_array_unref(report->diagnostics);
+    g_array_unref(report->left_out);
     g_array_unref(report->unattributed);
     g_array_unref(report->inferred);
     g_array_unref(report->waivers);

@@ -127,6 +127,14 @@ typedef struct {
     const char *message;
 } Diagnostic;
 
+// Something in the tree that the scan did not read, or did not understand.
+typedef struct {
+    const char *what;   // in plain words: "212 Go files"
+    const char *remedy; // optional: the flag or rule that would take it
+    const char *file;   // optional: an example
+    int line;
+} LeftOut;
+
 // A group of names that discovery weighed.
 typedef struct {
     const char *backend;
@@ -153,6 +161,7 @@ typedef struct {
     GPtrArray *rows;         // Row, sorted by name
     GArray *findings;        // Finding
     GArray *diagnostics;     // Diagnostic
+    GArray *left_out;        // LeftOut
     GArray *unattributed;    // Test: those that belong to no op; their spelling is empty
     GArray *inferred;        // InferredRule
     GArray *waivers;         // Waiver

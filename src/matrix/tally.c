@@ -8,6 +8,7 @@ static void tally_add(Tally *tally, const Report *report, guint backend) {
         tally->cells++;
         tally->of_status[cell->status]++;
         tally->working += status_works(cell->status);
+        tally->assumed += cell_is_assumed(cell);
         tally->waived += !status_works(cell->status) && cell->waiver != NULL;
     }
 }

@@ -7,7 +7,8 @@ typedef struct {
     guint of_status[STATUS_COUNT];
     guint cells;
     guint working;
-    guint waived; // gaps with a waiver
+    guint assumed; // of those that work
+    guint waived;  // gaps with a waiver
 } Tally;
 
 Tally tally_of(const Report *report, guint backend);

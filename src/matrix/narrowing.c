@@ -1,0 +1,120 @@
+#include "matrix/narrowing.h"
+
+#include "logic/phrases.h"
+#include "logic/when.h"
+
+#include <string.h>
+
+static gboolean is_name_part(char c) {
+    return g_ascii_isalnum(c) || c == '_' || (guchar)c >= 0x80;
+}
+
+// An expression less what cannot change its meaning: spacing, `this->`, and whether a member is reached
+// through a pointer. Another name is never taken for the same: only the evaluator knows what a variable
+// holds.
+static char *bare_expression(const char *text) {
+    GString *out = g_string_new(NULL);
+    char quote = '\0';
+    for (const char *c = text; *c != '\0'; c++) {
+        gboolean follows_name = out->len > 0 && is_name_part(out->str[out->len - 1]);
+        if (quote != '\0') {
+            if (*c == '\\' && c[1] != '\0')
+                g_string_append_c(out, *c++);
+            else if (*c == quote)
+                quote = '\0';
+            g_string_append_c(out, *c);
+        } else if (!follows_name && g_str_has_prefix(c, "this->")) {
+            c += strlen("this->") - 1;
+        } else if (g_str_has_prefix(c, "->")) {
+            g_string_append_c(out, '.');
+            c++;
+        } else if (!g_ascii_isspace(*c) || (follows_name && is_name_part(c[1]))) {
+            quote = (char)(*c == '"' || *c == '\'' ? *c : '\0');
+            g_string_append_c(out, *c);
+        }
+    }
+    return g_string_free(out, FALSE);
+}
+
+// Old opaque text -> the new one that says the same.
+static GHashTable *rewordings(Logic *old_logic, Cond was, Logic *new_logic, Cond is) {
+    GHashTable *texts = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) by_bare = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) new_subjects = logic_subjects(new_logic, is),
+                      old_subjects = logic_subjects(old_logic, was);
+    for (guint i = 0; i < new_subjects->len; i++) {
+        const Subject *subject = &g_array_index(new_subjects, Subject, i);
+        if (subject->about == ABOUT_OPAQUE)
+            g_hash_table_insert(by_bare, bare_expression(subject->text), (char *)subject->text);
+    }
+    for (guint i = 0; i < 2; i++) {
+        const GArray *subjects = i == 0 ? old_subjects : new_subjects;
+        for (guint j = 0; j < subjects->len; j++) {
+            const Subject *subject = &g_array_index(subjects, Subject, j);
+            g_autofree char *bare = subject->about == ABOUT_OPAQUE ? bare_expression(subject->text) : NULL;
+            if (bare != NULL && g_hash_table_contains(by_bare, bare))
+                g_hash_table_insert(texts, (char *)subject->text, g_hash_table_lookup(by_bare, bare));
+        }
+    }
+    return texts;
+}
+
+static Cond stated_flags(Logic *logic, const Backend *old_backend, const Backend *new_backend) {
+    Cond old = logic_copy(logic, old_backend->logic, old_backend->built);
+    Cond both = logic_and(logic, old, logic_copy(logic, new_backend->logic, new_backend->built));
+    return logic_possible(logic, both) ? both : old;
+}
+
+static Cond has_one_of(Logic *logic, const GPtrArray *dtypes) {
+    Cond any = COND_FALSE;
+    for (guint i = 0; i < dtypes->len; i++)
+        any = logic_or(logic, any, logic_is(logic, (Subject){.about = ABOUT_DTYPE}, dtypes->pdata[i]));
+    return any;
+}
+
+static const Limit *limit_within(Logic *logic, Cond lost, const Backend *backend, const Cell *cell) {
+    for (guint i = 0; i < cell->limits->len; i++) {
+        const Limit *limit = &g_array_index(cell->limits, Limit, i);
+        if (logic_possible(logic, logic_and(logic, lost, logic_copy(logic, backend->logic, limit->when))))
+            return limit;
+    }
+    return NULL;
+}
+
+// What `a` asks beyond `given`. Empty only where that is nothing.
+static GPtrArray *asks_beyond(Logic *logic, Cond a, Cond given) {
+    if (logic_implies(logic, given, a))
+        return g_ptr_array_new();
+    Cond beyond = logic_simplify(logic, a, given);
+    return logic_words(logic, beyond == COND_TRUE || beyond == COND_FALSE ? a : beyond);
+}
+
+Narrowing narrowing_of(const Backend *old_backend, const Cell *was, const Backend *new_backend,
+                       const Cell *is) {
+    Logic *logic = logic_new();
+    g_autoptr(GHashTable) texts = rewordings(old_backend->logic, was->when, new_backend->logic, is->when);
+    Cond new = logic_copy_renamed(logic, new_backend->logic, is->when, texts);
+    Cond old = logic_copy_renamed(logic, old_backend->logic, was->when, texts);
+    Cond flags = stated_flags(logic, old_backend, new_backend), ran = logic_and(logic, old, flags);
+    Narrowing narrowing = {logic, .needs = asks_beyond(logic, new, ran),
+                           .needed = asks_beyond(logic, old, logic_and(logic, new, flags))};
+    if (logic_take_overflow(logic)) {
+        g_ptr_array_set_size(narrowing.needs, 0);
+        g_ptr_array_set_size(narrowing.needed, 0);
+        if (!g_str_equal(logic_to_json(old_backend->logic, was->when),
+                         logic_to_json(new_backend->logic, is->when)))
+            g_ptr_array_add(narrowing.needs,
+                            "another condition, which is too large to compare with the old one");
+    } else if (narrowing.needs->len > 0) {
+        gboolean by_dtypes = logic_implies(logic, logic_and(logic, ran, has_one_of(logic, is->dtypes)), new);
+        narrowing.is_by_dtypes_alone = by_dtypes && !logic_take_overflow(logic);
+        narrowing.limit = limit_within(logic, logic_and(logic, ran, logic_not(logic, new)), new_backend, is);
+    }
+    return narrowing;
+}
+
+void narrowing_clear(Narrowing *narrowing) {
+    g_ptr_array_unref(narrowing->needs);
+    g_ptr_array_unref(narrowing->needed);
+    logic_unref(narrowing->logic);
+}
