@@ -2,6 +2,8 @@
 
 #include "front/c/doubt.h"
 
+#include "front/c/doubt.h"
+
 #include <clang-c/Index.h>
 #include <dlfcn.h>
 #include <glib.h>
