@@ -11,4 +11,5 @@ core_sources += files(
   'platform.c',
   'strings.c',
   'suggest.c',
+  'words.c',
 )

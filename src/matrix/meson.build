@@ -16,4 +16,5 @@ core_sources += files(
   'report.c',
   'skips.c',
   'tally.c',
+  'when.c',
 )
