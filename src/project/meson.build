@@ -1,5 +1,4 @@
 core_sources += files(
-  '../front/c/doubt.c',
   'absent.c',
   'command.c',
   'config.c',
