@@ -1,20 +1,8 @@
 #include "project/layout.h"
 
 #include "base/strings.h"
-#include "parse/words.h"
+#include "base/words.h"
 #include "project/membership.h"
-
-static const char FAMILIES[] =
-    "backend backends provider providers device devices delegate delegates target targets";
-static const char GPUS[] = "cuda metal opencl vulkan webgpu sycl rocm hip opengl ocl";
-static const char OTHER_DEVICES[] =
-    "cpu gpu npu dsp tpu arm neon x86 aarch64 arm64 riscv mips loongarch xtensa cmsis "
-    "ref reference interpreter interp wasm fpga";
-static const char SHARED[] = "common shared";
-static const char NOT_BACKENDS[] = "include inc src util utils core";
-static const char PLAIN_FOLDERS[] =
-    "src source sources include inc lib op ops operator operators operation operations "
-    "kernel kernels layer layers node nodes impl core common default runtime backend";
 
 typedef struct {
     GPtrArray *children; // names of the folders in it that hold sources
@@ -28,9 +16,12 @@ static void folder_free(gpointer data) {
     g_free(folder);
 }
 
-static gboolean is_word_among(const char *name, const char *words) {
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    return token_among(&(Token){.text = lower, .length = strlen(lower)}, words);
+static gboolean is_word_among(const char *name, const char *list) {
+    return words_are(words_named(list), name);
+}
+
+static gboolean words_in_string(const char *name, const char *list) {
+    return words_in(words_named(list), name);
 }
 
 static char *child_path(const char *path, const char *name) {
@@ -57,7 +48,7 @@ static gboolean is_product(const SourceFile *file) {
 }
 
 static gboolean is_device(const char *name) {
-    return words_in_string(name, GPUS) || words_in_string(name, OTHER_DEVICES);
+    return words_in_string(name, "layout/gpus") || words_in_string(name, "layout/devices");
 }
 
 static guint count_children(const Folder *folder, gboolean (*test)(const char *)) {
@@ -68,7 +59,7 @@ static guint count_children(const Folder *folder, gboolean (*test)(const char *)
 }
 
 static gboolean is_gpu(const char *name) {
-    return words_in_string(name, GPUS);
+    return words_in_string(name, "layout/gpus");
 }
 
 // In lib-cpu and lib-cuda, the length of "lib-".
@@ -110,8 +101,8 @@ static void add_family(ScanPlan *plan, GHashTable *folders, const char *path) {
         g_ptr_array_add(base->paths, g_strdup(path));
     for (guint i = 0; i < folder->children->len; i++) {
         const char *name = folder->children->pdata[i];
-        if (words_in_string(name, SHARED) || is_word_among(name, NOT_BACKENDS) ||
-            (gpu_is_shared && is_word_among(name, "gpu")))
+        if (words_in_string(name, "layout/shared") || is_word_among(name, "layout/not_backends") ||
+            (gpu_is_shared && g_ascii_strcasecmp(name, "gpu") == 0))
             continue;
         BackendPlan *backend = plan_backend(plan, name + prefix);
         g_ptr_array_add(backend->paths, child_path(path, name));
@@ -119,7 +110,7 @@ static void add_family(ScanPlan *plan, GHashTable *folders, const char *path) {
             g_ptr_array_add(base->excludes,
                             g_strconcat("/", backend->paths->pdata[backend->paths->len - 1], NULL));
         for (guint j = 0; gpu_is_shared && is_gpu(name) && j < folder->children->len; j++) {
-            if (is_word_among(folder->children->pdata[j], "gpu"))
+            if (g_ascii_strcasecmp(folder->children->pdata[j], "gpu") == 0)
                 g_ptr_array_add(backend->paths, child_path(path, folder->children->pdata[j]));
         }
     }
@@ -129,7 +120,7 @@ static void find_families(ScanPlan *plan, GHashTable *folders, const char *path)
     const Folder *folder = folder_at(folders, path);
     g_autofree char *name = g_path_get_basename(path);
     if (count_children(folder, is_device) >= 2 ||
-        (is_word_among(name, FAMILIES) && folder->children->len > 0)) {
+        (is_word_among(name, "layout/families") && folder->children->len > 0)) {
         add_family(plan, folders, path);
         return;
     }
@@ -153,7 +144,8 @@ void layout_find_candidates(ScanPlan *plan) {
 gboolean layout_is_likely(const BackendPlan *candidate) {
     g_autofree char *parent = g_path_get_dirname(candidate->paths->pdata[0]);
     g_autofree char *name = g_path_get_basename(parent);
-    return is_device(candidate->name) || candidate->excludes->len > 0 || is_word_among(name, FAMILIES);
+    return is_device(candidate->name) || candidate->excludes->len > 0 ||
+           is_word_among(name, "layout/families");
 }
 
 void layout_find_tests(ScanPlan *plan) {
@@ -191,7 +183,7 @@ char *layout_name(const Sources *sources, const char *path) {
     g_autofree char *root = g_canonicalize_filename(sources->root, NULL);
     g_autofree char *rest = g_canonicalize_filename(location, NULL);
     for (char *slash; strlen(rest) > strlen(root) && (slash = strrchr(rest, '/')) != NULL; *slash = '\0') {
-        if (!is_word_among(slash + 1, PLAIN_FOLDERS) && g_ascii_isalpha(slash[1]))
+        if (!is_word_among(slash + 1, "layout/plain") && g_ascii_isalpha(slash[1]))
             return g_strdup(slash + 1);
     }
     return g_path_get_basename(root);

@@ -1,7 +1,7 @@
 // Guesses from the folders' names where the backends and the tests are.
 #pragma once
 
-#include "match/plan.h"
+#include "rules/plan.h"
 
 // Fills the plan's test paths.
 void layout_find_tests(ScanPlan *plan);

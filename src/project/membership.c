@@ -1,26 +1,23 @@
 #include "project/membership.h"
 
+#include "base/words.h"
 #include "project/exclusion.h"
 
-static const char TEST_FOLDERS[] =
-    "test tests unittest unittests unit_test unit_tests gtest gtests testsuite specs";
-static const char ASIDE_FOLDERS[] =
-    "third_party third-party thirdparty 3rdparty 3rd_party 3rd vendor external externals extern deps node_modules "
-    "site-packages example examples sample samples demo demos doc docs benchmark benchmarks tools";
+#include <string.h>
+
 static char *const TEST_STEMS[] = {"test_*", "test-*", "*_test", "*-test", "*_tests", "*_unittest", "*Test",
                                    "*Tests", "Test_*", "*.test", "test",   "tests",   NULL};
 
-static gboolean part_is_among(const char *part, gsize length, const char *words) {
-    char lower[32];
-    if (length >= sizeof lower)
+static gboolean part_is_among(const char *part, gsize length, const Words *words) {
+    char name[32];
+    if (length >= sizeof name)
         return FALSE;
-    for (gsize i = 0; i < length; i++)
-        lower[i] = g_ascii_tolower(part[i]);
-    return token_among(&(Token){.text = lower, .length = length}, words);
+    g_strlcpy(name, part, length + 1);
+    return words_are(words, name);
 }
 
 // The end of the first folder of the path that is among `words`, or NULL.
-static const char *find_folder(const char *path, const char *words) {
+static const char *find_folder(const char *path, const Words *words) {
     for (const char *slash; (slash = strchr(path, '/')) != NULL; path = slash + 1) {
         if (part_is_among(path, slash - path, words))
             return slash;
@@ -29,9 +26,9 @@ static const char *find_folder(const char *path, const char *words) {
 }
 
 gsize path_test_part(const char *path) {
-    if (strcasestr(path, "test") == NULL && strcasestr(path, "specs/") == NULL)
+    if (strstr(path, "est") == NULL && strstr(path, "EST") == NULL && strstr(path, "pecs/") == NULL)
         return 0;
-    const char *folder_end = find_folder(path, TEST_FOLDERS);
+    const char *folder_end = find_folder(path, words_named("layout/tests"));
     if (folder_end != NULL)
         return folder_end - path;
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
@@ -40,7 +37,7 @@ gsize path_test_part(const char *path) {
 }
 
 gboolean path_is_aside(const char *path) {
-    return find_folder(path, ASIDE_FOLDERS) != NULL;
+    return find_folder(path, words_named("layout/aside")) != NULL;
 }
 
 // The rest of the file's path below the deepest of `paths` that holds it; or NULL.
@@ -73,11 +70,11 @@ void membership_fill_backend(const ScanPlan *plan, BackendPlan *backend) {
     g_autoptr(GHashTable) test_paths = set_of(plan->test_paths);
     for (guint i = 0; i < plan->sources->files->len; i++) {
         SourceFile *file = plan->sources->files->pdata[i];
-        const char *rest = file->language != LANGUAGE_PYTHON ? below(file, paths) : NULL;
+        const char *rest = below(file, paths);
         if (rest != NULL && *rest == '\0' && file->language == LANGUAGE_OTHER && file->problem == NULL)
             file->language = LANGUAGE_C_HEADER; // named outright, so read whatever its ending
-        if (rest != NULL && source_is_c(file) && !is_test_in_backend(rest, below(file, test_paths)) &&
-            !exclusion_matches(exclusion, file->path))
+        if (rest != NULL && file->language != LANGUAGE_OTHER && (source_is_c(file) || *rest == '\0') &&
+            !is_test_in_backend(rest, below(file, test_paths)) && !exclusion_matches(exclusion, file->path))
             g_ptr_array_add(backend->files, file);
     }
 }

@@ -1,7 +1,7 @@
 // Which files belong to which backend, and which are tests.
 #pragma once
 
-#include "match/plan.h"
+#include "rules/plan.h"
 
 // The length of the shortest start of `path` that is a folder of tests or a test's file; or 0.
 gsize path_test_part(const char *path);

@@ -1,7 +1,7 @@
 #include "project/project.h"
 
 #include "base/error.h"
-#include "match/discover.h"
+#include "discover/group.h"
 #include "project/config.h"
 #include "project/layout.h"
 #include "project/listing.h"
@@ -92,9 +92,9 @@ Project *project_open(const Catalog *catalog, const char *folder, const ScanOpti
     return opened ? g_steal_pointer(&project) : NULL;
 }
 
-static gboolean is_backend(const Inquiry *candidate) {
-    const Group *leader = candidate->groups ? discover_leader(candidate->groups) : NULL;
-    guint count = inquiry_op_count(candidate);
+static gboolean is_backend(const BackendScan *candidate) {
+    const Group *leader = candidate->groups ? backend_leader(candidate) : NULL;
+    guint count = backend_op_count(candidate);
     gboolean has_rules = candidate->groups == NULL || candidate->packs->len > 0;
     return (leader != NULL && leader->known >= LEAST_OPS && group_purity(leader) > LEAST_PURITY &&
             layout_is_likely(candidate->plan)) ||
@@ -102,11 +102,11 @@ static gboolean is_backend(const Inquiry *candidate) {
 }
 
 // After the folder that holds all its kernels.
-static void name_whole(ScanPlan *plan, const Inquiry *whole) {
+static void name_whole(ScanPlan *plan, const BackendScan *whole) {
     g_autofree char *folder = NULL;
     for (guint i = 0; i < whole->clues->len; i++) {
         const Clue *clue = &g_array_index(whole->clues, Clue, i);
-        const char *path = clue->fact->unit->file->path;
+        const char *path = fact_file(clue->fact)->path;
         if (clue->discarded != NULL || clue->rule->role != ROLE_IMPLEMENTS)
             continue;
         if (folder == NULL)
@@ -131,7 +131,7 @@ static gboolean whole_has_more(ScanPlan *plan, guint ops) {
     GPtrArray *candidates = plan->backends;
     plan->backends = plan_backends_new();
     g_autoptr(Survey) whole = survey_whole(plan, NULL);
-    gboolean has_more = whole != NULL && inquiry_op_count(survey_backend(whole, 0)) > 2 * ops;
+    gboolean has_more = whole != NULL && backend_op_count(survey_backend(whole, 0)) > 2 * ops;
     g_clear_pointer(&whole, survey_free);
     g_ptr_array_unref(plan->backends);
     plan->backends = candidates;
@@ -149,7 +149,7 @@ Survey *project_survey(Project *project, GError **error) {
     g_autofree gboolean *kept = g_new(gboolean, count);
     for (guint i = 0; i < count; i++) {
         kept[i] = is_backend(survey_backend(survey, i));
-        most = MAX(most, kept[i] ? inquiry_op_count(survey_backend(survey, i)) : 0);
+        most = MAX(most, kept[i] ? backend_op_count(survey_backend(survey, i)) : 0);
     }
     if (most >= SURE_OPS) {
         for (guint i = count; i-- > 0;) {

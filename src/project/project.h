@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "match/survey.h"
+#include "discover/survey.h"
 #include "project/flags.h"
 
 // The command line's part. Any member may be NULL.

@@ -37,6 +37,14 @@ static gboolean ends_declarator(const Token *token) {
     return token->kind == ';' || token->kind == '=' || token->kind == ',' || token_ends(token);
 }
 
+// Whether what follows some parentheses is the tail of a function, and not the rest of a head.
+static gboolean ends_function(const Head *head, const Token *after) {
+    const Token *end = skip_function_tail(after);
+    if (head->type == NULL && after->kind == TOKEN_NAME)
+        return FALSE;
+    return ends_declarator(end) || find_body(end) != NULL;
+}
+
 static void read_name(Parser *p, Head *head) {
     const Token *word = p->at, *after = word[1].kind == '(' ? token_after(word + 1) : word + 1;
     gboolean is_macro = token_is_macro_like(word);
@@ -52,9 +60,7 @@ static void read_name(Parser *p, Head *head) {
     // `ALIGNED(16) float x` and `VECTOR(float) x`, but not `int RUN(int x) NOEXCEPT {`.
     if (is_macro && p->at == word + 1 && after > p->at &&
         (after->kind == '*' || after->kind == '&' ||
-         ((after->kind == TOKEN_NAME || is_specifier(after)) &&
-          (head->type == NULL ||
-           !(ends_declarator(skip_function_tail(after)) || find_body(skip_function_tail(after))))))) {
+         ((after->kind == TOKEN_NAME || is_specifier(after)) && !ends_function(head, after)))) {
         head->path = parse_call(p, word, head->path);
         demote_path(head);
     }
@@ -265,7 +271,7 @@ static gboolean declares_function(const Parser *p, const Head *head, Context con
         return TRUE;
     if (context == IN_BLOCK)
         return head->is_extern || (next->kind == '{' && holds_parameters(open)) ||
-               head->type->name == name_of("void");
+               (head->is_builtin && !(head->flags & IR_INDIRECT) && g_strcmp0(head->type->name, "void") == 0);
     if (next->kind != ';' && next->kind != ',')
         return TRUE;
     if (open->span == 1 || head->is_extern || head->generics || head->path->kind == IR_INSTANCE ||

@@ -28,6 +28,7 @@ static Binary binary_for(int kind) {
         ['*'] = {OP_MULTIPLY, 10, 1},
         ['/'] = {OP_DIVIDE, 10, 1},
         ['%'] = {OP_MODULO, 10, 1},
+        [KEY_XOR] = {OP_BIT_XOR, 4, 1},
         [KEY_COUNTER] = {OP_NONE, 0, 0},
     };
     return BINARIES[kind];
@@ -102,7 +103,7 @@ Node *parse_braces(Parser *p) {
     return make_gathered(p, IR_LIST, first, mark);
 }
 
-Node *parse_argument(Parser *p) {
+static Node *parse_plain_argument(Parser *p) {
     const Token *first = p->at;
     gboolean is_alone = first[1].kind == ',' || first[1].kind == ')';
     if (is_alone && first->kind > TOKEN_NAME && (first->kind < KEY_TRUE || first->kind > KEY_NULL))
@@ -119,12 +120,22 @@ Node *parse_argument(Parser *p) {
             return parameter;
         return (Node *)parameter->kids[0];
     }
-    if (first->kind == KEY_RETURN) {
-        p->at++;
-        Node *value = parse_assignment(p);
-        return make_node(p, IR_RETURN, first, KIDS(value));
-    }
     return parse_assignment(p);
+}
+
+Node *parse_argument(Parser *p) {
+    const Token *first = p->at;
+    gboolean is_statement =
+        ((first->kind >= KEY_TRY && first->kind <= KEY_GOTO) && first[1].kind != ',' && first[1].kind != ')');
+    Node *node = is_statement ? NULL : parse_plain_argument(p);
+    if (!is_statement && !accept(p, ';'))
+        return node;
+    guint mark = ir_mark(p->unit);
+    if (node != NULL)
+        ir_push(p->unit, node);
+    while (!token_ends(p->at) && p->at->kind != ',')
+        push_statement(p, IN_BLOCK);
+    return make_gathered(p, IR_BLOCK, first, mark);
 }
 
 Node *parse_call(Parser *p, const Token *first, Node *callee) {
@@ -205,7 +216,8 @@ static Node *parse_postfix(Parser *p) {
             node = parse_instance(p, first, node, close);
             break;
         case '{':
-            if (!may_be_type(node) || token[-1].kind == ')' || holds_statements(token))
+            if ((token[-1].kind == ')' ? first->kind != KEY_TYPEOF : !may_be_type(node)) ||
+                holds_statements(token))
                 return node;
             Node *items = parse_braces(p);
             node = make_node(p, IR_CALL, first, KIDS(node, items));

@@ -8,16 +8,19 @@ static const Token *scan_angles(const Token *less, gboolean in_expression) {
     int depth = 0;
     const Token *token = less;
     for (int seen = 0; seen < ANGLE_LIMIT && !token_ends(token); token = token_after(token), seen++) {
-        depth += (token->kind == '<') - (token->kind == '>');
+        depth +=
+            (token->kind == '<' && (token == less || token[-1].kind >= TOKEN_NAME)) - (token->kind == '>');
         if (depth == 0)
             return token;
         if (token->kind == ';' || (token->kind >= KEY_CASE && token->kind <= KEY_GOTO))
             return NULL;
-        // `a < b && c > (d)` compares, and `f<A && B>(d)` is written with no space before the `<`.
+        // `a<b && c>(d)` compares, and `f<A::value && B>(d)` does not.
         gboolean joins = token->kind == TOKEN_OR || token->kind == '?' || token->kind == ':' ||
                          token->kind == '=' || token->kind == KEY_AND || token->kind == KEY_OR ||
                          (token->kind == TOKEN_AND && starts_operand(token + 1));
-        if (in_expression && depth == 1 && joins && (less->flags & TOKEN_SPACED || token->kind == '='))
+        gboolean after_trait = (token > less && (token[-1].kind == '>' || token[-2].kind == TOKEN_SCOPE)) ||
+                               token->kind == '?' || token->kind == ':';
+        if (in_expression && depth == 1 && joins && (less->flags & TOKEN_SPACED || !after_trait))
             return NULL;
     }
     return NULL;
@@ -43,6 +46,8 @@ const Token *find_instance_close(const Token *less, gboolean in_angles) {
 
 static const Token *skip_operator_name(const Token *token) {
     token += token[1].kind == '(' && token[2].kind == ')' ? 3 : 1;
+    if (token->kind == TOKEN_NAME && find_angle_close(token + 1) != NULL)
+        token = find_angle_close(token + 1);
     for (int seen = 0; seen < PEEK_LIMIT && token->kind != '(' && token->kind != ';' && !token_ends(token);
          seen++)
         token = token_after(token);
@@ -119,7 +124,8 @@ gboolean is_surely_type(const Token *token) {
     if (token[1].kind == ',' || token[1].kind == ')' || token[1].kind == '.' || token[1].kind == TOKEN_ARROW)
         return FALSE;
     const Token *end = skip_path(token), *after = skip_pointers(end);
-    return (after > end && ends_type(after)) || (end->kind == '[' && end->span == 1) ||
+    return (after > end && ends_type(after)) || after->kind == KEY_BUILTIN ||
+           (end->kind == '[' && end->span == 1) ||
            (after->kind == '(' && opens_pointer_declarator(after) && after[2].kind == ')');
 }
 
@@ -173,7 +179,9 @@ const Token *skip_function_tail(const Token *token) {
             token = starts_path(token) ? MAX(skip_path(token), token + 1) : token_after(token);
         else if (kind == KEY_THROW || kind == KEY_ASM || token_is_macro_like(token))
             token = token[1].kind == '(' ? token_after(token + 1) : token + 1;
-        else if (skip_pointers(token) > token || token_is(token, "override") || token_is(token, "final"))
+        else if (skip_pointers(token) > token || token_is(token, "override") || token_is(token, "final") ||
+                 (kind == TOKEN_NAME && !(token->flags & TOKEN_STARTS_LINE) &&
+                  (token[1].kind == '{' || token[1].kind == ':')))
             token++;
         else
             break;

@@ -94,6 +94,8 @@ static MacroBody *parse(const Macro *macro) {
     MacroBody head = {.origin.file = macro->file, .parameters = -1};
     if (words.at < words.end && *words.at == '(')
         head.parameters = read_parameters(&words, names, &head.is_variadic);
+    if (head.parameters < 0 && words.at[strspn(words.at, " \t")] == '#') // a #pragma, as some compilers allow
+        words.at = words.end;
     Tokens tokens = {0};
     do {
         lexer_next(&words, tokens_add(&tokens));

@@ -11,8 +11,8 @@ typedef struct {
     gboolean is_reading;  // this branch is kept
     gboolean is_finished; // no later branch can be
     const Guard *outer;
-    const Branch *last; // the latest undecided branch
-    int open_brackets;  // where this branch starts
+    const Branch *last;   // the latest undecided branch
+    gint64 open_brackets; // where this branch starts
 } Conditional;
 
 void preprocessor_init(Preprocessor *self, Scope *scope, gsize budget) {
@@ -255,7 +255,10 @@ static void omit_bulk_data(Preprocessor *self, Token *comma) {
 }
 
 static inline void note_token(Preprocessor *self, Token *token) {
-    self->open_brackets += token_opens(token) - token_closes(token);
+    // Braces count apart from parentheses, so that `) {` is no balance.
+    static const gint32 WEIGHTS[G_MAXUINT8] = {
+        ['('] = 1, [')'] = -1, ['['] = 1, [']'] = -1, ['{'] = 1 << 20, ['}'] = -(1 << 20)};
+    self->open_brackets += WEIGHTS[token->kind];
     if (token->kind > TOKEN_NUMBER)
         self->number_run = 0;
     else if (++self->number_run > NUMBER_RUN_LIMIT && token->kind == ',')

@@ -41,7 +41,7 @@ typedef struct {
     const Origin *origin; // of the text that is being read
     GArray *conditionals;
     gboolean is_reading, is_skimming, has_endless_body;
-    int open_brackets;
+    gint64 open_brackets;
     guint number_run;
     Token omitted; // comes next, unless it is a TOKEN_END
     Tokens *output;

@@ -19,7 +19,9 @@ static Node *parse_constant_value(Parser *p, const Token *name) {
 static gboolean continues_string(const Token *token) {
     // Macros such as PRId64 stand among the pieces.
     return token->kind == TOKEN_STRING ||
-           (token->kind == TOKEN_NAME && (token[1].kind == TOKEN_STRING || token[-1].kind == TOKEN_STRING) &&
+           (token->kind == TOKEN_NAME &&
+            (token[1].kind == TOKEN_STRING || token[-1].kind == TOKEN_STRING ||
+             token->flags & TOKEN_CONSTANT) &&
             (token->flags & TOKEN_CONSTANT || !(token->flags & TOKEN_STARTS_LINE) ||
              token[1].kind == TOKEN_STRING) &&
             token[1].kind != '(');
@@ -196,6 +198,7 @@ Node *parse_primary(Parser *p) {
     case KEY_ATTRIBUTE:
     case KEY_AND:
     case KEY_OR:
+    case KEY_XOR:
     case KEY_NOT:
     case KEY_COUNTER:
         return make_leaf(p, IR_NAME, p->at++);

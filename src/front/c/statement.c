@@ -6,7 +6,7 @@ static gboolean starts_statement(const Token *token) {
 }
 
 void finish_statement(Parser *p, const Token *first, guint mark) {
-    if (accept(p, ';') || (p->at > first && token_ends(p->at)))
+    if (accept(p, ';') || (p->at > first && (token_ends(p->at) || p->at->kind == ',')))
         return;
     gboolean was_read = p->at > first;
     if (was_read &&
@@ -339,6 +339,7 @@ static void push_any(Parser *p, Context context) {
     const Token *first = p->at = skip_attributes(p->at);
     switch (first->kind) {
     case ';':
+    case ',':
         p->at++;
         break;
     case '{':

@@ -58,6 +58,7 @@ static const struct {
     {KEY_NOT, "not"},
     {KEY_AND, "and"},
     {KEY_OR, "or"},
+    {KEY_XOR, "xor"},
     {KEY_COUNTER, "__LINE__ __COUNTER__"},
 };
 
@@ -101,8 +102,9 @@ gboolean token_is_macro_like(const Token *token) {
     while ((name[capitals] >= 'A' && name[capitals] <= 'Z') || g_ascii_isdigit(name[capitals]))
         capitals++;
     // DEFINE_bool and API_DECL_v2 count too.
-    return (name[0] == '_' && name[1] == '_') || (capitals >= 3 && name[capitals] == '_') ||
-           !name_has_lower_case(name);
+    return (name[0] == '_' &&
+            (name[1] == '_' || (g_ascii_isupper(name[1]) && g_str_has_suffix(name, "_")))) ||
+           (capitals >= 3 && name[capitals] == '_') || !name_has_lower_case(name);
 }
 
 void token_spell(const Token *token, GString *text) {

@@ -77,6 +77,7 @@ typedef enum {
     KEY_NOT,
     KEY_AND,
     KEY_OR,
+    KEY_XOR,
     KEY_COUNTER, // __LINE__ and __COUNTER__
 } TokenKind;
 
@@ -152,7 +153,7 @@ const Token *tokens_find(const Token *token, int kind);
 
 gboolean name_has_lower_case(Name name);
 
-// Whether it is spelt as macros are: IN_CAPITALS, or __reserved.
+// Whether it is spelt as macros are: IN_CAPITALS, __reserved or _Annotation_.
 gboolean token_is_macro_like(const Token *token);
 
 void token_spell(const Token *token, GString *text);

@@ -1,4 +1,4 @@
-#include "parse/markers.h"
+#include "front/markers.h"
 #include "support/run.h"
 
 Test(markers, are_found_at_every_offset_and_only_whole) {
