@@ -11,6 +11,7 @@
 #include "matrix/mistakes.h"
 #include "matrix/clashes.h"
 #include "matrix/skips.h"
+#include "matrix/untaken.h"
 
 static void enter_list(Builder *builder, const Dialect *dialect, const GPtrArray *spellings) {
     ledger_keep_apart(&builder->ledger, dialect, spellings);
@@ -198,8 +199,9 @@ static gboolean build(Builder *builder, const char *explained, GError **error) {
     if (g_hash_table_size(builder->items) == 0)
         return fail_for_no_op(builder, error);
     for (guint i = 0; i < count; i++) {
-        cells_decide(builder, i);
+        cells_decide(builder, i, explained != NULL);
         mistakes_find(builder, i);
+        untaken_list(builder, i);
     }
     doubts_about_files(builder);
     doubts_about_rules(builder);
