@@ -1,7 +1,7 @@
 // A line on a terminal that counts the files of a scan, once it has run for a second.
 #pragma once
 
-#include "parse/sources.h"
+#include "front/sources.h"
 
 typedef struct ProgressLine ProgressLine;
 

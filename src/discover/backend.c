@@ -83,7 +83,7 @@ BackendScan *backend_new(const ScanPlan *plan, const BackendPlan *planned, const
         .clues = clues_new(),
         .verdicts = g_array_new(FALSE, TRUE, sizeof(Verdict)),
     };
-    backend_speak(backend, own->dialect ? own->dialect : plan->choice.dialect, "the settings");
+    backend_speak(backend, own->dialect ? own->dialect : plan->choice.dialect, "--dialect or opcov.json");
     g_ptr_array_extend(backend->rules, own->rules, NULL, NULL);
     g_ptr_array_extend(backend->rules, plan->choice.rules, NULL, NULL);
     gboolean has_own_rules = backend->rules->len > 0;

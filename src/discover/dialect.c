@@ -8,7 +8,7 @@
 enum { LEAST_SPELLINGS = 20, LEAST_PECULIAR = 3, FEW_SPEAKERS = 2 };
 static const double NEARLY_ALL = 0.85, MOST = 0.5;
 
-static const char BY_IMPORTS[] = "what it includes", BY_OPS[] = "the required ops";
+static const char BY_IMPORTS[] = "what it includes", BY_OPS[] = "--ops";
 
 static gboolean has_part(const char *path, const char *marker) {
     gsize length = strlen(marker);

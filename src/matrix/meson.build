@@ -12,9 +12,12 @@ core_sources += files(
   'gate.c',
   'ledger.c',
   'mistakes.c',
+  'narrowing.c',
+  'pairing.c',
   'query.c',
   'report.c',
   'skips.c',
   'tally.c',
+  'untaken.c',
   'when.c',
 )

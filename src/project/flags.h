@@ -1,7 +1,7 @@
 // The preprocessor's flags for each file: the user's -D and -I, and those of a compile_commands.json.
 #pragma once
 
-#include "parse/compiler.h"
+#include "front/c/compiler.h"
 
 typedef struct BuildFlags BuildFlags;
 

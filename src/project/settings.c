@@ -108,6 +108,8 @@ static gboolean read_backends(Project *project, const ScanOptions *options, cons
         g_autofree char *place = g_strdup_printf("%sbackends.%s.", where, backend->name);
         if (!read_choice(plan, &backend->choice, json, options->rules == NULL, place, error))
             return FALSE;
+        if (options->dialect != NULL)
+            backend->choice.dialect = NULL;
         g_auto(GStrv) excludes = json_strings(json_get(json, "exclude"));
         for (char **exclude = excludes; *exclude != NULL; exclude++)
             g_ptr_array_add(backend->excludes, g_strdup(*exclude));
@@ -228,6 +230,9 @@ gboolean settings_apply(Project *project, const ScanOptions *options, GError **e
         return blame("--", "rules", error);
     if (!read_choice(plan, &plan->choice, project->config, options->rules == NULL, where, error))
         return FALSE;
+    if (options->dialect != NULL &&
+        (plan->choice.dialect = dialect_require(plan->catalog, options->dialect, error)) == NULL)
+        return blame("--", "dialect", error);
     plan->choice.automatic |= !plan->choice.is_stated;
     return name_backends(plan, options->backends, error) && read_backends(project, options, where, error) &&
            read_tests(project, options, where, error) && read_names(project, options, where, error) &&

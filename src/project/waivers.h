@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "match/clue.h"
+#include "rules/clue.h"
 #include "matrix/report.h"
 
 // `waivers` has been checked by config_read(), and may be NULL.

@@ -1,5 +1,5 @@
 // A rule's template on the first line, and the name that it is tried on after it.
-#include "match/template.h"
+#include "rules/template.h"
 
 #include <stdint.h>
 #include <string.h>

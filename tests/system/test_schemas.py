@@ -90,10 +90,10 @@ def test_the_schemas_name_all_that_the_readers_take() -> None:
         (config["$defs"]["formula"]["properties"], "scaffold/request.c", "FIELDS"),
         (waiver, "project/config.c", "WAIVER_FIELDS"),
         (waiver["finding"]["enum"], "matrix/report.c", "FINDING_IDS"),
-        (pack["properties"], "match/pack.c", "FIELDS"),
-        (rule, "match/rule.c", "FIELDS"),
-        (rule["role"]["enum"], "match/rule.c", "ROLE_NAMES"),
-        (rule["fact"]["enum"], "parse/unit.c", "FACT_KIND_NAMES"),
+        (pack["properties"], "rules/pack.c", "FIELDS"),
+        (rule, "rules/rule.c", "FIELDS"),
+        (rule["role"]["enum"], "rules/rule.c", "ROLE_NAMES"),
+        (rule["fact"]["enum"], "rules/fact.c", "FACT_KIND_NAMES"),
     ]:
         assert sorted(names) == table(file, name), f"{name} in {file}"
 
