@@ -20,6 +20,8 @@ typedef enum {
     CHANGE_SKIPS_REMOVED,
     CHANGE_FINDING_NEW,
     CHANGE_FINDING_GONE,
+    CHANGE_KERNEL_LOST,    // it was read; it is still called, and no longer defined
+    CHANGE_KERNEL_ASSUMED, // the op was followed, and now leads to another that was not
 } ChangeKind;
 
 extern const char *const CHANGE_NAMES[];
@@ -29,11 +31,14 @@ typedef struct {
     const char *op;         // NULL for a whole backend
     const char *backend;    // NULL for a whole op
     Status from, to;        // for CHANGE_STATUS; a cell that a report lacks is missing
-    GPtrArray *items;       // the dtypes or conditions (strings), or the skip entries (Skip)
+    GPtrArray *items;       // the dtypes, conditions or kernels (strings), or the skip entries (Skip)
     const Finding *finding; // for the kinds that concern one
     const char *file;       // optional: where to look in the new tree
     int line;
-    gboolean regression; // what --baseline fails on: a loss that no waiver covers
+    char *needs;                   // optional, for CHANGE_STATUS: what the op now asks of a node
+    gboolean is_assumed;           // the new cell is, so its status may be too good
+    gboolean is_from_older_reader; // the old report has no `when`, and the new one has
+    gboolean regression;           // what --baseline fails on: a loss that no waiver covers
 } Change;
 
 // The changes (Change), by op and then backend. They borrow from both reports; the caller frees the array.

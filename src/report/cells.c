@@ -2,6 +2,31 @@
 
 enum { SHORT_LIST = 12 };
 
+void phrase_op(Page *page, const Row *row, const Cell *cell) {
+    const char *spelling = row_spelling(row, cell);
+    page_text(page, spelling);
+    if (spellings_are_alike(spelling, row->name))
+        return;
+    page_glue(page);
+    page_printf(page, "(%s)", row->name);
+}
+
+void phrase_op_named(Page *page, const Report *report, const char *op, const char *backend) {
+    const Row *row = report_find_row(report, op);
+    int index = backend != NULL ? report_find_backend(report, backend) : -1;
+    if (row == NULL)
+        page_text(page, op);
+    else
+        phrase_op(page, row, index >= 0 ? row->cells->pdata[index] : NULL);
+}
+
+void phrase_ops(Page *page, const Report *report, const GPtrArray *ops, const char *backend) {
+    for (guint i = 0; i < ops->len; i++) {
+        page_text(page, i > 0 ? ", " : "");
+        phrase_op_named(page, report, ops->pdata[i], backend);
+    }
+}
+
 void phrase_test(Page *page, const Test *test) {
     page_place(page, test->file, test->line);
     if (test->status != TEST_RUNS)
@@ -25,6 +50,8 @@ void phrase_elsewhere(Page *page, const Report *report, const Row *row, guint mo
         page_text(page, named > 0 ? ", " : "");
         page_label(page, ((Backend *)report->backends->pdata[i])->name,
                    named++ < most_places ? cell_best(cell) : NULL);
+        if (cell_is_assumed(cell))
+            page_text(page, " (assumed)");
     }
 }
 
@@ -33,7 +60,8 @@ static CellAt start_row(Page *page, const GArray *cells, guint index) {
     CellAt at = g_array_index(cells, CellAt, index);
     if (index == 0 || !g_str_equal(at.row->class, g_array_index(cells, CellAt, index - 1).row->class))
         page_group(page, at.row->class);
-    page_cell_text(page, at.row->name);
+    page_cell(page);
+    phrase_op(page, at.row, at.cell);
     page_cell(page);
     page_status(page, at.cell->status, STATUS_NAMES[at.cell->status], NULL);
     page_cell(page);
@@ -53,7 +81,7 @@ static int compare_likes(const void *a, const void *b) {
 }
 
 // Many gaps share one comparable op, so its places stand once. Reorders `gaps`.
-static void edit_places(Page *page, GArray *gaps, const char *backend) {
+static void edit_places(Page *page, const Report *report, GArray *gaps, const char *backend) {
     g_array_sort(gaps, compare_likes);
     const char *shown = NULL;
     for (guint i = 0; i < gaps->len; i++) {
@@ -67,7 +95,9 @@ static void edit_places(Page *page, GArray *gaps, const char *backend) {
         shown = cell->like;
         for (guint j = 0; j < cell->edit->len; j++) {
             const EditPlace *place = &g_array_index(cell->edit, EditPlace, j);
-            page_cell_text(page, j == 0 ? cell->like : NULL);
+            page_cell(page);
+            if (j == 0)
+                phrase_op_named(page, report, cell->like, backend);
             page_cell_text(page, place->role);
             page_cell(page);
             page_place(page, place->file, place->line);
@@ -91,10 +121,12 @@ void section_gaps(Page *page, const Selection *selection, guint column, Markup m
         page_cell(page);
         phrase_elsewhere(page, selection->report, at.row, markup == MARKUP_MARKDOWN ? G_MAXUINT : 1);
         page_cell(page);
-        page_list(page, at.cell->composed_of);
-        page_cell_text(page, at.cell->edit->len > 0 ? at.cell->like : NULL);
+        phrase_ops(page, selection->report, at.cell->composed_of, at.backend);
+        page_cell(page);
+        if (at.cell->edit->len > 0)
+            phrase_op_named(page, selection->report, at.cell->like, at.backend);
     }
-    edit_places(page, gaps, selection_name(selection, column));
+    edit_places(page, selection->report, gaps, selection_name(selection, column));
 }
 
 // A backend that has a handful of ops is quicker read by what it has.
@@ -111,7 +143,7 @@ static void gap_names_row(Page *page, const Selection *selection, guint column, 
     page_status(page, status, STATUS_NAMES[status], NULL);
     gboolean inverted = !selection->filtered && names->len > SHORT_LIST && names->len > 3 * others->len;
     page_cell_text(page, !inverted ? NULL : others->len > 0 ? "every op except " : "every op");
-    page_list(page, inverted ? others : names);
+    phrase_ops(page, selection->report, inverted ? others : names, selection_name(selection, column));
 }
 
 void section_gap_names(Page *page, const Selection *selection) {
@@ -133,7 +165,7 @@ void section_working(Page *page, const Selection *selection, guint column) {
     page_heading(page, "Implemented in %s (%u)", selection_name(selection, column), cells->len);
     page_table(page, 2,
                (const char *[]){"Op", "Status", "Place", "tested at", "dtypes",
-                                "conditions:", "skip entries:", NULL});
+                                "conditions:", "assumed:", "skip entries:", NULL});
     for (guint i = 0; i < cells->len; i++) {
         CellAt at = start_row(page, cells, i);
         test_cell(page, at.row);
@@ -141,6 +173,8 @@ void section_working(Page *page, const Selection *selection, guint column) {
         page_list(page, at.cell->dtypes);
         page_cell(page);
         phrase_conditions(page, at.cell);
+        page_cell(page);
+        page_list(page, at.cell->assumed);
         page_cell(page);
         if (at.cell->skips->len > 0)
             page_printf(page, "%u", at.cell->skips->len);

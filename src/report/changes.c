@@ -4,6 +4,10 @@
 #include "matrix/tally.h"
 #include "report/json.h"
 
+const char OLDER_READER_ADVICE[] =
+    "An older reader wrote the baseline, and saw less of the code. Where the sources did not change, "
+    "these are limits that it missed: write the baseline anew from its own commit.";
+
 static const char *status_verb(const Change *change) {
     if (status_works(change->from) == status_works(change->to))
         return "changed";
@@ -12,6 +16,10 @@ static const char *status_verb(const Change *change) {
 
 static gboolean holds_skips(const Change *change) {
     return change->kind == CHANGE_SKIPS_ADDED || change->kind == CHANGE_SKIPS_REMOVED;
+}
+
+static gboolean holds_conditions(const Change *change) {
+    return change->kind == CHANGE_CONDITIONS_ADDED || change->kind == CHANGE_CONDITIONS_REMOVED;
 }
 
 // The platforms of the entry at `*index` and of its neighbours with the same pattern, which it moves past.
@@ -43,11 +51,11 @@ static void phrase_skips(Page *page, const GPtrArray *skips) {
 }
 
 static void phrase_items(Page *page, const Change *change, const char *what) {
-    page_printf(page, "%s %s %s: ", change->backend, what, change->op);
+    page_printf(page, "%s %s %s: ", change->backend, what, change->op ? change->op : "most of its ops");
     if (holds_skips(change))
         phrase_skips(page, change->items);
     for (guint i = 0; !holds_skips(change) && i < change->items->len; i++) {
-        page_text(page, i > 0 ? ", " : "");
+        page_text(page, i == 0 ? "" : holds_conditions(change) ? "; " : ", ");
         page_code(page, change->items->pdata[i]);
     }
 }
@@ -75,11 +83,14 @@ static void phrase_what(Page *page, const Change *change) {
         [CHANGE_SKIPS_REMOVED] = "removed skip entries for",
         [CHANGE_FINDING_NEW] = "new",
         [CHANGE_FINDING_GONE] = "resolved",
+        [CHANGE_KERNEL_LOST] = "still calls, and no longer defines, the kernel of",
+        [CHANGE_KERNEL_ASSUMED] = "now calls a kernel that was not read, for",
     };
     const char *words = WORDS[change->kind];
     if (change->kind == CHANGE_STATUS)
-        page_printf(page, "%s %s %s (was %s, is %s)", change->backend, status_verb(change), change->op,
-                    STATUS_NAMES[change->from], STATUS_NAMES[change->to]);
+        page_printf(page, "%s %s %s (was %s, is %s%s)", change->backend, status_verb(change), change->op,
+                    STATUS_NAMES[change->from], STATUS_NAMES[change->to],
+                    change->is_assumed ? ", assumed" : "");
     else if (change->finding != NULL)
         phrase_finding(page, change, words);
     else if (change->items != NULL)
@@ -100,6 +111,10 @@ static void phrase_change(Page *page, const Change *change) {
     }
     if (change->finding != NULL)
         page_printf(page, ": %s", change->finding->message);
+    if (change->needs != NULL) {
+        page_text(page, "; it now needs: ");
+        page_code(page, change->needs);
+    }
 }
 
 char *change_describe(const Change *change) {
@@ -108,6 +123,8 @@ char *change_describe(const Change *change) {
     Page *page = page_new(out, MARKUP_TERMINAL, &one_line);
     page_paragraph(page);
     phrase_change(page, change);
+    if (change->regression && change->is_from_older_reader)
+        page_text(page, "; an older reader wrote the baseline");
     page_free(page);
     return g_strchomp(g_string_free(out, FALSE));
 }
@@ -139,12 +156,18 @@ static void coverage_table(Page *page, const Diff *diff) {
     }
 }
 
+static gboolean is_from_older_reader(const Diff *diff) {
+    return diff->changes->len > 0 && g_array_index(diff->changes, Change, 0).is_from_older_reader;
+}
+
 void changes_to_page(GString *out, const Diff *diff, Markup markup, const Style *style) {
     g_autoptr(Page) page = page_new(out, markup, style);
     guint regressions = diff_count_regressions(diff->changes), others = diff->changes->len - regressions;
     if (regressions > 0)
         page_heading(page, "Op coverage regressions (%u)", regressions);
     list_changes(page, diff->changes, TRUE);
+    page_paragraph(page);
+    page_text(page, regressions > 0 && is_from_older_reader(diff) ? OLDER_READER_ADVICE : NULL);
     if (others > 0)
         page_heading(page, "%s changes (%u)", regressions > 0 ? "Other" : "Op coverage", others);
     list_changes(page, diff->changes, FALSE);
@@ -172,7 +195,11 @@ static void put_change(JsonWriter *writer, const Change *change) {
         put_close(writer, ']');
     } else if (change->items != NULL) {
         gboolean dtypes = change->kind == CHANGE_DTYPES_GAINED || change->kind == CHANGE_DTYPES_LOST;
-        put_strings(writer, dtypes ? "dtypes" : "conditions", change->items);
+        put_strings(writer,
+                    dtypes                     ? "dtypes"
+                    : holds_conditions(change) ? "conditions"
+                                               : "kernels",
+                    change->items);
     } else if (change->finding != NULL) {
         put_finding(writer, "finding", change->finding);
     }
@@ -188,6 +215,8 @@ void changes_to_json(GString *out, const Diff *diff) {
     put_open(writer, NULL, '{');
     put_int(writer, "schema", REPORT_SCHEMA);
     put_int(writer, "regressions", (int)diff_count_regressions(diff->changes));
+    if (is_from_older_reader(diff))
+        put_bool(writer, "older_baseline", TRUE);
     put_open(writer, "changes", '[');
     for (guint i = 0; i < diff->changes->len; i++)
         put_change(writer, &g_array_index(diff->changes, Change, i));

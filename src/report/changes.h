@@ -9,6 +9,9 @@ typedef struct {
     const GArray *changes;
 } Diff;
 
+// What to do about regressions that have `is_from_older_reader`.
+extern const char OLDER_READER_ADVICE[];
+
 void changes_to_page(GString *out, const Diff *diff, Markup markup, const Style *style);
 void changes_to_json(GString *out, const Diff *diff);
 

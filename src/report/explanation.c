@@ -1,6 +1,7 @@
 #include "report/explanation.h"
 
 #include "base/strings.h"
+#include "logic/phrases.h"
 #include "report/sections.h"
 
 static void fact(Page *page, const char *name, const char *value) {
@@ -8,6 +9,12 @@ static void fact(Page *page, const char *name, const char *value) {
         page_item(page);
         page_printf(page, "%s: %s", name, value);
     }
+}
+
+// Whether `conditions` is the whole of `when`, which may also hold a registration's types and opsets.
+static gboolean says_all(CellAt at) {
+    g_autofree char *conditions = phrases_join(at.cell->conditions);
+    return g_str_equal(conditions, logic_sentence(at.logic, at.cell->when));
 }
 
 static void cell_facts(Page *page, const Report *report, CellAt at) {
@@ -22,13 +29,59 @@ static void cell_facts(Page *page, const Report *report, CellAt at) {
         fact(page, "condition", "");
         page_code(page, cell->conditions->pdata[i]);
     }
+    if (cell->has_when && status_works(cell->status) && cell->when != COND_TRUE && !says_all(at)) {
+        fact(page, "runs where", "");
+        page_code(page, logic_sentence(at.logic, cell->when));
+    }
+    if (cell->assumed->len > 0) {
+        fact(page, "assumed, as these were not found or not followed", "");
+        page_list(page, cell->assumed);
+    }
+    if (cell->kernels->len > 0) {
+        fact(page, "read", "");
+        page_list(page, cell->kernels);
+    }
+    const Backend *backend = report->backends->pdata[report_find_backend(report, at.backend)];
+    fact(page, "taken to be",
+         backend->built != COND_TRUE && cell->evidence->len > 0 ? logic_sentence(at.logic, backend->built)
+                                                                : NULL);
     if (!status_works(cell->status) && row_works_anywhere(at.row)) {
         fact(page, "works in", "");
         phrase_elsewhere(page, report, at.row, G_MAXUINT);
     }
     if (cell->composed_of->len > 0) {
         fact(page, "can be built from", "");
-        page_list(page, cell->composed_of);
+        phrase_ops(page, report, cell->composed_of, at.backend);
+    }
+}
+
+static void cell_path(Page *page, const Cell *cell) {
+    page_table(page, 2, (const char *[]){"Step", "Place", "What", NULL});
+    page_group(page, "path");
+    for (guint i = 0; i < cell->path->len; i++) {
+        const PathStep *step = &g_array_index(cell->path, PathStep, i);
+        page_cell(page);
+        page_printf(page, "%u.", i + 1);
+        page_cell(page);
+        page_place(page, step->file, step->line);
+        page_cell_text(page, step->text);
+    }
+}
+
+static void cell_limits(Page *page, CellAt at) {
+    page_table(page, 0, (const char *[]){"Place", "Source", "Effect", NULL});
+    page_group(page, "limits");
+    for (guint i = 0; i < at.cell->limits->len; i++) {
+        const Limit *limit = &g_array_index(at.cell->limits, Limit, i);
+        page_cell(page);
+        page_place(page, limit->file, limit->line);
+        page_cell(page);
+        page_code(page, limit->source);
+        page_cell_text(page, limit->crashes ? "fails, with no fallback" : "declines");
+        if (limit->when != COND_TRUE) {
+            page_text(page, limit->crashes ? ", where " : " where ");
+            page_code(page, logic_sentence(at.logic, limit->when));
+        }
     }
 }
 
@@ -117,7 +170,10 @@ static void explain_row(Page *page, const Selection *selection, const Row *row) 
         page_heading(page, "%s in %s:", row->name, at.backend);
         page_text(page, " ");
         page_status(page, at.cell->status, STATUS_NAMES[at.cell->status], NULL);
+        page_text(page, cell_is_assumed(at.cell) ? " (assumed)" : NULL);
         cell_facts(page, selection->report, at);
+        cell_path(page, at.cell);
+        cell_limits(page, at);
         cell_places(page, at.cell);
     }
     explain_tests(page, row);

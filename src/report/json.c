@@ -1,5 +1,7 @@
 #include "report/json.h"
 
+#include "logic/phrases.h"
+#include "logic/when.h"
 #include "matrix/tally.h"
 #include "report/format.h"
 
@@ -49,6 +51,18 @@ static void put_diagnostic(JsonWriter *writer, const Diagnostic *diagnostic) {
     put_string(writer, "message", diagnostic->message);
 }
 
+static void put_path_step(JsonWriter *writer, const PathStep *step) {
+    put_string(writer, "text", step->text);
+    put_place(writer, step->file, step->line);
+}
+
+static void put_left_out(JsonWriter *writer, const LeftOut *left_out) {
+    put_string(writer, "what", left_out->what);
+    put_string(writer, "remedy", left_out->remedy);
+    if (left_out->file != NULL)
+        put_place(writer, left_out->file, left_out->line);
+}
+
 static void put_inferred_rule(JsonWriter *writer, const InferredRule *rule) {
     put_string(writer, "backend", rule->backend);
     put_string(writer, "rule", rule->rule);
@@ -91,6 +105,36 @@ static void put_help(JsonWriter *writer, const Report *report, const Row *row, c
     put_close(writer, '}');
 }
 
+// Working out the words for every limit would slow a scan, so only `explain` has them.
+static void put_limits(JsonWriter *writer, Logic *logic, const Cell *cell) {
+    put_open(writer, "limits", '[');
+    for (guint i = 0; i < cell->limits->len; i++) {
+        const Limit *limit = &g_array_index(cell->limits, Limit, i);
+        put_open_line(writer, NULL, '{');
+        put_place(writer, limit->file, limit->line);
+        put_string(writer, "source", limit->source);
+        put_bool(writer, "crashes", limit->crashes);
+        if (cell->path->len > 0)
+            put_string(writer, "refuses", logic_sentence(logic, limit->when));
+        put_close(writer, '}');
+    }
+    put_close(writer, ']');
+}
+
+static void put_reading(JsonWriter *writer, Logic *logic, const Cell *cell) {
+    put_json(writer, "when", logic_to_json(logic, cell->when));
+    if (cell->accepts != cell->when)
+        put_json(writer, "accepts", logic_to_json(logic, cell->accepts));
+    put_string(writer, "basis", cell->assumed->len > 0 ? "assumed" : "followed");
+    if (cell->assumed->len > 0)
+        put_strings(writer, "assumed", cell->assumed);
+    put_strings(writer, "kernels", cell->kernels);
+    if (cell->limits->len > 0)
+        put_limits(writer, logic, cell);
+    if (cell->path->len > 0)
+        PUT_LIST(writer, "path", cell->path, PathStep, put_path_step);
+}
+
 static void put_cell(JsonWriter *writer, const Report *report, CellAt at) {
     const Cell *cell = at.cell;
     put_open(writer, at.backend, '{');
@@ -99,6 +143,8 @@ static void put_cell(JsonWriter *writer, const Report *report, CellAt at) {
     put_string(writer, "waiver", cell->waiver);
     put_strings(writer, "dtypes", cell->dtypes);
     put_strings(writer, "conditions", cell->conditions);
+    if (cell->has_when && cell->status < STATUS_MISSING)
+        put_reading(writer, at.logic, cell);
     PUT_LIST(writer, "evidence", cell->evidence, Evidence, put_evidence);
     if (cell->discarded->len > 0)
         PUT_LIST(writer, "discarded", cell->discarded, Evidence, put_evidence);
@@ -131,7 +177,18 @@ static void put_backend(JsonWriter *writer, const Report *report, guint index) {
     for (int status = 0; status < STATUS_COUNT; status++)
         put_int(writer, STATUS_NAMES[status], (int)tally.of_status[status]);
     put_close(writer, '}');
+    put_int(writer, "assumed", (int)tally.assumed);
     put_strings(writer, "packs", backend->packs);
+    put_string(writer, "idiom", backend->idiom);
+    put_string(writer, "dialect", backend->dialect);
+    put_string(writer, "dialect_source", backend->dialect_source);
+    if (backend->built != COND_TRUE) {
+        g_autoptr(GPtrArray) phrases = logic_words(backend->logic, backend->built);
+        put_open(writer, "build", '{');
+        put_strings(writer, "conditions", phrases);
+        put_json(writer, "when", logic_to_json(backend->logic, backend->built));
+        put_close(writer, '}');
+    }
     put_close(writer, '}');
 }
 
@@ -141,6 +198,9 @@ void put_report(JsonWriter *writer, const Selection *selection) {
     put_int(writer, "schema", REPORT_SCHEMA);
     if (selection->filtered)
         put_bool(writer, "filtered", TRUE);
+    if (report->lacks_op_list)
+        put_bool(writer, "lacks_op_list", TRUE);
+    put_string(writer, "fitting_ops", report->fitting_ops);
     put_open(writer, "backends", '[');
     for (guint column = 0; column < selection->columns->len; column++)
         put_backend(writer, report, selection_backend(selection, column));
@@ -154,6 +214,7 @@ void put_report(JsonWriter *writer, const Selection *selection) {
         put_finding(writer, NULL, selection->findings->pdata[i]);
     put_close(writer, ']');
     PUT_LIST(writer, "diagnostics", report->diagnostics, Diagnostic, put_diagnostic);
+    PUT_LIST(writer, "left_out", report->left_out, LeftOut, put_left_out);
     put_int(writer, "test_count", report->test_count);
     PUT_LIST(writer, "unattributed", report->unattributed, Test, put_test);
     PUT_LIST(writer, "inferred", report->inferred, InferredRule, put_inferred_rule);

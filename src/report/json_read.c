@@ -2,7 +2,7 @@
 
 #include "base/choose.h"
 #include "base/error.h"
-#include "base/json.h"
+#include "logic/when.h"
 
 // Keeps the first fault, so that the readers below need not check each field.
 typedef struct {
@@ -51,6 +51,34 @@ static int read_status(Reader *reader, const char *name, const char *const *name
     return MAX(index, 0);
 }
 
+// FALSE where there is none, or it is too large to hold.
+static gboolean read_condition(Reader *reader, const cJSON *object, const char *key, Logic *logic,
+                               Cond *result) {
+    const cJSON *value = json_get(object, key);
+    if (value == NULL || cJSON_IsNull(value) || reader->error != NULL)
+        return FALSE;
+    g_autofree char *where = g_strdup_printf("\"%s\"", key);
+    Cond condition = COND_FALSE;
+    if (!logic_from_json(logic, value, where, &condition, &reader->error) || logic_take_overflow(logic))
+        return FALSE;
+    *result = condition;
+    return TRUE;
+}
+
+static void read_reading(Reader *reader, const cJSON *json, Logic *logic, Cell *cell) {
+    cell->has_when = read_condition(reader, json, "when", logic, &cell->when);
+    cell->accepts = cell->when;
+    read_condition(reader, json, "accepts", logic, &cell->accepts);
+    read_strings(reader, json, "kernels", cell->kernels);
+    read_strings(reader, json, "assumed", cell->assumed);
+}
+
+static void read_backend(Reader *reader, const cJSON *json) {
+    Backend *backend = report_add_backend(reader->report, read_required(reader, json, "name"));
+    backend->dialect = read_text(reader, json, "dialect", NULL);
+    read_condition(reader, json_get(json, "build"), "when", backend->logic, &backend->built);
+}
+
 static void read_cell(Reader *reader, const cJSON *json, Cell *cell) {
     cell->status = read_status(reader, read_required(reader, json, "status"), STATUS_NAMES);
     cell->waiver = read_text(reader, json, "waiver", NULL);
@@ -90,11 +118,12 @@ static void read_row(Reader *reader, const cJSON *json) {
         g_array_append_val(row->tests, test);
     }
     for (guint i = 0; i < report->backends->len; i++) {
-        const char *backend = ((Backend *)report->backends->pdata[i])->name;
-        const cJSON *cell = json_get(json_get(json, "backends"), backend);
+        const Backend *backend = report->backends->pdata[i];
+        const cJSON *cell = json_get(json_get(json, "backends"), backend->name);
         if (!cJSON_IsObject(cell))
-            complain(reader, backend, "an object under \"backends\"");
+            complain(reader, backend->name, "an object under \"backends\"");
         read_cell(reader, cell, row->cells->pdata[i]);
+        read_reading(reader, cell, backend->logic, row->cells->pdata[i]);
     }
     g_prefix_error(&reader->error, "op \"%s\": ", row->name);
 }
@@ -140,7 +169,7 @@ Report *report_read_json(const char *path, GError **error) {
     g_autoptr(Report) report = report_new();
     Reader reader = {report, NULL};
     for (const cJSON *item = read_list(&reader, root, "backends"); item != NULL; item = item->next)
-        report_add_backend(report, read_required(&reader, item, "name"));
+        read_backend(&reader, item);
     read_findings_and_waivers(&reader, root);
     for (const cJSON *item = read_list(&reader, root, "ops"); item && !reader.error; item = item->next)
         read_row(&reader, item);

@@ -60,6 +60,11 @@ void put_strings(JsonWriter *writer, const char *key, const GPtrArray *strings) 
     put_close(writer, ']');
 }
 
+void put_json(JsonWriter *writer, const char *key, const char *json) {
+    start_value(writer, key);
+    append_bytes(writer->out, json, strlen(json));
+}
+
 void put_int(JsonWriter *writer, const char *key, int number) {
     char digits[16], *first = digits + sizeof digits;
     for (unsigned rest = ABS(number); rest > 0 || first == digits + sizeof digits; rest /= 10)

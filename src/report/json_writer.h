@@ -18,6 +18,7 @@ void put_close(JsonWriter *writer, char bracket);
 
 void put_string(JsonWriter *writer, const char *key, const char *text); // nothing for NULL
 void put_strings(JsonWriter *writer, const char *key, const GPtrArray *strings);
+void put_json(JsonWriter *writer, const char *key, const char *json); // as it is
 void put_int(JsonWriter *writer, const char *key, int number);
 void put_percent(JsonWriter *writer, const char *key, double percent);
 void put_bool(JsonWriter *writer, const char *key, gboolean value);

@@ -2,6 +2,8 @@
 
 #include "base/strings.h"
 #include "catalog/name.h"
+#include "matrix/tally.h"
+#include "report/opening.h"
 
 #include <string.h>
 
@@ -14,8 +16,50 @@ static void say_what_is_left_out(Page *page, guint count, const char *what) {
         page_printf(page, "--view full adds %u %s%s.", count, what, plural(count));
 }
 
+static void list_left_out(Page *page, const GArray *list, gboolean all) {
+    guint shown = all ? list->len : MIN(list->len, MOST_LISTED / 2);
+    if (shown > 0)
+        page_heading(page, "Left out (%u)", list->len);
+    for (guint i = 0; i < shown; i++) {
+        const LeftOut *left_out = &g_array_index(list, LeftOut, i);
+        page_item(page);
+        page_text(page, left_out->what);
+        if (left_out->file != NULL && *left_out->file != '\0') {
+            page_text(page, ", as at ");
+            page_place(page, left_out->file, left_out->line);
+        }
+        if (left_out->remedy != NULL)
+            page_printf(page, ": %s", left_out->remedy);
+    }
+    say_what_is_left_out(page, list->len - shown, "more note");
+}
+
+void section_reading(Page *page, const Selection *selection, gboolean in_brief, gboolean all) {
+    const Report *report = selection->report;
+    g_autofree char *op_list = opening_op_list(report);
+    page_paragraph(page);
+    page_text(page, op_list);
+    guint shown = 0, assumed = 0;
+    for (guint column = 0; column < selection->columns->len; column++) {
+        g_autofree char *facts = opening_backend(report, selection_backend(selection, column), in_brief);
+        assumed += tally_of(report, selection_backend(selection, column)).assumed;
+        if (facts == NULL)
+            continue;
+        if (shown++ == 0)
+            page_heading(page, "What was read");
+        page_item(page);
+        page_printf(page, "%s: %s", selection_name(selection, column), facts);
+    }
+    if (in_brief)
+        return;
+    page_paragraph(page);
+    page_text(page, assumed > 0 ? ASSUMED_MEANS : NULL);
+    list_left_out(page, report->left_out, all);
+}
+
 // Returns how many it left out.
-static guint finding_rows(Page *page, const GPtrArray *findings, const char *id, gboolean all) {
+static guint finding_rows(Page *page, const Selection *selection, const char *id, gboolean all) {
+    const GPtrArray *findings = selection->findings;
     guint count = 0;
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
@@ -23,7 +67,8 @@ static guint finding_rows(Page *page, const GPtrArray *findings, const char *id,
             continue;
         if (count == 1)
             page_group(page, id);
-        page_cell_text(page, finding->op);
+        page_cell(page);
+        phrase_op_named(page, selection->report, finding->op, finding->backend);
         page_cell_text(page, finding->backend);
         page_cell(page);
         page_place(page, finding->file, finding->line);
@@ -40,7 +85,7 @@ void section_findings(Page *page, const Selection *selection, gboolean all) {
     page_table(page, 2, (const char *[]){"Op", "Backend", "Place", "Finding", "waived:", NULL});
     guint left_out = 0;
     for (const char *const *id = FINDING_IDS; *id != NULL; id++)
-        left_out += finding_rows(page, selection->findings, *id, all);
+        left_out += finding_rows(page, selection, *id, all);
     say_what_is_left_out(page, left_out, "more finding");
 }
 

@@ -18,6 +18,7 @@ void section_gap_names(Page *page, const Selection *selection);
 void section_working(Page *page, const Selection *selection, guint column);
 
 // notes.c: what is not a cell.
+void section_reading(Page *page, const Selection *selection, gboolean in_brief, gboolean all);
 void section_findings(Page *page, const Selection *selection, gboolean all);
 void section_synonyms(Page *page, const Selection *selection);
 void section_inferred(Page *page, const Selection *selection, gboolean all);
@@ -26,5 +27,9 @@ void section_unneeded_waivers(Page *page, const Report *report);
 void section_diagnostics(Page *page, const Report *report, gboolean all);
 
 // Phrases that the sections share with `explain`.
+void phrase_op(Page *page, const Row *row, const Cell *cell); // `cell` may be NULL
+// Ops by the report's names, as the backend spells them.
+void phrase_op_named(Page *page, const Report *report, const char *op, const char *backend);
+void phrase_ops(Page *page, const Report *report, const GPtrArray *ops, const char *backend);
 void phrase_test(Page *page, const Test *test);
 void phrase_elsewhere(Page *page, const Report *report, const Row *row, guint most_places);

@@ -27,7 +27,9 @@ static void write_cells(Page *page, const Selection *selection, Markup markup, g
 static void write_view(GString *out, const Selection *selection, const Style *style, Markup markup) {
     g_autoptr(Page) page = page_new(out, markup, style);
     gboolean full = style->view == VIEW_FULL;
-    section_summary(page, selection, full || style->view == VIEW_REPORT);
+    gboolean is_grid = !full && style->view != VIEW_REPORT;
+    section_summary(page, selection, !is_grid);
+    section_reading(page, selection, is_grid, full);
     if (style->view == VIEW_MATRIX) {
         section_matrix(page, selection, markup);
     } else if (style->view == VIEW_DTYPES) {

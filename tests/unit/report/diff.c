@@ -1,17 +1,4 @@
-#include "report/changes.h"
-#include "report/json.h"
 #include "sample.h"
-
-// Each change on a line; "!" marks a regression.
-static void assert_changes(const Report *before, const Report *after, const char *expected) {
-    g_autoptr(GArray) changes = diff_reports(before, after);
-    g_autoptr(GString) all = g_string_new(NULL);
-    for (guint i = 0; i < changes->len; i++) {
-        g_autofree char *text = change_describe(&g_array_index(changes, Change, i));
-        g_string_append_printf(all, "%s%s\n", g_array_index(changes, Change, i).regression ? "!" : "", text);
-    }
-    cr_assert(g_str_equal(all->str, expected), "got:\n%sexpected:\n%s", all->str, expected);
-}
 
 Test(diff, follows_each_cell) {
     static const char *const CASES[][3] = {
@@ -108,20 +95,11 @@ static Report *random_report(GRand *random) {
     return report;
 }
 
-static Report *read_text(const char *text, GError **error) {
-    g_autoptr(Scratch) folder = scratch_new();
-    g_autofree char *path = g_build_filename(folder, "report.json", NULL);
-    scratch_write(folder, "report.json", text);
-    return report_read_json(path, error);
-}
-
 Test(diff, a_report_and_its_stored_form_do_not_differ) {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
     for (int round = 0; round < 60; round++) {
         g_autoptr(Report) report = random_report(random);
-        g_autofree char *json = sample_render(report, format_json, (Style){0}, (Filter){0});
-        g_autoptr(Report) stored = read_text(json, NULL);
-        cr_assert_not_null(stored, "%s", json);
+        g_autoptr(Report) stored = sample_stored(report);
         assert_changes(report, report, "");
         assert_changes(report, stored, "");
     }
@@ -137,10 +115,12 @@ Test(diff, refuses_what_is_no_report) {
         {"{\"schema\": 1, \"backends\": [{\"name\": \"a\"}], \"ops\": [{\"name\": \"x\", \"backends\": {\"a\": {\"status\": \"ok\"}}}]}",
          "unknown status \"ok\""},
         {"{\"schema\": 1, \"backends\": [], \"ops\": [{\"name\": \"x\"}, {\"name\": \"x\"}]}", "only once"},
+        {"{\"schema\": 1, \"backends\": [{\"name\": \"a\"}], \"ops\": [{\"name\": \"x\", \"backends\": {\"a\": {\"status\": \"partial\", \"when\": 1}}}]}",
+         "op \"x\": \"when\" has a part that is not"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(GError) error = NULL;
-        cr_assert_null(read_text(CASES[i][0], &error));
+        cr_assert_null(sample_read(CASES[i][0], &error));
         assert_contains(error->message, CASES[i][1]);
     }
 }

@@ -1,5 +1,9 @@
 #include "sample.h"
 
+#include "logic/when.h"
+#include "report/changes.h"
+#include "report/json.h"
+
 static const char *const BACKENDS[] = {"cpu", "npu", "gpu", "dsp"};
 static const char LETTERS[] = "sptrmu";
 
@@ -49,4 +53,38 @@ char *sample_render(const Report *report, Render *format, Style style, Filter fi
     style.width = style.width > 0 ? style.width : 100;
     format(out, selection, &style);
     return g_string_free(out, FALSE);
+}
+
+Cond sample_when(Report *report, const char *op, const char *backend, const char *when) {
+    g_autofree char *text = g_strdelimit(g_strdup(when), "'", '"');
+    g_autoptr(cJSON) json = json_parse(text, "when", NULL);
+    Cell *cell = sample_cell(report, op, backend);
+    Logic *logic = ((Backend *)report->backends->pdata[report_find_backend(report, backend)])->logic;
+    cr_assert(logic_from_json(logic, json, "when", &cell->when, NULL), "%s", text);
+    cell->has_when = TRUE;
+    return cell->accepts = cell->when;
+}
+
+Report *sample_read(const char *text, GError **error) {
+    g_autoptr(Scratch) folder = scratch_new();
+    g_autofree char *path = g_build_filename(folder, "report.json", NULL);
+    scratch_write(folder, "report.json", text);
+    return report_read_json(path, error);
+}
+
+Report *sample_stored(const Report *report) {
+    g_autofree char *json = sample_render(report, format_json, (Style){0}, (Filter){0});
+    Report *stored = sample_read(json, NULL);
+    cr_assert_not_null(stored, "%s", json);
+    return stored;
+}
+
+void assert_changes(const Report *before, const Report *after, const char *expected) {
+    g_autoptr(GArray) changes = diff_reports(before, after);
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (guint i = 0; i < changes->len; i++) {
+        g_autofree char *text = change_describe(&g_array_index(changes, Change, i));
+        g_string_append_printf(all, "%s%s\n", g_array_index(changes, Change, i).regression ? "!" : "", text);
+    }
+    cr_assert(g_str_equal(all->str, expected), "got:\n%sexpected:\n%s", all->str, expected);
 }

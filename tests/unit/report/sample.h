@@ -14,3 +14,13 @@ Finding *sample_finding(Report *report, const char *id, const char *op, const ch
 
 // Free with g_free.
 char *sample_render(const Report *report, Render *format, Style style, Filter filter);
+
+// Sets a cell's condition from JSON in single quotes, and returns it.
+Cond sample_when(Report *report, const char *op, const char *backend, const char *when);
+
+// A report from JSON, and a report after the round trip.
+Report *sample_read(const char *text, GError **error);
+Report *sample_stored(const Report *report);
+
+// `expected` has each change on a line; "!" marks a regression.
+void assert_changes(const Report *before, const Report *after, const char *expected);
