@@ -92,6 +92,15 @@ Cond logic_forget(Logic *logic, Cond a, guint abouts) {
     return diagram_reduce(logic, a, forget_kinds, &abouts);
 }
 
+static Fate forget_subject(const Variable *variable, gint64 *value G_GNUC_UNUSED, void *subject) {
+    Variable sought = {.subject = *(Subject *)subject, .sort = variable->sort};
+    return variable_equal(variable, &sought) ? FATE_IS_FORGOTTEN : FATE_STAYS;
+}
+
+Cond logic_forget_subject(Logic *logic, Cond a, Subject subject) {
+    return diagram_reduce(logic, a, forget_subject, &subject);
+}
+
 typedef struct {
     const Variable *variable;
     gint64 value;

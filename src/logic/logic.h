@@ -64,6 +64,9 @@ Cond logic_simplify(Logic *logic, Cond a, Cond given);
 // Holds where some values of the subjects of those kinds make `a` hold. `abouts` has a bit for each About.
 Cond logic_forget(Logic *logic, Cond a, guint abouts);
 
+// The same for one subject, of whatever sort.
+Cond logic_forget_subject(Logic *logic, Cond a, Subject subject);
+
 // `a`, where a subject that is a truth has that value.
 Cond logic_assume(Logic *logic, Cond a, Subject subject, gboolean value);
 

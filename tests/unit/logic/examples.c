@@ -85,6 +85,7 @@ Test(logic, simplify_forget_and_assume_drop_subjects) {
                      "input 0 is f32");
     Subject flag = {ABOUT_FLAG, .text = "X"};
     cr_assert_str_eq(logic_sentence(logic, logic_assume(logic, a, flag, TRUE)), "input 0 is f32, rank <= 4");
+    cr_assert(logic_forget_subject(logic, a, flag) == logic_assume(logic, a, flag, TRUE));
     cr_assert(logic_assume(logic, a, flag, FALSE) == COND_FALSE);
 }
 
