@@ -48,6 +48,7 @@ static ExitStatus dispatch(int argc, char **argv, GError **error) {
 }
 
 int main(int argc, char **argv) {
+    cli_watch_memory();
     // Only so that GLib prints its help as UTF-8; nothing else follows the user's locale.
     setlocale(LC_CTYPE, "C.UTF-8");
     // A closed pipe and a file size limit become errors of a write, so that it can clean up.

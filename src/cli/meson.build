@@ -4,6 +4,7 @@ cli_sources = files(
   'outputs.c',
   'progress.c',
   'scan_input.c',
+  'sides.c',
   'update.c',
   'workspace.c',
 

@@ -16,6 +16,7 @@ core_sources += files(
   'json_writer.c',
   'junit.c',
   'notes.c',
+  'opening.c',
   'page.c',
   'sarif.c',
   'splice.c',
