@@ -39,6 +39,17 @@ GArray *logic_subjects(Logic *logic, Cond a) {
     return subjects;
 }
 
+GPtrArray *logic_named_words(Logic *logic, Cond a, Subject subject) {
+    const Variable *variable = variable_find(logic, subject, SORT_WORD);
+    g_autoptr(GArray) nodes = diagram_nodes(logic, a, COND_FALSE);
+    GPtrArray *words = g_ptr_array_new();
+    for (guint i = 0; i < nodes->len; i++)
+        if (variable_of(logic, g_array_index(nodes, Cond, i)) == variable)
+            add_named_words(logic, g_array_index(nodes, Cond, i), words);
+    sort_words(variable, words);
+    return words;
+}
+
 static Cond reduce(Logic *logic, Cond a, FateFunc fate, void *data) {
     if (is_constant(a))
         return a;

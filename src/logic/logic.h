@@ -75,6 +75,10 @@ GArray *logic_subjects(Logic *logic, Cond a);
 // them.
 GPtrArray *logic_dtypes(Logic *logic, Cond a, Operand operand);
 
+// The words (the logic's) that `a` tells apart from an unnamed one, for that subject. The caller frees the
+// array.
+GPtrArray *logic_named_words(Logic *logic, Cond a, Subject subject);
+
 Cond logic_copy(Logic *to, Logic *from, Cond a);
 
 // A copy in which each opaque subject whose text is a key of `texts` has that key's value as its text.

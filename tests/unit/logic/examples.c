@@ -88,6 +88,14 @@ Test(logic, simplify_forget_and_assume_drop_subjects) {
     cr_assert(logic_assume(logic, a, flag, FALSE) == COND_FALSE);
 }
 
+Test(logic, names_the_words_that_a_subject_is_tested_for) {
+    g_autoptr(Logic) logic = logic_new();
+    Cond a = read_when(logic, ALL(NOT(INPUT(0, "'f32', 'f16'")) AND INPUT(1, "'i8'")));
+    g_autoptr(GPtrArray) words = logic_named_words(logic, a, (Subject){.about = ABOUT_DTYPE});
+    g_autofree char *joined = phrases_join(words);
+    cr_assert_str_eq(joined, "f16, f32");
+}
+
 static Cond numbered(Logic *logic, char letter, int number) {
     g_autofree char *text = g_strdup_printf("%c%d", letter, number);
     return logic_holds(logic, (Subject){ABOUT_OPAQUE, .text = text});
