@@ -128,8 +128,8 @@ static gboolean fail_for_no_op(Builder *builder, GError **error) {
                                   : NULL;
     if (first != NULL && first->file[0] != '\0')
         return fail(error, "no op found; %s was %s", first->file, first->message);
-    return fail(error,
-                "no op found; name the backend with --backend NAME=PATH, or write a rule in opcov.json");
+    return fail_as(error, ERROR_NO_OP,
+                   "no op found; name the backend with --backend NAME=PATH, or write a rule in opcov.json");
 }
 
 static void enter_names(Builder *builder, const char *explained) {

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/strings.h"
 #include "project/exclusion.h"
+#include "project/git.h"
 #include "project/ignored.h"
 
 #include <dirent.h>
@@ -78,7 +79,7 @@ static void walk_entry(Walk *walk, const char *path, int type, gboolean git_was_
         sources_add(walk->sources, path);
     else if (type != DT_DIR && g_file_test(location, G_FILE_TEST_IS_SYMLINK))
         follow_link(walk, path, location);
-    else
+    else if (!git_is_linked_worktree(location))
         walk_folder(walk, path, git_was_asked);
 }
 

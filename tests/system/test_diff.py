@@ -22,6 +22,7 @@ from support import (
     opcov,
     run,
     scan,
+    source_of_tests,
     write,
     write_project,
 )
@@ -183,6 +184,84 @@ def test_a_changed_submodule_is_owned_up_to(history: Path) -> None:
     assert "the submodule npu/vendor may differ" in done.stderr
 
 
+def gate(folder: Path, *arguments: str, status: int = 0) -> subprocess.CompletedProcess[str]:
+    return opcov(folder, "diff", *arguments, "--fail-on-regression", status=status)
+
+
+@pytest.mark.parametrize("naming", ["found", "flags", "configuration"])
+def test_commits_that_add_and_remove_backends(tmp_path: Path, naming: str) -> None:
+    write(tmp_path / "README", "Soon.\n")
+    commit(tmp_path)
+    for backend in ["cpu", "npu"]:
+        write(tmp_path / "backends" / backend / "ops.c", backend_source(OPS))
+        write(tmp_path / "tests/test_ops.py", source_of_tests(OPS))
+        commit(tmp_path)
+    paths = {"cpu": "backends/cpu", "npu": "backends/npu"}
+    flags = ["--tests=tests", *(f"--backend={name}={path}" for name, path in paths.items())] * (naming == "flags")
+    if naming == "configuration":
+        write(tmp_path / "opcov.json", json.dumps({"backends": paths, "tests": "tests"}))
+    assert "npu gained add" in gate(tmp_path, "HEAD~2", "HEAD", *flags).stdout
+    assert "npu gained add" in gate(tmp_path, "HEAD~1", ".", *flags).stdout
+    assert "cpu lost add" in gate(tmp_path, "HEAD", "HEAD~2", *flags, status=1).stdout
+    assert "npu lost add" in gate(tmp_path, "HEAD", "HEAD~1", *flags, status=1).stdout
+    gate(tmp_path, "HEAD~2", "HEAD~2", *flags, status=2)
+
+
+@pytest.fixture
+def with_submodule(history: Path, tmp_path: Path) -> Path:
+    """dsp is a submodule, which the last commit moves to one that lacks add."""
+    write(tmp_path / "dsp/ops.c", backend_source(OPS))
+    commit(tmp_path / "dsp")
+    git(history, "-c", "protocol.file.allow=always", "submodule", "add", "../dsp", "dsp")
+    write(history / "opcov.json", json.dumps({"backends": {"cpu": "cpu", "dsp": "dsp"}}))
+    commit(history)
+    write(history / "dsp/ops.c", backend_source(OPS[1:]))
+    git(history / "dsp", "commit", "-qam", "A loss")
+    commit(history)
+    return history
+
+
+def test_a_submodule_is_read_at_its_recorded_commit(with_submodule: Path) -> None:
+    assert "dsp lost add" in gate(with_submodule, "HEAD~1", "HEAD", status=1).stdout
+    assert gate(with_submodule, "HEAD", ".").stdout == "No changes.\n"
+    git(with_submodule, "rm", "-q", "dsp")
+    write(with_submodule / "opcov.json", json.dumps({"backends": {"cpu": "cpu"}}))
+    assert "dsp lost sub" in gate(with_submodule, "HEAD", ".", status=1).stdout
+
+
+def test_a_submodule_that_the_clone_lacks(with_submodule: Path, tmp_path: Path) -> None:
+    git(tmp_path, "clone", "-q", str(with_submodule), "clone")
+    commit(tmp_path / "clone")
+    for new in ["HEAD", "."]:
+        assert "dsp is in the submodule dsp" in gate(tmp_path / "clone", "HEAD~1", new).stderr
+    assert_refused(gate(tmp_path / "clone", "HEAD~2", "HEAD", status=2), "lacks its commit of the submodule dsp")
+
+
+def test_a_partial_clone_may_lack_what_no_scan_reads(project: Path, tmp_path: Path) -> None:
+    for text in ["old", "new"]:
+        write(project / "docs/picture.png", text)
+        commit(project)
+    git(project, "config", "uploadpack.allowFilter", "true")
+    run(tmp_path, "git", "clone", "-q", "--filter=blob:none", project.as_uri(), "clone", GIT_NO_LAZY_FETCH="0")
+    assert "?" in git(tmp_path / "clone", "rev-list", "--objects", "--missing=print", "HEAD~1")
+    assert gate(tmp_path / "clone", "HEAD~1", "HEAD", *BACKENDS).stdout == "No changes.\n"
+
+
+def test_a_repository_that_git_refuses_is_not_scanned(history: Path) -> None:
+    for command in [["scan"], ["diff", "HEAD", "."]]:
+        done = opcov(history, *command, status=2, GIT_TEST_ASSUME_DIFFERENT_OWNER="1", GIT_CONFIG_NOSYSTEM="1",
+                     GIT_CONFIG_GLOBAL=os.devnull)
+        assert_refused(done, f"--add safe.directory '{history}'")
+
+
+def test_a_nested_worktree_is_no_part_of_the_project(history: Path) -> None:
+    git(history, "worktree", "add", "-q", "npu/feature")
+    write(history / "npu/ops.c", backend_source(OPS[1:]))
+    assert "npu lost add" in gate(history, "HEAD", ".", *BACKENDS, status=1).stdout
+    named = opcov(history, "scan", "--backend=npu=npu/feature", "--format=csv").stdout
+    assert "add,binary,npu,supported" in named
+
+
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_leaves_no_folder_and_no_child(
     history: Path, tmp_path: Path, temporary: Path, ending: int
@@ -234,9 +313,11 @@ def test_the_example_jobs_pass_a_gain_and_fail_a_loss(history: Path, tmp_path: P
                 script,
                 status=status,
                 PATH=f"{Path(OPCOV).parent}:{os.environ['PATH']}",
+                GITHUB_SERVER_URL="https://forge.example",
                 GITHUB_STEP_SUMMARY=str(tmp_path / "summary"),
                 CI_MERGE_REQUEST_DIFF_BASE_SHA="HEAD~1",
             )
+        assert "(https://forge.example/" in (tmp_path / "summary").read_text() or status == 1
         assert ["npu gained neg", "npu lost add"][status] in (tmp_path / "summary").read_text()
         write(history / "npu/ops.c", backend_source(OPS[1:]))
         commit(history)
