@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import BACKENDS, OPS, SOURCE, backend_source, commit, git, run, write, write_project
+from support import BACKENDS, OPCOV, OPS, SOURCE, backend_source, commit, git, run, write, write_project
 
 pytestmark = [
     pytest.mark.slow,
@@ -28,12 +28,14 @@ def clone_work_tree(scratch: Path) -> Path:
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    """Holds prefix/, from a clone, and opcov.deb, from that clone's tarball."""
+    """Holds prefix/, from the build under test, and opcov.deb, from a clone's tarball."""
     scratch, result = tmp_path_factory.mktemp("sources"), tmp_path_factory.mktemp("installed")
+    run(Path(OPCOV).parent, "meson", "install", "--no-rebuild", "--destdir", scratch / "root")
+    [program] = (scratch / "root").rglob("bin/opcov")
+    shutil.move(program.parents[1], result / "prefix")
     clone = clone_work_tree(scratch)
     run(clone, "scripts/setup")
-    run(clone, "scripts/build", "build", f"--prefix={result}/prefix", "-Dtests=false", "-Dbuildtype=plain")
-    run(clone, "meson", "install", "-C", "build")
+    run(clone, "meson", "setup", "build", "-Dtests=false")
     run(clone, "meson", "dist", "-C", "build", "--no-tests", "--formats", "gztar")
     [tarball] = clone.glob("build/meson-dist/*.tar.gz")
     run(scratch, "tar", "xf", tarball)
@@ -41,7 +43,9 @@ def installed(tmp_path_factory: pytest.TempPathFactory) -> Path:
         write(scratch / "bin" / tool, "#!/bin/sh\nexit 1\n")
         (scratch / "bin" / tool).chmod(0o755)
     unpacked = scratch / tarball.name.removesuffix(".tar.gz")
-    package = run(unpacked, "scripts/build-deb", PATH=f"{scratch}/bin:{os.environ['PATH']}").stdout.strip()
+    # The other builds use gcc. What is tested here does not need an optimised program.
+    path = f"{scratch}/bin:{os.environ['PATH']}"
+    package = run(unpacked, "scripts/build-deb", scratch, "-Doptimization=0", PATH=path, CC="clang").stdout.strip()
     shutil.move(package, result / "opcov.deb")
     run(result, "dpkg-deb", "--extract", "opcov.deb", "deb")
     shutil.rmtree(scratch)
@@ -73,7 +77,7 @@ def test_the_package_names_what_it_needs(installed: Path) -> None:
     [llvm] = re.findall(r"libclang-(\d+)", run(installed, "deb/usr/bin/opcov", "--version").stdout)
     assert {"libglib2.0-0", "libcjson1", "git", "qemu-user", f"libclang1-{llvm}"} <= set(re.split(r"[\s,]+", needs))
     run(installed, "apt-get", "install", "--simulate", "./opcov.deb")
-    for path in ["man/man1/opcov.1.gz", "zsh/vendor-completions/_opcov", "doc/opcov/docs/ci.md"]:
+    for path in ["man/man1/opcov.1.gz", "zsh/vendor-completions/_opcov", "doc/opcov/docs/ci.md", "doc/opcov/copyright"]:
         assert (installed / "deb/usr/share" / path).is_file()
     run(installed / "deb/usr/share/doc/opcov/examples/ci", installed / "deb/usr/bin/opcov", "scan")
 
