@@ -1,5 +1,6 @@
 project('opcov', 'c',
-  version: '0.1.0',
+  version: '0.2.0',
+  license: 'MIT',
   meson_version: '>= 1.0',
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'])
 
@@ -24,7 +25,7 @@ clang = find_program('clang')
 clang_resources = run_command(clang, '-print-resource-dir', check: true).stdout().strip()
 clang_prefix = import('fs').parent(import('fs').parent(import('fs').parent(clang_resources)))
 clang_major = import('fs').name(clang_resources).split('.')[0]
-libclang_headers = declare_dependency(compile_args: [
+libclang_headers = declare_dependency(dependencies: dependency('dl'), compile_args: [
   '-isystem', clang_prefix / 'include',
   '-DLIBCLANG_FILE="libclang-@0@.so.1"'.format(clang_major),
   '-DLIBCLANG_MAJOR="@0@"'.format(clang_major),
@@ -35,7 +36,7 @@ subdir('grammars')
 subdir('tools')
 subdir('src')
 
-opcov = executable('opcov', 'src/main.c', 'src/cli/sides.c', cli_sources, c_args: grammar_versions,
+opcov = executable('opcov', 'src/main.c', cli_sources, c_args: grammar_versions,
   dependencies: opcov_core, install: true)
 subdir('packaging')
 

@@ -11,6 +11,8 @@ const AnnotationKind ANNOTATION_KINDS[] = {
     {"skipped-but-implemented", "A backend implements an op whose tests it skips.", LEVEL_WARNING},
     {"untested", "An op is implemented, and no test runs it.", LEVEL_NOTE},
     {"variant-mismatch", "The tests mean another variant of the op than the backend does.", LEVEL_WARNING},
+    {"accepts-then-fails",
+     "The support check says yes to a node on which the kernel aborts, or has no kernel.", LEVEL_WARNING},
     {"op-stub", "The backend names the op, with nothing working behind it.", LEVEL_WARNING},
     {"op-rejected", "The backend refuses the op on purpose.", LEVEL_NOTE},
     {"op-missing", "The backend has no trace of the op.", LEVEL_NOTE},

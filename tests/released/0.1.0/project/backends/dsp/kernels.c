@@ -1,0 +1,14 @@
+#include "../graph.h"
+
+REGISTER_KERNEL(OP_ADD, dsp_add)
+REGISTER_KERNEL(OP_AVG_POOL_2D, dsp_avg_pool_2d)
+REGISTER_KERNEL(OP_CONV_2D, dsp_conv_2d)
+REGISTER_KERNEL(OP_HARD_SWISH, dsp_hard_swish)
+REGISTER_KERNEL(OP_MATMUL, dsp_matmul)
+REGISTER_KERNEL(OP_MUL, dsp_mul)
+REGISTER_KERNEL(OP_RELU, dsp_relu)
+REGISTER_KERNEL(OP_SUB, dsp_sub)
+#ifdef DSP_HAS_TABLES
+REGISTER_KERNEL(OP_SIGMOID, dsp_sigmoid)
+REGISTER_KERNEL(OP_TANH, dsp_tanh)
+#endif
