@@ -137,7 +137,7 @@ static gboolean fail_for_no_op(Builder *builder, GError **error) {
     if (first != NULL && first->file[0] != '\0')
         return fail(error, "no op found; %s was %s", first->file, first->message);
     return fail_as(error, ERROR_NO_OP,
-                "no op found; name the backend with --backend NAME=PATH, or write a rule in opcov.json");
+                   "no op found; name the backend with --backend NAME=PATH, or write a rule in opcov.json");
 }
 
 // A list may spell an op as the backend's code does, with its prefix or its namespace.
