@@ -1,7 +1,6 @@
 #include "matrix/advice.h"
 
 #include "base/strings.h"
-#include "catalog/name.h"
 #include "matrix/query.h"
 
 enum { COMPOSITION_DEPTH = 2, EDIT_LIMIT = 8, TESTED_SHARE = 3 };
@@ -29,23 +28,58 @@ static gboolean are_variants(const Op *a, const Op *b) {
            (g_strcmp0(a->variant_of, b->name) == 0 || g_strcmp0(b->variant_of, a->name) == 0);
 }
 
+// Classes whose kernels are built alike: from the same loops, with the same kinds of operand.
+static gboolean are_kindred_classes(const char *a, const char *b) {
+    static const char *const FAMILIES[][8] = {
+        {"unary", "binary", "comparison", "logical", "bitwise", "gated", "conversion"},
+        {"linear", "convolution", "recurrent", "attention", "fused"},
+        {"convolution", "pooling", "image"},
+        {"reduction", "normalization", "sorting", "loss"},
+        {"movement", "indexing", "shape", "creation"},
+        {"conversion", "quantization"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(FAMILIES); i++)
+        if (g_strv_contains(FAMILIES[i], a) && g_strv_contains(FAMILIES[i], b))
+            return TRUE;
+    return FALSE;
+}
+
+// Whether `part` is whole words of `name`, as conv is of quantized_conv and conv2d.
+static gboolean has_words(const char *name, const char *part) {
+    for (const char *at = name; (at = strstr(at, part)) != NULL; at++)
+        if ((at == name || at[-1] == '_') && !g_ascii_isalpha(at[strlen(part)]))
+            return TRUE;
+    return FALSE;
+}
+
 // 0 where the two are not alike at all.
 static int likeness(const Op *op, const Op *other) {
-    if (op == NULL || other == NULL || !g_str_equal(op->class, other->class))
+    if (op == NULL)
+        return 0;
+    gboolean is_same_class = g_str_equal(op->class, other->class);
+    // max is no model for max_pool2d, but quantized_conv and conv_backward are named for their models.
+    gboolean wraps = (g_str_equal(op->class, "quantization") || g_str_equal(op->class, "training")) &&
+                     has_words(op->name, other->name);
+    if (!is_same_class && !wraps && !are_kindred_classes(op->class, other->class))
         return 0;
     gboolean is_kin = strstr(op->name, other->name) != NULL || strstr(other->name, op->name) != NULL;
     return 1 + (op->parameter_count == other->parameter_count) + 2 * (op->arity == other->arity) +
-           2 * g_strv_contains((const char *const *)op->composed_of, other->name) + 3 * is_kin +
-           8 * are_variants(op, other);
+           2 * g_strv_contains((const char *const *)op->composed_of, other->name) +
+           3 * (is_kin && is_same_class) + 8 * are_variants(op, other) + 9 * (is_same_class || wraps) +
+           3 * wraps;
+}
+
+static gboolean has_edit(const Cell *cell, const EditPlace *place) {
+    for (guint i = 0; i < cell->edit->len; i++) {
+        const EditPlace *own = &g_array_index(cell->edit, EditPlace, i);
+        if (g_str_equal(own->role, place->role) && g_str_equal(own->file, place->file))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static void add_edit(Cell *cell, EditPlace place) {
-    for (guint i = 0; i < cell->edit->len; i++) {
-        const EditPlace *known = &g_array_index(cell->edit, EditPlace, i);
-        if (g_str_equal(known->role, place.role) && g_str_equal(known->file, place.file))
-            return;
-    }
-    if (cell->edit->len < EDIT_LIMIT)
+    if (cell->edit->len < EDIT_LIMIT && !has_edit(cell, &place))
         g_array_append_val(cell->edit, place);
 }
 
@@ -55,7 +89,10 @@ static const char *role_of(const Item *item) {
         return "declaration";
     switch (item->clue->rule->role) {
     case ROLE_IMPLEMENTS:
-        return fact->kind == FACT_CASE || fact->body.begin == NULL ? "dispatch" : "kernel";
+        return fact->site.kind == SITE_FUNCTION || fact->site.kind == SITE_CLASS ||
+                       fact->site.kind == SITE_FILE || fact->site.definition != NULL
+                   ? "kernel"
+                   : "dispatch";
     case ROLE_DEFINES:
         return "kernel";
     case ROLE_REFUSES:
@@ -65,24 +102,71 @@ static const char *role_of(const Item *item) {
     }
 }
 
+static EditPlace place_of(Builder *builder, const char *role, const Node *node) {
+    return (EditPlace){role, report_keep(builder->report, node->origin->file->path), (int)node->line};
+}
+
 static void list_edits(Builder *builder, Cell *cell, const Cell *like) {
     const GArray *items = builder_items(builder, like);
-    for (guint i = 0; i < items->len; i++) {
+    for (guint i = 0; items != NULL && i < items->len; i++) {
         const Item *item = &g_array_index(items, Item, i);
-        const Function *body = item->clue->rule->role == ROLE_IMPLEMENTS ? item->verdict->body : NULL;
-        if (body != NULL && !body->at->generated)
-            add_edit(cell, (EditPlace){"kernel",
-                                       report_keep(builder->report, unit_origin(body->unit, body->at)->path),
-                                       (int)body->at->line});
+        const Fact *fact = item->clue->fact;
+        const Node *body = item->clue->rule->role == ROLE_IMPLEMENTS ? item->verdict->body : NULL;
+        if (body != NULL && body != fact->function && body->origin->expansion == NULL)
+            add_edit(cell, place_of(builder, "kernel", body));
         if (role_of(item) != NULL)
-            add_edit(cell, (EditPlace){role_of(item),
-                                       report_keep(builder->report, fact_file(item->clue->fact)->path),
-                                       (int)item->clue->fact->at->line});
+            add_edit(cell, place_of(builder, role_of(item), fact->at));
     }
-    for (guint i = 0; i < cell->skips->len; i++) {
-        const Skip *skip = &g_array_index(cell->skips, Skip, i);
-        add_edit(cell, (EditPlace){"skip list", skip->file, skip->line});
+}
+
+// The places (EditPlace) that a few unlike ops all touch, so any new op will too.
+static GArray *common_edits(Builder *builder, const GPtrArray *working, guint backend) {
+    enum { SAMPLES = 4 };
+    GArray *common = g_array_new(FALSE, FALSE, sizeof(EditPlace));
+    for (guint sample = 0; sample < SAMPLES && working->len > 0; sample++) {
+        const Op *op = working->pdata[sample * (working->len - 1) / (SAMPLES - 1)];
+        g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(EditPlace));
+        Cell own = {.edit = sample == 0 ? common : edits};
+        list_edits(builder, &own, row_cell(ledger_row(&builder->ledger, op->name), backend));
+        for (guint i = common->len; i-- > 0;)
+            if (!has_edit(&own, &g_array_index(common, EditPlace, i)))
+                g_array_remove_index(common, i);
     }
+    return common;
+}
+
+// Parts cannot be put together where no dtype suits them all.
+static gboolean share_a_dtype(const Builder *builder, const GPtrArray *parts, guint backend) {
+    g_autoptr(GPtrArray) shared = NULL;
+    for (guint i = 0; i < parts->len; i++) {
+        const Row *row = ledger_row(&builder->ledger, parts->pdata[i]);
+        GPtrArray *dtypes = row_cell(row, backend)->dtypes;
+        // The main input of these is a mask.
+        if (dtypes->len == 0 || g_str_equal(row->class, "logical"))
+            continue;
+        if (shared == NULL)
+            shared = g_ptr_array_copy(dtypes, NULL, NULL);
+        for (guint j = shared->len; j-- > 0;)
+            if (!strings_contain(dtypes, shared->pdata[j]))
+                g_ptr_array_remove_index(shared, j);
+    }
+    return shared == NULL || shared->len > 0;
+}
+
+static const Row *most_alike(const Builder *builder, const Op *op, const GPtrArray *working, guint backend) {
+    const Row *like = NULL;
+    for (int i = 0, best = 0; i < (int)working->len; i++) {
+        const Op *other = working->pdata[i];
+        int score = 2 * likeness(op, other);
+        if (score == 0 || score < best)
+            continue;
+        // Of equals, one whose kernel can be shown.
+        const Row *row = ledger_row(&builder->ledger, other->name);
+        score += !cell_is_assumed(row_cell(row, backend));
+        like = score > best ? row : like;
+        best = MAX(best, score);
+    }
+    return like;
 }
 
 void advice_for_gaps(Builder *builder, guint backend) {
@@ -93,40 +177,34 @@ void advice_for_gaps(Builder *builder, guint backend) {
         if (status_works(row_cell(row, backend)->status) && catalog_op(builder->catalog, row->name) != NULL)
             g_ptr_array_add(working, (gpointer)catalog_op(builder->catalog, row->name));
     }
+    g_autoptr(GArray) common = common_edits(builder, working, backend);
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = rows->pdata[i];
         Cell *cell = row_cell(row, backend);
         if (status_works(cell->status) || cell->status == STATUS_UNKNOWN)
             continue;
-        const Op *op = catalog_op(builder->catalog, row->name), *like = NULL;
-        if (!compose(builder, op, backend, COMPOSITION_DEPTH, cell->composed_of))
+        const Op *op = catalog_op(builder->catalog, row->name);
+        if (!compose(builder, op, backend, COMPOSITION_DEPTH, cell->composed_of) ||
+            !share_a_dtype(builder, cell->composed_of, backend))
             g_ptr_array_set_size(cell->composed_of, 0);
-        // Any working op shows which files a new one touches.
-        int best = -1;
-        for (guint j = 0; j < working->len; j++) {
-            int score = likeness(op, working->pdata[j]);
-            like = score > best ? working->pdata[j] : like;
-            best = MAX(best, score);
+        const Row *like = most_alike(builder, op, working, backend);
+        cell->like = like != NULL ? like->name : NULL;
+        if (like != NULL)
+            list_edits(builder, cell, row_cell(like, backend));
+        else
+            g_array_append_vals(cell->edit, common->data, common->len);
+        for (guint j = 0; j < cell->skips->len; j++) {
+            const Skip *skip = &g_array_index(cell->skips, Skip, j);
+            add_edit(cell, (EditPlace){"skip list", skip->file, skip->line});
         }
-        if (like == NULL)
-            continue;
-        const Row *model = ledger_row(&builder->ledger, like->name);
-        cell->like = model->name;
-        list_edits(builder, cell, row_cell(model, backend));
     }
-}
-
-static gboolean same_spelling(const char *a, const char *b) {
-    char folded_a[NAME_SIZE], folded_b[NAME_SIZE];
-    return name_fold(a, strlen(a), folded_a) && name_fold(b, strlen(b), folded_b) &&
-           g_str_equal(folded_a, folded_b);
 }
 
 // The tests and a backend use one name, and their dialects give it two meanings.
 static void check_variant(Builder *builder, const Row *row, const Test *test, guint backend) {
-    const Inquiry *inquiry = survey_backend(builder->survey, backend);
-    Meanings meanings = speaker_means((Speaker){&builder->ledger, inquiry->vocabulary.dialect},
-                                      test->spelling, strlen(test->spelling));
+    const BackendScan *scan = survey_backend(builder->survey, backend);
+    Meanings meanings = speaker_means((Speaker){&builder->ledger, scan->vocabulary.dialect}, test->spelling,
+                                      strlen(test->spelling));
     const Op *tested = catalog_op(builder->catalog, row->name);
     for (guint i = 0; i < builder->report->rows->len && tested != NULL; i++) {
         const Row *other = builder->report->rows->pdata[i];
@@ -134,9 +212,9 @@ static void check_variant(Builder *builder, const Row *row, const Test *test, gu
         if (!status_works(cell->status) || !are_variants(tested, catalog_op(builder->catalog, other->name)))
             continue;
         const Evidence *place = cell_best(cell);
-        if ((meanings_have(&meanings, other->name) && same_spelling(place->spelling, test->spelling)) ||
+        if ((meanings_have(&meanings, other->name) && spellings_are_alike(place->spelling, test->spelling)) ||
             row_running_test(other) == NULL)
-            builder_finding(builder, "variant-mismatch", row, inquiry, place->file, place->line,
+            builder_finding(builder, "variant-mismatch", row, scan, place->file, place->line,
                             "%s (%s:%d) tests %s, and %s is %s", test->symbol, test->file, test->line,
                             row->name, place->symbol, other->name);
     }

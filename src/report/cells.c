@@ -83,21 +83,21 @@ static int compare_likes(const void *a, const void *b) {
 // Many gaps share one comparable op, so its places stand once. Reorders `gaps`.
 static void edit_places(Page *page, const Report *report, GArray *gaps, const char *backend) {
     g_array_sort(gaps, compare_likes);
-    const char *shown = NULL;
+    const Cell *shown = NULL;
     for (guint i = 0; i < gaps->len; i++) {
         const Cell *cell = g_array_index(gaps, CellAt, i).cell;
-        if (cell->like == NULL || cell->edit->len == 0 || g_strcmp0(shown, cell->like) == 0)
+        if (cell->edit->len == 0 || (shown != NULL && g_strcmp0(shown->like, cell->like) == 0))
             continue;
         if (shown == NULL) {
             page_heading(page, "What to edit in %s, going by comparable ops", backend);
             page_table(page, 2, (const char *[]){"Like", "Role", "Place", NULL});
         }
-        shown = cell->like;
+        shown = cell;
         for (guint j = 0; j < cell->edit->len; j++) {
             const EditPlace *place = &g_array_index(cell->edit, EditPlace, j);
             page_cell(page);
             if (j == 0)
-                phrase_op_named(page, report, cell->like, backend);
+                phrase_op_named(page, report, cell->like ? cell->like : "any op", backend);
             page_cell_text(page, place->role);
             page_cell(page);
             page_place(page, place->file, place->line);
@@ -123,7 +123,7 @@ void section_gaps(Page *page, const Selection *selection, guint column, Markup m
         page_cell(page);
         phrase_ops(page, selection->report, at.cell->composed_of, at.backend);
         page_cell(page);
-        if (at.cell->edit->len > 0)
+        if (at.cell->edit->len > 0 && at.cell->like != NULL)
             phrase_op_named(page, selection->report, at.cell->like, at.backend);
     }
     edit_places(page, selection->report, gaps, selection_name(selection, column));

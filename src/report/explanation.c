@@ -112,7 +112,8 @@ static void cell_places(Page *page, const Cell *cell) {
         place_row(page, (Evidence){skip.file, skip.line, .source = skip.pattern, .note = skip.platform});
     }
 
-    g_autofree char *title = g_strconcat("what to edit, going by ", cell->like, NULL);
+    g_autofree char *title =
+        g_strconcat("what to edit, going by ", cell->like ? cell->like : "what every op touches", NULL);
     start_places(page, "Source", "Role");
     page_group(page, title);
     for (guint i = 0; i < cell->edit->len; i++) {
