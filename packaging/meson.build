@@ -20,7 +20,9 @@ foreach folder : ['docs', 'examples']
   install_subdir('..' / folder, install_dir: data / 'doc/opcov' / folder, strip_directory: true)
 endforeach
 install_data('../LICENSE', '../CHANGELOG.md', install_dir: data / 'doc/opcov')
-install_data('../grammars/node_modules/tree-sitter/LICENSE', '../grammars/node_modules/tree-sitter-python/LICENSE',
-  rename: ['LICENSE.tree-sitter', 'LICENSE.tree-sitter-python'], install_dir: data / 'doc/opcov')
+foreach package : ['tree-sitter'] + grammars
+  install_data('../grammars/node_modules' / package / 'LICENSE', rename: 'LICENSE.' + package,
+    install_dir: data / 'doc/opcov')
+endforeach
 
 meson.add_dist_script('add-grammars')

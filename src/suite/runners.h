@@ -1,17 +1,11 @@
 // What the readers of each test runner's conventions share.
 #pragma once
 
-#include "base/words.h"
+#include "rules/words.h"
 #include "suite/testcase.h"
 
-// A list of rules/words/suite.json. Each use looks it up once, since that takes a lock.
-#define SUITE_WORDS(key)                                                                                     \
-    (G_GNUC_EXTENSION({                                                                                      \
-        static const Words *list;                                                                            \
-        if (g_once_init_enter(&list))                                                                        \
-            g_once_init_leave(&list, words_named("suite/" key));                                             \
-        list;                                                                                                \
-    }))
+// A list of rules/words/suite.json.
+#define SUITE_WORDS(key) WORDS_AT("suite/" key)
 
 // unittest, pytest, spec files, and include and exclude patterns.
 void pytest_read(TestFile *tests, const Unit *unit);

@@ -55,7 +55,7 @@ static const SourceFile *module_in(const Sources *sources, const char *folder, g
         g_string_append(path, !is_package ? ".py" : *module ? "/__init__.py" : "__init__.py");
         file = g_hash_table_lookup(sources->by_path, path->str);
     }
-    return file && file->text ? file : NULL;
+    return file;
 }
 
 // The length of the folder that holds what the first `length` bytes of the path name.

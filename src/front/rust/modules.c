@@ -43,7 +43,7 @@ const SourceFile *rust_find_module(const Sources *sources, const SourceFile *fro
         while (g_str_equal(*part, "crate") && !is_crate(sources, folder))
             go_up(folder);
         const SourceFile *file = module_of(sources, folder);
-        found = file && file->text ? file : found;
+        found = file ? file : found;
     }
     return found != from ? found : NULL;
 }

@@ -1,0 +1,294 @@
+#include "discover/registries.h"
+
+#include "catalog/name.h"
+#include "discover/adopt.h"
+#include "discover/parts.h"
+#include "discover/registry.h"
+#include "rules/registrations.h"
+
+#include <string.h>
+
+enum { IMPORT_DEPTH = 2, CONVINCING = 3, STANDS_ALONE = 5, CHAIN_LEAST = 4 };
+
+void registries_read_imports(const ScanPlan *plan, const char *const *markers) {
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    for (guint i = 0; i < plan->backends->len; i++) {
+        const GPtrArray *own = ((const BackendPlan *)plan->backends->pdata[i])->files;
+        for (guint j = 0; j < own->len; j++) {
+            if (!source_is_c(own->pdata[j])) // every header has been read
+                g_ptr_array_add(files, own->pdata[j]);
+        }
+    }
+    for (int depth = 0; depth < IMPORT_DEPTH && files->len > 0; depth++) {
+        sources_parse(plan->sources, files);
+        g_autoptr(GPtrArray) importers = g_steal_pointer(&files);
+        files = g_ptr_array_new();
+        for (guint i = 0; i < importers->len; i++) {
+            const Unit *unit = ((const SourceFile *)importers->pdata[i])->unit;
+            for (guint j = 0; unit != NULL && j < unit->includes->len; j++) {
+                SourceFile *file =
+                    (SourceFile *)sources_find_include(plan->sources, unit->file, unit->includes->pdata[j]);
+                if (file != NULL && !file->wanted) {
+                    file->wanted = TRUE;
+                    g_ptr_array_add(files, file);
+                }
+            }
+        }
+        sources_read(plan->sources, markers);
+    }
+}
+
+void registries_complete_facts(const BackendScan *backend, const SourceFile *file, GArray *facts) {
+    if (file->unit == NULL)
+        return;
+    g_autoptr(Lookup) lookup = lookup_new(backend->sources);
+    if (!source_is_c(file)) // C's tables are whole where they are written
+        registrations_find(lookup, backend->vocabulary, file->unit, facts);
+    parts_keep_own(lookup, backend->scan, backend->plan, file, facts);
+}
+
+typedef struct {
+    BackendScan *backend;
+    GArray *registries;   // Registry, the best first
+    const Registry *best; // NULL where the other groups' leader is the backend's
+    GHashTable *covered;  // folded spellings
+    GHashTable *families; // Name: the namespaces and enums of the adopted ops
+    GHashTable *contexts; // Name: the adopted tables and decorators
+} Choice;
+
+static Name family_of(const Fact *fact) {
+    gsize length = strcspn(fact->name, ":.");
+    return fact->name[length] == ':' || (fact->name[length] == '.' && !fact->quoted)
+               ? name_intern(fact->name, length)
+               : NULL;
+}
+
+static gboolean is_of_family(const Fact *fact, const void *families) {
+    return g_hash_table_contains((GHashTable *)families, family_of(fact));
+}
+
+static void adopt(Choice *choice, Group *group, Role role, const char *why) {
+    group->adopted = TRUE;
+    group->rule->role = role;
+    group->why = why;
+    if (role != ROLE_IMPLEMENTS)
+        return;
+    group_add_spellings(group, choice->covered);
+    g_hash_table_add(choice->contexts, (gpointer)group_fact(group, 0)->context);
+}
+
+static void note_families(Choice *choice, const Group *group) {
+    for (guint i = 0; i < group->clues->len; i++) {
+        if (family_of(group_fact(group, i)) != NULL)
+            g_hash_table_add(choice->families, (gpointer)family_of(group_fact(group, i)));
+    }
+}
+
+static gboolean is_written_alike(const Group *a, const Group *b) {
+    guint capitals[2] = {0, 0};
+    for (int side = 0; side < 2; side++) {
+        const GArray *clues = (side ? b : a)->clues;
+        for (guint i = 0; i < clues->len; i++)
+            capitals[side] += g_ascii_isupper(g_array_index(clues, Clue, i).spelling[0]) != 0;
+    }
+    return (2 * capitals[0] > a->clues->len) == (2 * capitals[1] > b->clues->len);
+}
+
+// A table in a kernel's own function holds its modes, and one of other words the ops that it lowers to.
+static gboolean belongs_beside(const Choice *choice, const Registry *registry) {
+    const Group *group = registry->group;
+    const Fact *fact = group_fact(group, 0);
+    gboolean is_kin = group_share(group, is_of_family, choice->families) > 0.7;
+    if (registry->is_local || registry->is_doubted)
+        return FALSE;
+    if (g_hash_table_contains(choice->contexts, fact->context) && registry->form != FORM_NAMES)
+        return TRUE;
+    if (registry->form == FORM_VALUES)
+        return is_kin && g_ascii_isupper(family_of(fact) ? family_of(fact)[0] : ' ') &&
+               fact->function == NULL;
+    if (registry->form != FORM_CODE || group->weight < 0.5)
+        return FALSE;
+    if (is_kin || fact->kind == FACT_DECORATOR || fact->kind == FACT_ATTRIBUTE || fact->kind == FACT_RECORD)
+        return is_kin || group->known >= (choice->best ? 1 : STANDS_ALONE);
+    return group->known >= (registry->is_named ? CONVINCING : STANDS_ALONE + CONVINCING) &&
+           choice->best != NULL && is_written_alike(group, choice->best->group);
+}
+
+// Beside classes that a decorator registers, those that lack it are only defined.
+static gboolean lacks_its_decorator(const Choice *choice, const Group *group) {
+    for (guint i = 0;
+         group->rule->fact == FACT_ATTRIBUTE && group->rule->within == NULL && i < choice->registries->len;
+         i++) {
+        const Group *other = g_array_index(choice->registries, Registry, i).group;
+        if (other->rule->fact == FACT_ATTRIBUTE && other->rule->within != NULL &&
+            other->clues->len >= group->clues->len &&
+            g_str_equal(group_context(other), group_context(group)) &&
+            words_in(REGISTRY_WORDS("decorating"), other->rule->within[0]))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void adopt_kernels(Choice *choice) {
+    for (guint i = 0; i < choice->registries->len; i++) {
+        const Registry *registry = &g_array_index(choice->registries, Registry, i);
+        if (registry->form == FORM_REFUSALS || registry->form == FORM_SUPPORTED)
+            continue;
+        if (lacks_its_decorator(choice, registry->group)) {
+            adopt(choice, registry->group, ROLE_DEFINES,
+                  "these classes lack the decorator that registers the others");
+        } else if (registry == choice->best || belongs_beside(choice, registry)) {
+            adopt(choice, registry->group, ROLE_IMPLEMENTS, "it registers ops");
+            note_families(choice, registry->group);
+        }
+    }
+}
+
+// Lists that name what the kernels do stand in front of them. Others are all that there is to see of the ops.
+static void adopt_supported(Choice *choice) {
+    g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < choice->registries->len; i++) {
+        const Registry *registry = &g_array_index(choice->registries, Registry, i);
+        if (registry->form == FORM_SUPPORTED && !registry->is_doubted && !registry->is_local)
+            group_add_spellings(registry->group, listed);
+    }
+    guint shared = 0, count = g_hash_table_size(listed), kernels = g_hash_table_size(choice->covered);
+    GHashTableIter iterator;
+    gpointer spelling;
+    for (g_hash_table_iter_init(&iterator, listed); g_hash_table_iter_next(&iterator, &spelling, NULL);)
+        shared += g_hash_table_contains(choice->covered, spelling);
+    gboolean is_gate = 2 * shared >= count && 2 * shared >= kernels;
+    for (guint i = 0; i < choice->registries->len; i++) {
+        const Registry *registry = &g_array_index(choice->registries, Registry, i);
+        gboolean counts = !registry->is_doubted && !registry->is_local && registry->group->weight >= 0.5 &&
+                          2 * count >= kernels;
+        if (registry->form == FORM_SUPPORTED && (registry == choice->best || counts))
+            adopt(choice, registry->group, is_gate ? ROLE_ACCEPTS : ROLE_IMPLEMENTS,
+                  "it lists the supported ops");
+    }
+}
+
+// A list for some type or device, and one that refuses one overload, leave the op as its kernel has it.
+static void adopt_refusals(Choice *choice, Group *group) {
+    g_autoptr(GHashTable) refused = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) served = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    static const char *const PLAIN[] = {"refusing", "plain_words", NULL};
+    const Fact *first = group_fact(group, 0);
+    gboolean is_plain = words_mark(words_joined("registries", PLAIN), first->context).strays == 0 &&
+                        first->function == NULL && ir_enclosing(first->site.node, IR_CLASS) == NULL;
+    for (guint i = 0; is_plain && i < group->clues->len; i++)
+        g_hash_table_add(refused, (gpointer)group_fact(group, i)->name);
+    char folded[NAME_SIZE];
+    for (guint i = 0; i < choice->backend->groups->len; i++) {
+        const Group *other = choice->backend->groups->pdata[i];
+        for (guint j = 0; other->adopted && other->rule->role <= ROLE_ACCEPTS && j < other->clues->len; j++) {
+            const Clue *clue = &g_array_index(other->clues, Clue, j);
+            if (!g_hash_table_contains(refused, clue->fact->name) &&
+                name_fold(clue->spelling, strlen(clue->spelling), folded))
+                g_hash_table_add(served, g_strdup(folded));
+        }
+    }
+    for (guint i = 0; i < group->clues->len; i++) {
+        const char *spelling = g_array_index(group->clues, Clue, i).spelling;
+        if (name_fold(spelling, strlen(spelling), folded) && g_hash_table_contains(served, folded))
+            group_except(group, spelling);
+    }
+    adopt(choice, group, ROLE_REFUSES, "its name says that these ops are not implemented");
+}
+
+// An interpreter may handle some members of its enum in a chain of ifs, and the rest by a table.
+static gboolean handles_the_rest(const Choice *choice, Group *group) {
+    guint count = g_hash_table_size(group->spellings),
+          fresh = count - group_overlap(group, choice->covered, FALSE);
+    if (group->rule->fact != FACT_CASE || count < CHAIN_LEAST || fresh == 0)
+        return FALSE;
+    Name family = family_of(group_fact(group, 0));
+    if (family != NULL && g_ascii_isupper(family[0]) && g_hash_table_contains(choice->families, family))
+        return TRUE;
+    if (group->known < STANDS_ALONE + CONVINCING || 2 * fresh < count ||
+        !is_written_alike(group, choice->best->group))
+        return FALSE;
+    group_examine(group, choice->backend->code);
+    return group->nature == NATURE_KERNELS && !group->selects && !group->doubted;
+}
+
+// Kernels that are compiled keep their part beside the scripts that stand in front of them.
+static gboolean outranks(const Group *leader, const GArray *registries) {
+    if (leader == NULL || group_fact(leader, 0)->registers)
+        return FALSE;
+    if (source_is_c(fact_unit(group_fact(leader, 0))->file))
+        return leader->known >= CONVINCING;
+    g_autoptr(GHashTable) all = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < registries->len; i++) {
+        const Registry *registry = &g_array_index(registries, Registry, i);
+        if (registry->group->weight >= 0.9 && !registry->is_local && registry->group->known >= 2)
+            group_add_spellings(registry->group, all);
+    }
+    const Group *best = g_array_index(registries, Registry, 0).group;
+    return group_score(leader) > 1.5 * group_score(best) && leader->known > g_hash_table_size(all);
+}
+
+static void take_in_adopted(Choice *choice) {
+    for (guint i = 0; i < choice->backend->groups->len; i++) {
+        const Group *group = choice->backend->groups->pdata[i];
+        if (group->adopted && group->rule->role == ROLE_IMPLEMENTS) {
+            group_add_spellings(group, choice->covered);
+            note_families(choice, group);
+        }
+    }
+}
+
+static gboolean holds_registrations(const Group *group) {
+    return group->clues->len > 0 && group_fact(group, 0)->registers;
+}
+
+gboolean registries_adopt(BackendScan *backend, const Group *leader, GHashTable *listed) {
+    g_autoptr(GArray) registries = registries_find(backend);
+    if (registries->len == 0)
+        return FALSE;
+    const Registry *best = &g_array_index(registries, Registry, 0);
+    gboolean is_outranked = outranks(leader, registries);
+    gboolean is_credible = group_score(best->group) >= 1 &&
+                           (backend->choice.discover || best->group->known > 2 * backend_op_count(backend));
+    g_autoptr(GHashTable) covered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) families = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) contexts = g_hash_table_new(NULL, NULL);
+    Choice choice = {backend, registries, is_credible && !is_outranked ? best : NULL,
+                     covered, families,   contexts};
+    GPtrArray *groups = backend->groups;
+    // The same facts have been grouped here, better.
+    for (guint i = groups->len; i-- > 0;) {
+        if (holds_registrations(groups->pdata[i]) && (groups->pdata[i] != leader || choice.best != NULL))
+            g_ptr_array_remove_index(groups, i);
+    }
+    if (choice.best == NULL && leader != NULL)
+        discover_adopt(groups, backend->code, listed);
+    take_in_adopted(&choice);
+    guint others = groups->len;
+    // A rule with `within` must be tried before its like without.
+    for (int pass = 0; pass < 2; pass++) {
+        for (guint i = 0; i < registries->len; i++) {
+            Group *group = g_array_index(registries, Registry, i).group;
+            if ((group->rule->within == NULL) == pass)
+                g_ptr_array_insert(groups, (int)(groups->len - others), group);
+        }
+    }
+    if (choice.best == NULL && leader == NULL)
+        return TRUE;
+    adopt_kernels(&choice);
+    adopt_supported(&choice);
+    for (guint i = groups->len - others; choice.best != NULL && i < groups->len; i++) {
+        if (handles_the_rest(&choice, groups->pdata[i]))
+            adopt(&choice, groups->pdata[i], ROLE_IMPLEMENTS, "it handles ops that the tables leave out");
+    }
+    for (guint i = 0; i < registries->len; i++) {
+        const Registry *registry = &g_array_index(registries, Registry, i);
+        if (registry->form == FORM_REFUSALS && !registry->is_local)
+            adopt_refusals(&choice, registry->group);
+    }
+    for (guint i = 0; i < groups->len; i++) {
+        Group *group = groups->pdata[i];
+        group->why = group->why ? group->why : "another group marks the kernels better";
+    }
+    return TRUE;
+}

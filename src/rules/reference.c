@@ -1,0 +1,61 @@
+#include "rules/reference.h"
+
+#include "catalog/name.h"
+
+#include <string.h>
+
+enum { PART_LIMIT = 12 };
+
+static gboolean append_path(GString *path, const Node *node, int depth) {
+    if (node == NULL || depth == PART_LIMIT || (node->kind != IR_NAME && node->kind != IR_MEMBER) ||
+        g_str_equal(node->name, "this"))
+        return FALSE;
+    if (node->kind == IR_MEMBER && !append_path(path, node->kids[0], depth + 1))
+        return FALSE;
+    g_string_append(g_string_append(path, node->kind == IR_MEMBER ? "." : ""), node->name);
+    return TRUE;
+}
+
+// Which of the parts is the op's own name.
+static guint index_of_op(char **parts, guint count, gboolean is_quoted, Vocabulary vocabulary) {
+    for (guint i = count - 1; i-- > 0;) {
+        if (words_are(REGISTRY_WORDS("namespaces"), parts[i]))
+            return i + 1;
+        if (i + 2 < count && words_are(REGISTRY_WORDS("namespace_holders"), parts[i]))
+            return i + 2;
+    }
+    if (count < 2)
+        return 0;
+    // In `Kind.DEFAULT`, the last part is a constant.
+    const char *last = parts[count - 1];
+    if (words_are(REGISTRY_WORDS("overloads"), last) && strpbrk(last, G_CSET_a_2_z) != NULL &&
+        (count > 2 || !g_ascii_isupper(parts[0][0])))
+        return count - 2;
+    gboolean leads =
+        is_quoted && count == 2 && vocabulary_find(vocabulary, parts[0], strlen(parts[0])) != NULL;
+    return leads ? 0 : count - 1;
+}
+
+static Name normalised(const char *path, gboolean is_quoted, Vocabulary vocabulary) {
+    if (strstr(path, "::") != NULL || strchr(path, '.') == NULL)
+        return name_of(path);
+    g_auto(GStrv) parts = g_strsplit(path, ".", PART_LIMIT);
+    guint op = index_of_op(parts, g_strv_length(parts), is_quoted, vocabulary);
+    g_autofree char *rest = g_strjoinv(".", parts + op);
+    return op > 0 ? name_printf("%s::%s", parts[op - 1], rest) : name_of(rest);
+}
+
+Name reference_name(const Node *expression, Vocabulary vocabulary) {
+    g_autoptr(GString) path = g_string_new(NULL);
+    if (expression == NULL || expression->kind != IR_STRING) {
+        if (!append_path(path, expression, 0))
+            return NULL;
+        return expression->flags & IR_SCOPED ? ir_qualified(expression)
+                                             : normalised(path->str, FALSE, vocabulary);
+    }
+    const char *text = expression->name;
+    gsize length = strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.:->");
+    if (length == 0 || length >= NAME_SIZE || (text[length] != '\0' && text[length] != '('))
+        return NULL;
+    return normalised(g_string_append_len(path, text, (gssize)length)->str, TRUE, vocabulary);
+}
