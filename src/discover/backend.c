@@ -4,6 +4,7 @@
 #include "catalog/name.h"
 #include "discover/adopt.h"
 #include "discover/grouping.h"
+#include "discover/registries.h"
 #include "front/markers.h"
 
 // With fewer ops than FEW_OPS, the rules may be for another idiom than the backend's.
@@ -72,6 +73,7 @@ BackendScan *backend_new(const ScanPlan *plan, const BackendPlan *planned, const
     const RuleChoice *own = &planned->choice;
     *backend = (BackendScan){
         .plan = planned,
+        .scan = plan,
         .choice = own->is_stated ? *own : plan->choice,
         .vocabulary = {plan->catalog, NULL},
         .packs = g_ptr_array_new(),
@@ -118,10 +120,10 @@ static GPtrArray *rules_for_code(const BackendScan *backend) {
 }
 
 GArray *backend_facts_of(const BackendScan *backend, const SourceFile *file) {
-    if (backend->reads_all)
-        return facts_find(file->unit, NULL, NULL);
-    g_autoptr(GPtrArray) rules = rules_for_code(backend);
-    return facts_for_rules(rules, file);
+    g_autoptr(GPtrArray) rules = backend->reads_all ? NULL : rules_for_code(backend);
+    GArray *facts = rules ? facts_for_rules(rules, file) : facts_find(file->unit, NULL, NULL);
+    registries_complete_facts(backend, file, facts);
+    return facts;
 }
 
 void backend_read_all(BackendScan *backend) {
@@ -227,12 +229,14 @@ static gboolean has_adopted_kernels(const GPtrArray *groups) {
 void backend_adopt(BackendScan *backend, GHashTable *listed) {
     const Group *leader = backend_leader(backend);
     gboolean has_kernels = backend_op_count(backend) > 0;
-    if (leader == NULL) {
+    gboolean has_registries = backend->groups != NULL && registries_adopt(backend, leader, listed);
+    if (leader == NULL && !has_registries) {
         if (has_kernels)
             g_clear_pointer(&backend->groups, g_ptr_array_unref);
         return;
     }
-    discover_adopt(backend->groups, backend->code, listed);
+    if (!has_registries)
+        discover_adopt(backend->groups, backend->code, listed);
     for (guint i = 0; i < backend->groups->len; i++) {
         Group *group = backend->groups->pdata[i];
         // The few kernels that a pack finds are not what stands behind a long list of accepted ops.

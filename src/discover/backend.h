@@ -6,6 +6,7 @@
 
 typedef struct {
     const BackendPlan *plan;
+    const ScanPlan *scan;
     const Sources *sources;
     RuleChoice choice; // borrowed
     Vocabulary vocabulary;

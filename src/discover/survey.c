@@ -9,6 +9,7 @@
 #include "discover/oplist.h"
 #include "discover/dialect.h"
 #include "discover/unbuilt.h"
+#include "discover/registries.h"
 #include "front/markers.h"
 #include "ir/build.h"
 #include "suite/suite.h"
@@ -343,6 +344,7 @@ Survey *survey_run(const ScanPlan *plan, GError **error) {
     for (guint i = 0; i < plan->backends->len; i++)
         want(((const BackendPlan *)plan->backends->pdata[i])->files);
     sources_read(plan->sources, strings_terminated(markers));
+    registries_read_imports(plan, strings_terminated(markers));
     Survey *survey = survey_once(plan, markers, headers);
     if (plan->flags_for == NULL)
         return survey;

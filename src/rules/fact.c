@@ -2,7 +2,7 @@
 
 const char *const FACT_KIND_NAMES[] = {"function", "parameter", "class", "case",       "label",
                                        "argument", "template",  "entry", "enumerator", "call",
-                                       "string",   "file",      NULL};
+                                       "string",   "file",      "decorator", "attribute", "record", NULL};
 
 static const Idiom IDIOMS[] = {idiom_declarations, idiom_arguments, idiom_choices, idiom_tables};
 

@@ -18,8 +18,11 @@ typedef enum {
     FACT_CALL,       // name: a function that a statement calls; context: the calling function
     FACT_STRING,     // name: a string that is assigned; context: what it is assigned to
     FACT_FILE,       // name: the file's, up to the first dot; context: its folder's
+    FACT_DECORATOR,  // name: an argument of a decorator, or else what it stands on; context: the decorator
+    FACT_ATTRIBUTE,  // name: the value of a class's attribute; context: the attribute
+    FACT_RECORD,     // name: a record's op; context: its table at position 1, each of its keys at 2
 } FactKind;
-enum { FACT_KIND_COUNT = FACT_FILE + 1 };
+enum { FACT_KIND_COUNT = FACT_RECORD + 1 };
 
 // Ends with NULL.
 extern const char *const FACT_KIND_NAMES[];
@@ -33,12 +36,14 @@ typedef struct {
     const Node *function; // the named IR_FUNCTION that it is, or is in; or NULL
     const Node *outer;    // the site's node of the nearest case label around it, or NULL
     const Node *block;    // of a case label: its IR_SWITCH; NULL for a comparison
+    const Node *table;    // of an entry that `registers`: the expression of its whole table, or NULL
     guint8 kind;          // FactKind
     guint8 position;      // which argument or column, from 1
     guint8 positions;     // how many there are
     guint8 quoted : 1;    // it is written as a string
     guint8 declared : 1;  // it only declares
     guint8 in_macro : 1;  // of an argument: what is called is a macro
+    guint8 registers : 1; // it is from rules/registrations.h
 } Fact;
 
 // Whether to look into the body of the function of that name, which is given with its owner.
