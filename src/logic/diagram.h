@@ -102,7 +102,7 @@ Cond diagram_literal(Logic *logic, Cond a, Cond child);
 // Whether no earlier edge of `a` has the child of this one.
 gboolean diagram_is_first_edge(const Logic *logic, Cond a, guint index);
 
-// logic.c
+// walk.c
 
 typedef enum { FATE_STAYS, FATE_IS_FORGOTTEN, FATE_IS_FIXED } Fate;
 typedef Fate (*FateFunc)(const Variable *variable, gint64 *value, void *data);

@@ -3,9 +3,9 @@ core_sources += files(
   'decide.c',
   'diagram.c',
   'form.c',
-  'logic.c',
   'phrases.c',
   'subject.c',
   'theory.c',
+  'walk.c',
   'when.c',
 )
