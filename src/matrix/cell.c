@@ -78,7 +78,7 @@ static void find_accepted_in_vain(Decision *decision, Cond works) {
                         "the support check accepts %s, and no kernel runs it", decision->row->name);
         return;
     }
-    g_autofree char *needed =
+    const char *needed =
         logic_sentence(logic, logic_simplify(logic, logic_not(logic, in_vain), cell->accepts));
     builder_finding(decision->builder, "accepts-then-fails", decision->row, decision->backend, file, line,
                     "the support check accepts %s, and the kernel then fails unless %s", decision->row->name,
@@ -103,7 +103,7 @@ static void find_unregistered_variants(Decision *decision) {
                     : COND_FALSE;
         if (fresh != COND_FALSE && definition->verdict->built == COND_TRUE) {
             Evidence place = builder_evidence(decision->builder, definition->clue, NULL);
-            g_autofree char *nodes =
+            const char *nodes =
                 logic_sentence(decision->logic, logic_forget(decision->logic, fresh, 1 << ABOUT_DOMAIN));
             builder_finding(decision->builder, "unregistered", decision->row, decision->backend, place.file,
                             place.line, "%s is defined, and never registered, where %s", place.symbol, nodes);

@@ -332,10 +332,10 @@ Name lexer_included(const Lexer *words) {
 }
 
 // Where every branch of each #if closes the braces that it opens, the end is the same whichever are taken.
-Skip lexer_skip_braces(Lexer *lexer) {
+BraceSkip lexer_skip_braces(Lexer *lexer) {
     enum { IF_LIMIT = 32 };
     guint depth = 1, depth_at_if[IF_LIMIT], ifs = 0;
-    Skip skip = SKIP_PLAIN;
+    BraceSkip skip = SKIP_PLAIN;
     Lexer ahead = *lexer;
     for (const char *at = lexer->at; depth < NESTING_LIMIT / 2; at++) {
         at = find_stop(&ahead, at, "{}#/\"'");

@@ -52,10 +52,10 @@ typedef enum {
     SKIP_GUARDED, // it has an #if
     SKIP_REFUSED, // only the preprocessor can tell its end, or it has to see what is inside
     SKIP_ENDLESS,
-} Skip;
+} BraceSkip;
 
 // After a `{`, moves to just before its `}`; or, where it refuses, not at all.
-Skip lexer_skip_braces(Lexer *lexer);
+BraceSkip lexer_skip_braces(Lexer *lexer);
 
 // After a comma, moves past the items that hold only numbers, each with its comma. Whether there were any.
 gboolean lexer_skip_numbers(Lexer *lexer);

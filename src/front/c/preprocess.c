@@ -327,7 +327,7 @@ static gboolean skip_body(Preprocessor *self, Token *brace) {
     if (self->has_endless_body || self->waiting.count > 0 || brace->origin != self->origin ||
         brace->flags & TOKEN_GENERATED || lexer->at != lexer->text + brace->end)
         return FALSE;
-    Skip skip = lexer_skip_braces(&ahead);
+    BraceSkip skip = lexer_skip_braces(&ahead);
     self->has_endless_body = skip == SKIP_ENDLESS;
     if (skip >= SKIP_REFUSED || holds_unbalanced_macro(self->scope, lexer->at, ahead.at - lexer->at))
         return FALSE;
