@@ -137,6 +137,14 @@ static Node *lower_node(Reader *reader, int depth, gboolean is_key) {
     return node;
 }
 
+// libyaml refuses a whole file for one byte of a comment in another encoding. Offsets stay as they were.
+static char *as_utf8(const SourceFile *file) {
+    char *text = g_strdup(file->text);
+    for (const char *at = text; !g_utf8_validate(at, -1, &at);)
+        text[at - text] = '?';
+    return text;
+}
+
 Unit *yaml_skim(G_GNUC_UNUSED const Sources *sources, const SourceFile *file) {
     static const Lowering LOWERING = {.free_state = tree_state_free};
     Unit *unit = tree_unit_new(file, &LOWERING);
@@ -145,8 +153,10 @@ Unit *yaml_skim(G_GNUC_UNUSED const Sources *sources, const SourceFile *file) {
     Reader reader = {.tree = tree_for(unit, unit->store->origin),
                      .anchors = anchors,
                      .copies = FREE_COPIES + (gssize)file->length};
+    g_autofree char *text = as_utf8(file);
+    reader.tree.text = text;
     yaml_parser_initialize(&reader.parser);
-    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)file->text, file->length);
+    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, strlen(text));
     guint mark = ir_mark(unit);
     for (yaml_event_type_t type; (type = advance(&reader)) != YAML_STREAM_END_EVENT;) {
         if (type != YAML_DOCUMENT_START_EVENT || advance(&reader) == YAML_STREAM_END_EVENT)
