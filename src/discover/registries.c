@@ -57,7 +57,7 @@ typedef struct {
 } Choice;
 
 static Name family_of(const Fact *fact) {
-    gsize length = strcspn(fact->name, ":.");
+    gsize length = fact->kind == FACT_FUNCTION ? strlen(fact->name) : strcspn(fact->name, ":.");
     return fact->name[length] == ':' || (fact->name[length] == '.' && !fact->quoted)
                ? name_intern(fact->name, length)
                : NULL;
@@ -94,6 +94,16 @@ static gboolean is_written_alike(const Group *a, const Group *b) {
     return (2 * capitals[0] > a->clues->len) == (2 * capitals[1] > b->clues->len);
 }
 
+// One type implements both, or their names start alike, as BackendStorage and BackendDevice do.
+static gboolean interfaces_are_kin(const Group *group, const Group *best) {
+    g_autofree char *own = name_snake_case(group_context(group)),
+                    *other = name_snake_case(group_context(best));
+    const Node *function = group_fact(group, 0)->function;
+    if (ir_owner(function) == ir_owner(group_fact(best, 0)->function))
+        return group->known >= CONVINCING;
+    return strncmp(own, other, strcspn(own, "_") + 1) == 0;
+}
+
 // A table in a kernel's own function holds its modes, and one of other words the ops that it lowers to.
 static gboolean belongs_beside(const Choice *choice, const Registry *registry) {
     const Group *group = registry->group;
@@ -103,6 +113,9 @@ static gboolean belongs_beside(const Choice *choice, const Registry *registry) {
         return FALSE;
     if (g_hash_table_contains(choice->contexts, fact->context) && registry->form != FORM_NAMES)
         return TRUE;
+    if (fact->kind == FACT_FUNCTION)
+        return choice->best != NULL && choice->best->group->rule->fact == FACT_FUNCTION &&
+               interfaces_are_kin(group, choice->best->group);
     if (registry->form == FORM_VALUES)
         return is_kin && g_ascii_isupper(family_of(fact) ? family_of(fact)[0] : ' ') &&
                fact->function == NULL;
@@ -140,6 +153,8 @@ static void adopt_kernels(Choice *choice) {
         } else if (registry == choice->best || belongs_beside(choice, registry)) {
             adopt(choice, registry->group, ROLE_IMPLEMENTS, "it registers ops");
             note_families(choice, registry->group);
+            if (registry->group->rule->fact == FACT_FUNCTION)
+                except_families(registry->group);
         }
     }
 }
@@ -212,6 +227,33 @@ static gboolean handles_the_rest(const Choice *choice, Group *group) {
     return group->nature == NATURE_KERNELS && !group->selects && !group->doubted;
 }
 
+static gboolean is_in_family_method(const Fact *fact, G_GNUC_UNUSED const void *context) {
+    return fact->function != NULL && words_in(REGISTRY_WORDS("family_methods"), fact->function->name);
+}
+
+// One method may serve a family of ops, such as the comparisons, which it or a helper then tells apart.
+static gboolean opens_family(const Choice *choice, Group *group) {
+    if (group->rule->fact != FACT_CASE || choice->best->group->rule->fact != FACT_FUNCTION ||
+        group->known < 2)
+        return FALSE;
+    Name family = family_of(group_fact(group, 0));
+    if (!words_in(REGISTRY_WORDS("op_enums"), family) && group_share(group, is_in_family_method, NULL) < 1)
+        return FALSE;
+    group_examine(group, choice->backend->code);
+    return group_purity(group) >= 0.5 && group->nature != NATURE_ANSWERS &&
+           !words_in(REGISTRY_WORDS("looking_alike"), group_context(group));
+}
+
+static void except_families(Group *methods) {
+    for (guint i = 0; i < methods->clues->len; i++) {
+        const char *spelling = g_array_index(methods->clues, Clue, i).spelling;
+        static const char *const LISTS[] = {"family_methods", "plain_words", NULL};
+        WordMarks marks = words_mark(words_joined("registries", LISTS), spelling);
+        if ((marks.any & 1) && marks.strays == 0)
+            group_except(methods, spelling);
+    }
+}
+
 // Kernels that are compiled keep their part beside the scripts that stand in front of them.
 static gboolean outranks(const Group *leader, const GArray *registries) {
     if (leader == NULL || group_fact(leader, 0)->registers)
@@ -280,6 +322,8 @@ gboolean registries_adopt(BackendScan *backend, const Group *leader, GHashTable 
     for (guint i = groups->len - others; choice.best != NULL && i < groups->len; i++) {
         if (handles_the_rest(&choice, groups->pdata[i]))
             adopt(&choice, groups->pdata[i], ROLE_IMPLEMENTS, "it handles ops that the tables leave out");
+        else if (opens_family(&choice, groups->pdata[i]))
+            adopt(&choice, groups->pdata[i], ROLE_IMPLEMENTS, "it tells apart the ops of one method");
     }
     for (guint i = 0; i < registries->len; i++) {
         const Registry *registry = &g_array_index(registries, Registry, i);

@@ -63,7 +63,9 @@ static Group *group_of_place(const GPtrArray *facts, Vocabulary vocabulary) {
     g_autofree char *template = commonest_template(facts, vocabulary);
     rule->fact = first->kind;
     rule->argument = first->position;
-    strv_append(&rule->names, template);
+    // A template would take the class's name for the op's.
+    g_autofree char *of_method = g_strconcat("*::", template, NULL);
+    strv_append(&rule->names, first->kind == FACT_FUNCTION ? of_method : template);
     if (!g_str_equal(template, "{op}") && first->kind == FACT_DECORATOR)
         strv_append(&rule->names, "{op}"); // an alias is written plainly
     strv_append(&rule->in, first->context);
@@ -137,6 +139,8 @@ static double weight_of_kind(Registry *registry, Lookup *lookup) {
     const Fact *fact = group_fact(group, 0);
     if (fact->kind == FACT_DECORATOR)
         return group_share(group, is_own_name, NULL) < 1 || registers_by_name(fact, lookup) ? 1.1 : 0;
+    if (fact->kind == FACT_FUNCTION)
+        return group->known >= 3 ? 0.9 : 0.2;
     if (fact->kind == FACT_ATTRIBUTE)
         return words_are(REGISTRY_WORDS("op_attributes"), fact->context) ? 1 : 0.45;
     return fact->kind == FACT_RECORD ? 1 : weight_of_table(registry);
@@ -206,8 +210,10 @@ GArray *registries_find(const BackendScan *backend) {
     for (g_hash_table_iter_init(&iterator, places); g_hash_table_iter_next(&iterator, NULL, &facts);) {
         Group *group = group_of_place(facts, backend->vocabulary);
         // A table of ops that the catalogue lacks may still be of one enum or namespace with another.
-        if (group->clues->len == 0 || (group->known == 0 && group->rule->fact == FACT_ENTRY &&
-                                       strchr(group_fact(group, 0)->name, ':') == NULL)) {
+        if (group->clues->len == 0 ||
+            (group->known == 0 &&
+             (group->rule->fact == FACT_FUNCTION ||
+              (group->rule->fact == FACT_ENTRY && strchr(group_fact(group, 0)->name, ':') == NULL)))) {
             group_free(group);
             continue;
         }

@@ -13,6 +13,7 @@ core_sources += files(
   'reference.c',
   'registrations.c',
   'rule.c',
+  'sift.c',
   'split.c',
   'syntax.c',
   'tables.c',

@@ -45,6 +45,14 @@ static Name normalised(const char *path, gboolean is_quoted, Vocabulary vocabula
     return op > 0 ? name_printf("%s::%s", parts[op - 1], rest) : name_of(rest);
 }
 
+gboolean reference_may_be_overload(const char *text, Vocabulary vocabulary) {
+    const char *dot = strchr(text, '.');
+    g_autofree char *first = g_strndup(text, strcspn(text, "."));
+    return dot != NULL && strpbrk(dot + 1, ".:(") == NULL &&
+           !words_are(REGISTRY_WORDS("namespaces"), first) &&
+           vocabulary_find(vocabulary, dot + 1, strlen(dot + 1)) == NULL;
+}
+
 Name reference_name(const Node *expression, Vocabulary vocabulary) {
     g_autoptr(GString) path = g_string_new(NULL);
     if (expression == NULL || expression->kind != IR_STRING) {
@@ -57,5 +65,6 @@ Name reference_name(const Node *expression, Vocabulary vocabulary) {
     gsize length = strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.:->");
     if (length == 0 || length >= NAME_SIZE || (text[length] != '\0' && text[length] != '('))
         return NULL;
-    return normalised(g_string_append_len(path, text, (gssize)length)->str, TRUE, vocabulary);
+    g_string_append_len(path, text, (gssize)length);
+    return text[length] == '(' ? name_of(path->str) : normalised(path->str, TRUE, vocabulary);
 }

@@ -1,10 +1,11 @@
 #include "rules/registrations.h"
 
+#include "rules/sift.h"
 #include "rules/syntax.h"
 
 #include <string.h>
 
-enum { FREE_NODES = 1 << 18, NODES_PER_BYTE = 4, KEY_POSITIONS = 2, GLUED_LEAST = 5 };
+enum { FREE_NODES = 1 << 18, NODES_PER_BYTE = 4, KEY_POSITIONS = 2 };
 
 Fact *registration_add(Registrations *found, FactKind kind, Name context, TableItem item) {
     const Node *key = item.key;
@@ -196,32 +197,22 @@ static gboolean read_node(const Node *node, void *context) {
     return TRUE;
 }
 
-static gboolean is_known(Vocabulary vocabulary, const char *name) {
-    return vocabulary_find(vocabulary, name, strlen(name)) != NULL;
-}
-
-// Strings such as "uabs" and "uexp" are the ops' names after one letter, with nothing to mark where that
-// ends.
-static void split_glued_letter(GArray *facts, Vocabulary vocabulary) {
-    for (guint first = 0, end = 1; first < facts->len; first = end++) {
-        const Fact *lead = &g_array_index(facts, Fact, first);
-        if (lead->kind != FACT_CASE || !lead->quoted)
-            continue;
-        guint glued = 0, whole = 0, count = 0;
-        for (end = first; end < facts->len && g_array_index(facts, Fact, end).function == lead->function;
-             end++) {
-            const Fact *fact = &g_array_index(facts, Fact, end);
-            if (fact->kind != FACT_CASE || !fact->quoted)
-                continue;
-            count++;
-            whole += is_known(vocabulary, fact->name) || fact->name[0] != lead->name[0];
-            glued += fact->name[0] == lead->name[0] && is_known(vocabulary, fact->name + 1);
-        }
-        for (guint i = first; glued >= GLUED_LEAST && 2 * glued > count && whole == 0 && i < end; i++) {
-            Fact *fact = &g_array_index(facts, Fact, i);
-            if (fact->kind == FACT_CASE && fact->quoted)
-                fact->name = name_printf("%c::%s", fact->name[0], fact->name + 1);
-        }
+// Where few names of a table have a namespace, what seems to be one is the op.
+static void settle_overloads(GArray *facts, Vocabulary vocabulary) {
+    g_autoptr(GHashTable) plain =
+        g_hash_table_new(NULL, NULL); // a context -> by how much such names are the most
+    for (guint i = 0; i < facts->len; i++) {
+        const Fact *fact = &g_array_index(facts, Fact, i);
+        int lead = GPOINTER_TO_INT(g_hash_table_lookup(plain, fact->context));
+        g_hash_table_insert(plain, (gpointer)fact->context,
+                            GINT_TO_POINTER(lead + (fact->name && strchr(fact->name, ':') ? -2 : 1)));
+    }
+    for (guint i = 0; i < facts->len; i++) {
+        Fact *fact = &g_array_index(facts, Fact, i);
+        if (fact->quoted && fact->name != NULL &&
+            GPOINTER_TO_INT(g_hash_table_lookup(plain, fact->context)) > 0 &&
+            reference_may_be_overload(fact->at->name, vocabulary))
+            fact->name = fact->at->name;
     }
 }
 
@@ -239,17 +230,21 @@ void registrations_find(Lookup *lookup, Vocabulary vocabulary, const Unit *unit,
     gssize budget = FREE_NODES + NODES_PER_BYTE * (gssize)unit->file->length;
     Registrations found = {{lookup, vocabulary, replaced, 0, budget}, own, NULL};
     ir_walk(unit->root, read_node, &found);
-    for (guint i = 0; i < own->len; i++)
-        g_hash_table_add(taken, (gpointer)g_array_index(own, Fact, i).site.node);
+    for (guint i = 0; i < own->len; i++) {
+        const Fact *fact = &g_array_index(own, Fact, i);
+        g_hash_table_add(taken, (gpointer)fact->site.node);
+        g_hash_table_add(taken, fact->registers ? (gpointer)fact->context : NULL);
+    }
     guint kept = 0;
     for (guint i = 0; i < facts->len; i++) {
         const Fact *fact = &g_array_index(facts, Fact, i);
         if ((fact->kind != FACT_ENTRY && fact->kind != FACT_ARGUMENT) ||
-            !g_hash_table_contains(taken, fact->site.node))
+            !(g_hash_table_contains(taken, fact->site.node) || g_hash_table_contains(taken, fact->context)))
             g_array_index(facts, Fact, kept++) = *fact;
     }
     g_array_set_size(facts, kept);
-    split_glued_letter(facts, vocabulary);
+    facts_sift(facts, vocabulary);
+    settle_overloads(own, vocabulary);
     for (guint i = 0; i < own->len; i++) {
         if (g_array_index(own, Fact, i).name != NULL && !is_replaced(&found, &g_array_index(own, Fact, i)))
             g_array_append_val(facts, g_array_index(own, Fact, i));

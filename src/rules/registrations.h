@@ -5,7 +5,7 @@
 
 #include "rules/items.h"
 
-// Adds them to the unit's other facts (Fact), in place of any that name the same nodes.
+// Adds them to the unit's other facts (Fact), in place of any of the same nodes or tables.
 void registrations_find(Lookup *lookup, Vocabulary vocabulary, const Unit *unit, GArray *facts);
 
 // The rest is for the files that find them.

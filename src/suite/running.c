@@ -59,8 +59,12 @@ static gboolean is_skip(const Node *statement) {
 }
 
 static gboolean find_skip(const Node *node, void *found) {
-    *(gboolean *)found |=
-        is_skip(node) || (node->kind == IR_CALL && words_are(SUITE_WORDS("may_skip"), called_name(node)));
+    gboolean is_statement = node->parent->kind < IR_RETURN && node->parent->kind != IR_VARIABLE;
+    if (node->kind == IR_CLASS || (node->kind == IR_FUNCTION && node->name != NULL))
+        return FALSE;
+    *(gboolean *)found |= (is_statement && is_skip(node)) ||
+                          (node->kind == IR_CALL && words_are(SUITE_WORDS("may_skip"), called_name(node)) &&
+                           !g_str_has_prefix(ir_qualified(node->kids[0]), "mark."));
     return !*(gboolean *)found;
 }
 

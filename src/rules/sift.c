@@ -1,0 +1,113 @@
+#include "rules/sift.h"
+
+#include "rules/lookup.h"
+#include "rules/syntax.h"
+
+#include <string.h>
+
+enum { GLUED_LEAST = 5, SUBJECT_LIMIT = 60 };
+
+static gboolean is_known(Vocabulary vocabulary, const char *name) {
+    return vocabulary_find(vocabulary, name, strlen(name)) != NULL;
+}
+
+static gboolean is_quoted_case(const Fact *fact) {
+    return fact->kind == FACT_CASE && fact->quoted && fact->name != NULL;
+}
+
+// Strings such as "uabs" and "uexp" are the ops' names after one letter, with nothing to mark where that
+// ends.
+static void split_glued_letter(Fact *facts, guint count, Vocabulary vocabulary) {
+    guint glued = 0, cases = 0;
+    char letter = '\0';
+    for (guint i = 0; i < count; i++) {
+        if (!is_quoted_case(&facts[i]))
+            continue;
+        letter = cases++ ? letter : facts[i].name[0];
+        if (facts[i].name[0] != letter || is_known(vocabulary, facts[i].name))
+            return;
+        glued += is_known(vocabulary, facts[i].name + 1);
+    }
+    for (guint i = 0; glued >= GLUED_LEAST && 2 * glued > cases && i < count; i++) {
+        if (is_quoted_case(&facts[i]))
+            facts[i].name = name_printf("%c::%s", letter, facts[i].name + 1);
+    }
+}
+
+// What the constant is compared with, as a text.
+static Name subject_of(const Fact *fact) {
+    const Node *side = fact->site.node->parent->kind == IR_LIST ? fact->site.node->parent : fact->site.node;
+    const Node *test = side->parent;
+    const Node *subject = fact->block               ? fact->block->kids[0]
+                          : test->kind == IR_BINARY ? test->kids[test->kids[0] == side]
+                                                    : test;
+    g_autofree char *text = ir_quote(subject, SUBJECT_LIMIT);
+    return name_of(text);
+}
+
+// A function compares one thing with ops. What it compares others with are types and modes.
+static void drop_modes(Fact *facts, guint count, Vocabulary vocabulary) {
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    g_autofree Name *subjects = g_new0(Name, count);
+    guint most = 0;
+    for (guint i = 0; i < count; i++) {
+        subjects[i] = is_quoted_case(&facts[i]) ? subject_of(&facts[i]) : NULL;
+        if (subjects[i] == NULL || !is_known(vocabulary, name_unqualified(facts[i].name)))
+            continue;
+        guint ops = GPOINTER_TO_UINT(g_hash_table_lookup(known, subjects[i])) + 1;
+        g_hash_table_insert(known, (gpointer)subjects[i], GUINT_TO_POINTER(ops));
+        most = MAX(most, ops);
+    }
+    for (guint i = 0; i < count; i++) {
+        if (subjects[i] != NULL && 3 * GPOINTER_TO_UINT(g_hash_table_lookup(known, subjects[i])) < most)
+            facts[i].name = NULL;
+    }
+}
+
+static gboolean is_private(const Fact *fact) {
+    return fact->kind == FACT_FUNCTION && fact->site.node->name[0] == '_';
+}
+
+// Where public functions are named after ops, private ones are their helpers.
+static void drop_private(GArray *facts, Vocabulary vocabulary) {
+    guint counts[2] = {0, 0};
+    for (guint i = 0; i < facts->len; i++) {
+        const Fact *fact = &g_array_index(facts, Fact, i);
+        counts[is_private(fact)] +=
+            fact->kind == FACT_FUNCTION && is_known(vocabulary, fact->site.node->name);
+    }
+    for (guint i = 0; counts[FALSE] >= counts[TRUE] && i < facts->len; i++) {
+        Fact *fact = &g_array_index(facts, Fact, i);
+        fact->name = is_private(fact) ? NULL : fact->name;
+    }
+}
+
+// One that takes nothing only tells about its object, unless it has an op's name.
+static void mark_method(Fact *fact, Vocabulary vocabulary) {
+    const Node *function = fact->site.node, *class = class_holding(function);
+    const Node *interface = ir_last(ir_kid(ir_kid(class, CLASS_BASES), 0));
+    if (interface == NULL || fact->declared || function->name == class->name ||
+        (function->kids[FUNCTION_PARAMETERS] == NULL && !is_known(vocabulary, function->name)))
+        return;
+    fact->context = interface->name;
+    fact->registers = TRUE;
+}
+
+void facts_sift(GArray *facts, Vocabulary vocabulary) {
+    Fact *all = (Fact *)facts->data;
+    for (guint first = 0, end = 0; first < facts->len; first = end) {
+        while (end < facts->len && all[end].function == all[first].function)
+            end++;
+        split_glued_letter(all + first, end - first, vocabulary);
+        drop_modes(all + first, end - first, vocabulary);
+    }
+    drop_private(facts, vocabulary);
+    guint kept = 0;
+    for (guint i = 0; i < facts->len; i++) {
+        if (all[i].kind == FACT_FUNCTION)
+            mark_method(&all[i], vocabulary);
+        if (all[i].name != NULL)
+            all[kept++] = all[i];
+    }
+    g_array_set_size(facts, kept);
+}

@@ -1,0 +1,8 @@
+backend: Lazy
+supported:
+- add.Tensor
+- relu
+- tanh
+unsupported:
+- clamp
+- softmax.int
