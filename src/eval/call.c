@@ -2,7 +2,7 @@
 #include "eval/machine.h"
 
 // A gutted function is short, so a short one is read even where nothing else would be learnt.
-enum { DEPTH_LIMIT = 10, SHORT_FUNCTION = 400, KEPT_REFUSALS = 24, KEPT_STEPS = 24, STEP_DEPTH = 3 };
+enum { DEPTH_LIMIT = 10, LONG_DEPTH_LIMIT = 5, THOROUGH_FUEL = 10000, SHORT_FUNCTION = 400, KEPT_REFUSALS = 24, KEPT_STEPS = 24, STEP_DEPTH = 3 };
 
 // What a function does with some arguments, for any caller.
 typedef struct {
@@ -11,6 +11,7 @@ typedef struct {
     const Candidate *refusals;
     const Step *steps;
     guint refusal_count, step_count;
+ gint64 cost;
 } Summary;
 
 static void declare_arguments(Evaluator *self, const Node *function, const Call *call, const Value *code) {
@@ -179,10 +180,15 @@ const Value *call_function(Evaluator *self, const Node *function, const Call *ca
     if (summary == NULL && key->node &&
         (summary = g_hash_table_lookup(self->summaries, value_make(self->values, &model, items))) != NULL)
         self->run.consultations++;
-    if (summary != NULL)
-        return apply(self, summary, function, call);
+    if (summary != NULL) {
+    // It costs what it did, so that how far a site is read does not depend on which came before it.
+    self->run.fuel -= MIN(summary->cost, THOROUGH_FUEL);
+    return apply(self, summary, function, call);
+    }
+    gint64 fuel = self->run.fuel;
     guint consultations = self->run.consultations;
     Summary made = summarise(self, function, call, code, tone);
+    made.cost = fuel - self->run.fuel;
     // What a lambda sees of its maker's variables is not in the key.
     if (key->node != NULL && self->run.fuel > 0 && (code == NULL || code->number == 0))
         g_hash_table_insert(self->summaries,
@@ -204,8 +210,10 @@ static gboolean is_worth_reading(Evaluator *self, const Node *function, const Ca
     gboolean is_short = function->end - function->begin < SHORT_FUNCTION;
     if (call->at->flags & IR_LAUNCH)
         return is_short;
-    if (is_short || self->run.is_question || (paths->inside != COND_FALSE && self->frame->depth == 0))
+    if (is_short || (paths->inside != COND_FALSE && self->frame->depth == 0 && call->use != USE_VALUE && !self->run.is_question))
         return TRUE;
+    if (self->frame->depth >= LONG_DEPTH_LIMIT || (self->frame->depth > 1 && self->run.fuel < FUEL - THOROUGH_FUEL))
+        return FALSE;
     for (guint i = 0; i < call->count; i++) {
         if (tells_of_node(call->arguments[i]) && call->arguments[i]->aspect != ASPECT_DIMENSION)
             return TRUE;
@@ -239,6 +247,16 @@ static const Value *call_any(Evaluator *self, const Candidates *found, const Cal
     }
     self->frame->paths = after;
     return result;
+}
+
+// Far from the site, a kernel's data and tile sizes tell nothing, and would only keep its calls apart.
+static void blur(Evaluator *self, const Value **values, guint count, gboolean numbers_too) {
+    for (guint i = 0; i < count; i++) {
+        const Value *value = values[i];
+        if ((value->kind == VALUE_TERM && value->aspect == ASPECT_NONE && bound(self, value) == value && value->form != FORM_ROOT) || value->kind == VALUE_UNKNOWN ||
+            (numbers_too && value_is_number(value) && !(value->flags & IS_ENUMERATOR)))
+            values[i] = self->unknown;
+    }
 }
 
 static const Value *construct(Evaluator *self, const Value *class, Call *call, gboolean is_kept) {
@@ -424,6 +442,10 @@ const Value *evaluate_call(Evaluator *self, const Node *node, Use use) {
         arguments[call.count] = evaluate(self, node->kids[call.count + 1], inner);
     if (!is_live(self))
         return self->unknown;
+    if (use == USE_DROPPED && inner == USE_VALUE && self->frame->depth > 1) {
+        blur(self, arguments, call.count, FALSE);
+        blur(self, types, call.type_count, TRUE);
+    }
     const Slot *slot = callee && callee->kind == IR_NAME ? frame_find(self, callee->name) : NULL;
     if (slot != NULL && slot->value->kind == VALUE_CLASS)
         return construct(self, slot->value, &call, (node->flags & IR_NEW) != 0);

@@ -101,7 +101,7 @@ static Truth compare_opaque(Evaluator *self, IrOperator op, const Value *a, cons
         value_is_number(b) && b->number == 0 && a->form == FORM_CALL && a->reach != 0 &&
         (lexeme(self, a->name)->words.any & (WORD(COUNT) | WORD(GETS))) && op == OP_EQUAL &&
         !(lexeme(self, a->name)->words.any & WORD(ATTRIBUTES)) && current_tone(self) != TONE_QUESTION;
-    if (((a->flags | b->flags) & IS_WORK) || a->form == FORM_COUNTER || b->form == FORM_COUNTER ||
+    if (((a->flags | b->flags) & IS_WORK) || b->kind == VALUE_CODE || a->form == FORM_COUNTER || b->form == FORM_COUNTER ||
         tests_emptiness || !opaque_counts(self, op, a, b))
         return TRUTH_EITHER;
     Name left = value_describe(a), right = value_describe(b);

@@ -5,8 +5,7 @@
 
 #include <string.h>
 
-// One site may take FUEL steps, so that no input takes long.
-enum { FUEL = 400000, KEPT_REFUSALS = 16, KEPT_NAMES = 12, KERNEL_DEPTH = 2 };
+enum { KEPT_REFUSALS = 16, KEPT_NAMES = 12, KERNEL_DEPTH = 2 };
 
 Evaluator *evaluator_new(const GPtrArray *own, const GPtrArray *shared) {
     Evaluator *self = g_new0(Evaluator, 1);

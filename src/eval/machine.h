@@ -83,7 +83,8 @@ typedef struct {
     const Value *constant;
 } Binding;
 
-enum { BINDING_LIMIT = 12, ARGUMENT_LIMIT = 24 };
+// One site may take FUEL steps, so that no input takes long.
+enum { FUEL = 400000, BINDING_LIMIT = 12, ARGUMENT_LIMIT = 24 };
 
 // One site's evaluation.
 typedef struct {

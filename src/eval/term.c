@@ -165,8 +165,8 @@ const Value *term_member(Evaluator *self, const Value *base, Name name) {
     if (part != NULL)
         return part;
     const WordMarks *words = &lexeme(self, name)->words;
-    const Node *field = symbols_field(self->symbols, name);
-    gboolean is_pointer = field ? (field->flags & IR_INDIRECT) != 0 : (words->last & WORD(POINTER)) != 0;
+    const Node *field = words->last & WORD(POINTER) ? NULL : symbols_field(self->symbols, name);
+    gboolean is_pointer = (words->last & WORD(POINTER)) || (field != NULL && (field->flags & IR_INDIRECT));
     gboolean is_node =
         base->aspect == ASPECT_NODE || (base->aspect == ASPECT_TENSOR && base->operand.is_output);
     if (base->aspect == ASPECT_ATTRIBUTE || (is_node && (words->last & WORD(ATTRIBUTES))) ||
@@ -200,6 +200,11 @@ const Value *term_index(Evaluator *self, const Value *base, const Value *index) 
                                    ? index->name
                                    : name_printf("%s[%" G_GINT64_FORMAT "]", base->name, index->number));
     return part ? part : plain_index(self, base, index);
+}
+
+static gboolean is_size(const Value *value) {
+    return value->aspect >= ASPECT_RANK || value->kind == VALUE_NUMBER || value->kind == VALUE_CONSTANT || value->kind == VALUE_LIST ||
+           (value->kind == VALUE_TERM && value->form == FORM_OPERATOR && value->height < 3);
 }
 
 static gboolean fold(IrOperator op, gint64 a, gint64 b, gint64 *result) {
@@ -244,8 +249,10 @@ const Value *term_operator(Evaluator *self, IrOperator op, const Value *a, const
         remainder.number = b->number + (op == OP_BIT_AND);
         return value_make(self->values, &remainder, NULL);
     }
-    if (a->kind == VALUE_UNKNOWN || (b != NULL && b->kind == VALUE_UNKNOWN))
-        return VALUE(self->values, .kind = VALUE_UNKNOWN, .reach = a->reach | (b ? b->reach : 0));
+    // In a kernel, only arithmetic on the node's sizes can make a condition.
+    gboolean is_data = self->frame->depth > 0 && !self->run.is_question && !(is_size(a) && (b == NULL || is_size(b)));
+    if (is_data || a->kind == VALUE_UNKNOWN || (b != NULL && b->kind == VALUE_UNKNOWN))
+        return self->unknown;
     return value_make(self->values,
                       &(Value){.kind = VALUE_TERM, .form = FORM_OPERATOR, .op = op, .count = b ? 2 : 1},
                       (const Value *[]){a, b});
