@@ -142,6 +142,17 @@ static gboolean lacks_its_decorator(const Choice *choice, const Group *group) {
     return FALSE;
 }
 
+// A method for a whole family is only a way to its ops.
+static void except_families(Group *methods) {
+    for (guint i = 0; i < methods->clues->len; i++) {
+        const char *spelling = g_array_index(methods->clues, Clue, i).spelling;
+        static const char *const LISTS[] = {"family_methods", "plain_words", NULL};
+        WordMarks marks = words_mark(words_joined("registries", LISTS), spelling);
+        if ((marks.any & 1) && marks.strays == 0)
+            group_except(methods, spelling);
+    }
+}
+
 static void adopt_kernels(Choice *choice) {
     for (guint i = 0; i < choice->registries->len; i++) {
         const Registry *registry = &g_array_index(choice->registries, Registry, i);
@@ -242,16 +253,6 @@ static gboolean opens_family(const Choice *choice, Group *group) {
     group_examine(group, choice->backend->code);
     return group_purity(group) >= 0.5 && group->nature != NATURE_ANSWERS &&
            !words_in(REGISTRY_WORDS("looking_alike"), group_context(group));
-}
-
-static void except_families(Group *methods) {
-    for (guint i = 0; i < methods->clues->len; i++) {
-        const char *spelling = g_array_index(methods->clues, Clue, i).spelling;
-        static const char *const LISTS[] = {"family_methods", "plain_words", NULL};
-        WordMarks marks = words_mark(words_joined("registries", LISTS), spelling);
-        if ((marks.any & 1) && marks.strays == 0)
-            group_except(methods, spelling);
-    }
 }
 
 // Kernels that are compiled keep their part beside the scripts that stand in front of them.
