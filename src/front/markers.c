@@ -46,7 +46,7 @@ static gboolean covers(const char *marker, const char *text, gsize at) {
 
 guint64 marker_search(const MarkerSearch *search, const char *text, gsize length) {
     guint64 found = 0;
-    for (gsize at = 0; at + GRAM <= length; at += STEP) {
+    for (gsize at = 0; search->markers[0] != NULL && at + GRAM <= length; at += STEP) {
         guint hash = hash_gram(text + at);
         for (guint64 rest = search->may_match[hash] ? search->by_gram[hash] & ~found : 0; rest;
              rest &= rest - 1) {

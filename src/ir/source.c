@@ -32,9 +32,15 @@ gboolean path_is_within(const char *path, const char *folder) {
 }
 
 gboolean text_holds(const char *text, gsize length, const char *part) {
-    gsize size = strlen(part), rare = 0;
-    while (rare + 1 < size && !g_ascii_isupper(part[rare])) // capitals are the rarer letters in code
-        rare++;
+    // It looks first for the letter that is rarest in code.
+    static const guint8 RARITY[256] = {
+        ['J'] = 9, ['Z'] = 8, ['W'] = 8, ['V'] = 7, ['H'] = 7, ['X'] = 7, ['Y'] = 6, ['Q'] = 6, ['K'] = 6,
+        ['B'] = 6, ['U'] = 5, ['F'] = 5, ['D'] = 5, ['P'] = 4, ['C'] = 4, ['N'] = 4, ['O'] = 4, ['R'] = 4,
+        ['I'] = 4, ['S'] = 3, ['A'] = 3, ['M'] = 3, ['G'] = 3, ['L'] = 3, ['T'] = 3, ['E'] = 3, ['j'] = 2,
+        ['q'] = 2, ['z'] = 2, ['w'] = 1, ['k'] = 1, ['y'] = 1, ['h'] = 1};
+    gsize size = 0, rare = 0;
+    for (; part[size] != '\0'; size++)
+        rare = RARITY[(guint8)part[size]] > RARITY[(guint8)part[rare]] ? size : rare;
     if (size > length)
         return FALSE;
     const char *end = text + (length - size) + rare + 1;

@@ -37,18 +37,15 @@ static void next_unexpanded(Preprocessor *self, Token *token) {
 void expand_next(Preprocessor *self, Token *token) {
     do {
         next_unexpanded(self, token);
-    } while (token->kind >= TOKEN_NAME && expand_macro(self, token));
+    } while (token_may_be_macro(token) && expand_macro(self, token));
 }
 
 static void put_back(Preprocessor *self, Range range) {
     tokens_reserve(&self->waiting, range.end - range.begin);
+    Token *to = self->waiting.items + self->waiting.count;
+    self->waiting.count += range.end - range.begin;
     for (guint i = range.end; i-- > range.begin;)
-        self->waiting.items[self->waiting.count++] = self->work.items[i];
-}
-
-// By value, since the token may lie in `work` itself.
-static void add_work(Preprocessor *self, Token token) {
-    *tokens_add(&self->work) = token;
+        *to++ = self->work.items[i];
 }
 
 static Definition find(Preprocessor *self, Name name, const Token *at) {
@@ -73,12 +70,12 @@ static gboolean is_constant(Preprocessor *self, Definition definition, const Tok
 // Reads from `(` to `)` into `work`, after the name. Where they are not there, it leaves all as it was.
 static gboolean read_call(Preprocessor *self, const Token *name) {
     guint first = self->work.count;
-    add_work(self, *name);
+    *tokens_add(&self->work) = *name;
     Token token;
     int depth = 0;
     do {
         next_unexpanded(self, &token);
-        add_work(self, token);
+        *tokens_add(&self->work) = token;
         depth += (token.kind == '(') - (token.kind == ')');
     } while (depth > 0 && token.kind != TOKEN_END && self->work.count - first <= self->budget);
     if (spend(self, self->work.count - first, name) && token.kind == ')' && depth == 0)
@@ -154,7 +151,7 @@ static Range expand_waiting(Preprocessor *self) {
     Token token;
     self->argument_depth++;
     for (expand_next(self, &token); token.kind != TOKEN_END; expand_next(self, &token))
-        add_work(self, token);
+        *tokens_add(&self->work) = token;
     self->argument_depth--;
     result.end = self->work.count;
     return result;
@@ -162,8 +159,7 @@ static Range expand_waiting(Preprocessor *self) {
 
 static gboolean may_expand(const Preprocessor *self, Range range) {
     for (const Token *token = self->work.items + range.begin; token < self->work.items + range.end; token++) {
-        if (token->kind == KEY_COUNTER ||
-            (token->kind == TOKEN_NAME && !(token->flags & TOKEN_SETTLED) && name_may_be_macro(token->name)))
+        if (token_may_be_macro(token))
             return TRUE;
     }
     return FALSE;
@@ -245,14 +241,15 @@ static gboolean paste(Preprocessor *self, Token *left, const Token *right) {
     return TRUE;
 }
 
-static Token generate(const Token *written, const Token *call) {
-    Token token = *written;
-    token.origin = call->origin;
-    token.written = written;
-    token.line = call->line;
-    token.begin = call->begin;
-    token.end = call->end;
-    token.flags |= TOKEN_GENERATED;
+static Token *generate(Preprocessor *self, const Token *written, const Token *call) {
+    Token *token = tokens_add(&self->work);
+    *token = *written;
+    token->origin = call->origin;
+    token->written = written;
+    token->line = call->line;
+    token->begin = call->begin;
+    token->end = call->end;
+    token->flags = written->flags | TOKEN_GENERATED;
     return token;
 }
 
@@ -272,10 +269,9 @@ static const Token *substitute_one(Preprocessor *self, const MacroBody *body, co
         tokens[first].flags = (tokens[first].flags & ~LAYOUT) | (token->flags & LAYOUT);
         return token;
     }
-    Token generated = generate(token, call);
+    Token *generated = generate(self, token, call);
     if (token->kind == '#' && token[1].kind == TOKEN_PARAMETER)
-        stringify(self, arguments[(++token)->span].written, &generated);
-    add_work(self, generated);
+        stringify(self, arguments[(++token)->span].written, generated);
     return token;
 }
 

@@ -80,7 +80,7 @@ static const GPtrArray *generators_in_file(Scope *scope, Name text) {
     const GPtrArray *shared = generators_in_headers(scope->sources->macros, text);
     for (guint i = 0; i < shared->len; i++) {
         Name name = shared->pdata[i];
-        if (name == NULL || strstr(scope->unit->file->text, name) != NULL)
+        if (name == NULL || text_holds(scope->unit->file->text, scope->unit->file->length, name))
             g_ptr_array_add(names, (gpointer)name);
     }
     if (names->len == 0 || names->pdata[names->len - 1] != NULL)

@@ -249,7 +249,11 @@ static inline const char *read_name(Lexer *lexer, Token *token, const char *star
 void lexer_next(Lexer *lexer, Token *token) {
     guint8 flags = 0;
     const char *start = skip_space(lexer, &flags), *at = start;
-    *token = (Token){.line = lexer->line, .begin = start - lexer->text, .flags = flags};
+    // One by one, because GCC clears a whole struct here with a slow string instruction.
+    token->name = NULL;
+    token->line = lexer->line;
+    token->begin = start - lexer->text;
+    token->flags = flags;
     if (at >= lexer->end) {
         token->kind = TOKEN_END;
     } else if ((*at >= '0' && *at <= '9') || (*at == '.' && at[1] >= '0' && at[1] <= '9')) {
@@ -294,13 +298,15 @@ static gboolean separates_digits(const Lexer *lexer, const char *quote) {
 static const char *find_stop(Lexer *lexer, const char *at, const char *stops) {
     for (;;) {
         at += strcspn(at, stops);
+        if (at >= lexer->end)
+            return at;
         if (starts_comment(at))
             at = comment_end(lexer, at);
         else if (*at == '"')
             at = string_end(lexer, at);
         else if (*at == '\'')
             at = separates_digits(lexer, at) ? at + 1 : quoted_end(at);
-        else if (*at == '/' || (*at == '#' && !starts_line(lexer, at)))
+        else if (*at == '/' || (*at == '#' && !starts_line(lexer, at)) || (*at == '}' && stops[0] != '{'))
             at++;
         else
             return at;
@@ -308,7 +314,8 @@ static const char *find_stop(Lexer *lexer, const char *at, const char *stops) {
 }
 
 void lexer_next_directive(Lexer *lexer, Token *token) {
-    const char *at = find_stop(lexer, lexer->at, "#/\"'");
+    const char *at = find_stop(
+        lexer, lexer->at, lexer->end[0] == '\0' ? "#/\"'" : "#/\"'}"); // or it would search on past a body
     move_to(lexer, MAX(MIN(at, lexer->end), lexer->at));
     lexer_next(lexer, token);
 }
@@ -329,6 +336,13 @@ Directive lexer_directive(Lexer *words) {
 Name lexer_included(const Lexer *words) {
     const char *name = words->at + strspn(words->at, " \t");
     return *name == '"' || *name == '<' ? name_intern(name + 1, strcspn(name + 1, "\">\r\n")) : NULL;
+}
+
+gboolean lexer_is_unbalanced(const Lexer *words) {
+    int depth = 0;
+    for (const char *at = words->at; at < words->end; at++)
+        depth += (*at == '{') - (*at == '}');
+    return depth != 0;
 }
 
 // Where every branch of each #if closes the braces that it opens, the end is the same whichever are taken.
@@ -354,10 +368,13 @@ BraceSkip lexer_skip_braces(Lexer *lexer) {
         at = words.end - 1;
         if (directive >= DIRECTIVE_IF && directive <= DIRECTIVE_IFNDEF && ifs < IF_LIMIT) {
             depth_at_if[ifs++] = depth;
-            skip = SKIP_GUARDED;
+            skip = MAX(skip, SKIP_GUARDED);
         } else if (directive >= DIRECTIVE_ELIF && directive <= DIRECTIVE_ENDIF && ifs > 0 &&
                    depth_at_if[ifs - 1] == depth) {
             ifs -= directive == DIRECTIVE_ENDIF;
+        } else if ((directive == DIRECTIVE_DEFINE || directive == DIRECTIVE_UNDEF) &&
+                   !lexer_is_unbalanced(&words)) {
+            skip = SKIP_DEFINES;
         } else if (directive != DIRECTIVE_OTHER) {
             break;
         }

@@ -20,7 +20,8 @@ Lexer lexer_for_text(const char *text, gsize length);
 // Reads what follows the `#` of a TOKEN_DIRECTIVE of `text`.
 Lexer lexer_for_directive(const char *text, const Token *directive);
 
-// Sets all but the origin. Gives TOKEN_END at the end, again and again.
+// Sets the kind, the spelling, the flags and the place, but not the origin. Gives TOKEN_END at the end, again
+// and again.
 void lexer_next(Lexer *lexer, Token *token);
 
 // The next TOKEN_DIRECTIVE, far more quickly than by reading the tokens before it.
@@ -47,9 +48,13 @@ Directive lexer_directive(Lexer *words);
 // What the rest of an #include names, or NULL.
 Name lexer_included(const Lexer *words);
 
+// Whether the rest of a directive has more of one brace than of the other.
+gboolean lexer_is_unbalanced(const Lexer *words);
+
 typedef enum {
     SKIP_PLAIN,
     SKIP_GUARDED, // it has an #if
+    SKIP_DEFINES, // it has a #define or an #undef
     SKIP_REFUSED, // only the preprocessor can tell its end, or it has to see what is inside
     SKIP_ENDLESS,
 } BraceSkip;

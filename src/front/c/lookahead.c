@@ -124,8 +124,7 @@ gboolean is_surely_type(const Token *token) {
     if (token[1].kind == ',' || token[1].kind == ')' || token[1].kind == '.' || token[1].kind == TOKEN_ARROW)
         return FALSE;
     const Token *end = skip_path(token), *after = skip_pointers(end);
-    return (after > end && ends_type(after)) || after->kind == KEY_BUILTIN ||
-           (end->kind == '[' && end->span == 1) ||
+    return (after > end && ends_type(after)) || is_specifier(end) || (end->kind == '[' && end->span == 1) ||
            (after->kind == '(' && opens_pointer_declarator(after) && after[2].kind == ')');
 }
 

@@ -132,13 +132,6 @@ const MacroBody *macro_body(const Macro *macro) {
     return known;
 }
 
-gboolean macro_is_unbalanced(const Macro *macro) {
-    int depth = 0;
-    for (const char *at = macro->words.at; at < macro->words.end; at++)
-        depth += (*at == '{') - (*at == '}');
-    return depth != 0;
-}
-
 gboolean macros_are_alike(const Macro *a, const Macro *b) {
     const MacroBody *left = macro_body(a), *right = macro_body(b);
     if (left->count != right->count || left->parameters != right->parameters)

@@ -36,13 +36,15 @@ void macro_clear(Macro *macro);
 // Safe on any thread.
 const MacroBody *macro_body(const Macro *macro);
 
-// Whether its text has more of one brace than of the other.
-gboolean macro_is_unbalanced(const Macro *macro);
-
 // Whether both are written alike.
 gboolean macros_are_alike(const Macro *a, const Macro *b);
 
 // FALSE only where no file defines a macro of that name.
 static inline gboolean name_may_be_macro(Name name) {
     return __atomic_load_n(&name_head(name)->was_macro, __ATOMIC_RELAXED);
+}
+
+static inline gboolean token_may_be_macro(const Token *token) {
+    return token->kind == TOKEN_NAME ? !(token->flags & TOKEN_SETTLED) && name_may_be_macro(token->name)
+                                     : token->kind == KEY_COUNTER;
 }

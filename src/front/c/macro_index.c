@@ -71,7 +71,7 @@ HeaderMacros *header_macros_find(const SourceFile *file) {
             dead -= directive == DIRECTIVE_ENDIF ||
                     (dead == 1 && directive >= DIRECTIVE_ELIF && directive <= DIRECTIVE_ELSE);
         } else if (directive == DIRECTIVE_DEFINE && macro_init(&entry.macro, file, words)) {
-            header->has_unbalanced |= entry.is_unbalanced = macro_is_unbalanced(&entry.macro);
+            header->has_unbalanced |= entry.is_unbalanced = lexer_is_unbalanced(&words);
             g_array_append_val(header->macros, entry);
         } else if (directive == DIRECTIVE_UNDEF && macro_init(&entry.macro, file, words)) {
             g_hash_table_insert(undefined, (gpointer)entry.macro.name, GUINT_TO_POINTER(header->macros->len));

@@ -116,17 +116,29 @@ static Answer decide(Preprocessor *self, const Token *condition, guint line) {
     return answer == ANSWER_UNKNOWN && defines_next(self, condition) ? ANSWER_YES : answer;
 }
 
-static void open_branch(Preprocessor *self, Conditional *conditional, const Token *condition) {
+static Branch *branch_new(Preprocessor *self, const Conditional *conditional, const Token *condition) {
     Branch *branch = ARENA_NEW(&self->unit->store->arena, Branch, .guard.outer = conditional->outer,
                                .previous = conditional->last);
     branch->first = conditional->last ? conditional->last->first : branch;
-    conditional->last = branch;
     if (self->branches == NULL)
         self->branches = g_array_new(FALSE, FALSE, sizeof(OpenBranch));
     g_array_append_vals(self->branches, &(OpenBranch){branch, condition}, 1);
-    set_origin(self, &branch->guard);
     if (self->unit->root == NULL)
         self->unit->is_guarded = TRUE;
+    return branch;
+}
+
+// The macros that a skipped body defines lie in its branches, so lowering it must meet the same ones again.
+static void open_branch(Preprocessor *self, Conditional *conditional, const Token *condition,
+                        const char *text) {
+    GHashTable *known = self->scope->branches;
+    Branch *branch = known ? g_hash_table_lookup(known, text) : NULL;
+    if (branch == NULL)
+        branch = branch_new(self, conditional, condition);
+    if (self->is_skipping)
+        g_hash_table_insert(known, (gpointer)text, branch);
+    conditional->last = branch;
+    set_origin(self, &branch->guard);
 }
 
 static void enter_branch(Preprocessor *self, Conditional *conditional, Directive directive, Lexer words) {
@@ -142,7 +154,7 @@ static void enter_branch(Preprocessor *self, Conditional *conditional, Directive
     conditional->open_brackets = self->open_brackets;
     conditional->is_finished = answer == ANSWER_YES;
     if (answer == ANSWER_UNKNOWN || (answer == ANSWER_YES && conditional->last != NULL))
-        open_branch(self, conditional, answer == ANSWER_UNKNOWN ? condition : NULL);
+        open_branch(self, conditional, answer == ANSWER_UNKNOWN ? condition : NULL, words.at);
 }
 
 static Conditional *innermost(const Preprocessor *self) {
@@ -223,6 +235,16 @@ static void include(Preprocessor *self, const Token *line, Name name) {
     }
 }
 
+// In a body that was skipped, brings in the macros that the skim found up to there.
+static void catch_up(Preprocessor *self, const char *position) {
+    const GPtrArray *own = self->scope->own;
+    for (; self->version < own->len; self->version++) {
+        const Macro *next = &((const OwnMacro *)own->pdata[self->version])->macro;
+        if (next->file != self->unit->file || next->file != self->input->file || next->words.at > position)
+            break;
+    }
+}
+
 static void read_directive(Preprocessor *self, const Token *line) {
     Lexer words = lexer_for_directive(self->input->lexer.text, line);
     Directive directive = lexer_directive(&words);
@@ -232,8 +254,10 @@ static void read_directive(Preprocessor *self, const Token *line) {
         enter_branch(self, innermost(self), directive, words);
     } else if (directive == DIRECTIVE_ENDIF && innermost(self)) {
         close_conditional(self);
-    } else if (!self->is_reading || !self->is_skimming) {
+    } else if (!self->is_reading) {
         return;
+    } else if (!self->is_skimming) {
+        catch_up(self, words.end);
     } else if (directive == DIRECTIVE_DEFINE || directive == DIRECTIVE_UNDEF) {
         scope_define(self->scope, self->input->file, words, directive == DIRECTIVE_UNDEF,
                      self->origin->guard);
@@ -322,6 +346,21 @@ static gboolean holds_unbalanced_macro(const Scope *scope, const char *text, gsi
     return FALSE;
 }
 
+static void obey_directives(Preprocessor *self, Lexer body, const char *end) {
+    if (self->scope->branches == NULL)
+        self->scope->branches = g_hash_table_new(NULL, NULL);
+    Lexer *lexer = &self->input->lexer;
+    *lexer = body;
+    lexer->end = end;
+    self->is_skipping = TRUE;
+    Token line;
+    for (lexer_next_directive(lexer, &line); line.kind != TOKEN_END; lexer_next_directive(lexer, &line)) {
+        line.origin = self->origin;
+        read_directive(self, &line);
+    }
+    self->is_skipping = FALSE;
+}
+
 static gboolean skip_body(Preprocessor *self, Token *brace) {
     Lexer *lexer = &self->input->lexer, ahead = *lexer;
     if (self->has_endless_body || self->waiting.count > 0 || brace->origin != self->origin ||
@@ -329,13 +368,17 @@ static gboolean skip_body(Preprocessor *self, Token *brace) {
         return FALSE;
     BraceSkip skip = lexer_skip_braces(&ahead);
     self->has_endless_body = skip == SKIP_ENDLESS;
-    if (skip >= SKIP_REFUSED || holds_unbalanced_macro(self->scope, lexer->at, ahead.at - lexer->at))
+    if (skip >= SKIP_REFUSED || (skip == SKIP_DEFINES && self->input != self->inputs) ||
+        holds_unbalanced_macro(self->scope, lexer->at, ahead.at - lexer->at))
         return FALSE;
+    brace->version = self->version;
+    if (skip == SKIP_DEFINES)
+        obey_directives(self, *lexer, ahead.at);
     *lexer = ahead;
+    self->origin = brace->origin;
     self->unit->is_guarded |= skip == SKIP_GUARDED;
     self->scope->deferred++;
     brace->flags |= TOKEN_SKIPPED;
-    brace->version = self->version;
     return TRUE;
 }
 
@@ -376,8 +419,7 @@ static const Token *run(Preprocessor *self, Tokens *output) {
         Token *token = &output->items[output->count];
         if (G_LIKELY(self->waiting.count == 0)) {
             preprocess_next(self, token);
-            if (token->kind >= TOKEN_NAME && (name_may_be_macro(token->name) || token->kind == KEY_COUNTER) &&
-                expand_macro(self, token))
+            if (token_may_be_macro(token) && expand_macro(self, token))
                 continue;
         } else {
             expand_next(self, token);

@@ -40,7 +40,7 @@ typedef struct {
     Input inputs[INCLUDE_DEPTH_LIMIT + 1], *input;
     const Origin *origin; // of the text that is being read
     GArray *conditionals;
-    gboolean is_reading, is_skimming, has_endless_body;
+    gboolean is_reading, is_skimming, is_skipping, has_endless_body;
     gint64 open_brackets;
     guint number_run;
     Token omitted; // comes next, unless it is a TOKEN_END

@@ -47,6 +47,7 @@ void scope_free(gpointer data) {
     g_clear_pointer(&scope->by_name, g_hash_table_unref);
     g_clear_pointer(&scope->chosen, g_hash_table_unref);
     g_clear_pointer(&scope->generators, g_hash_table_unref);
+    g_clear_pointer(&scope->branches, g_hash_table_unref);
     g_byte_array_unref(scope->visible);
     g_ptr_array_unref(scope->unbalanced);
     g_free(scope);
@@ -54,7 +55,7 @@ void scope_free(gpointer data) {
 
 static void note_unbalanced(Scope *scope, Name name) {
     if (scope->unbalanced->len < UNBALANCED_LIMIT && !g_ptr_array_find(scope->unbalanced, name, NULL) &&
-        strstr(scope->unit->file->text, name) != NULL)
+        text_holds(scope->unit->file->text, scope->unit->file->length, name))
         g_ptr_array_add(scope->unbalanced, (gpointer)name);
 }
 
@@ -70,7 +71,7 @@ void scope_define(Scope *scope, const SourceFile *file, Lexer words, gboolean is
     OwnMacro *kept = arena_copy(&scope->unit->store->arena, &own, sizeof own);
     g_ptr_array_add(history, kept);
     g_ptr_array_add(scope->own, kept);
-    if (macro_is_unbalanced(&own.macro))
+    if (lexer_is_unbalanced(&words))
         note_unbalanced(scope, own.macro.name);
 }
 

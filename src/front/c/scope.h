@@ -31,6 +31,7 @@ typedef struct {
     GHashTable *by_name;    // Name -> GPtrArray of OwnMacro; or NULL
     GHashTable *chosen;     // Name -> the choice among the headers; or NULL
     GHashTable *generators; // Name -> GPtrArray: see generators.h; or NULL
+    GHashTable *branches;   // a directive's text -> the Branch that it opens in a skipped body; or NULL
     GByteArray *visible;    // a bit for each header that it includes, however indirectly
     GPtrArray *unbalanced;  // Name: the macros in its text that open a brace or close one
     guint deferred;         // how many bodies were skipped

@@ -197,7 +197,8 @@ Brackets tokens_seal(Tokens *tokens, Token *fault) {
     }
     tokens_reserve(tokens, self.depth + END_MARGIN);
     const Token *last = &tokens->items[tokens->count - 1];
-    Token end = {.origin = last->origin, .line = last->line, .begin = last->end, .end = last->end};
+    Token end = *last;
+    end.kind = TOKEN_END, end.flags = 0, end.name = NULL, end.begin = end.end;
     while (self.depth > 0) {
         Token *open = &tokens->items[self.open[self.depth - 1]];
         if (open->kind != '{') {
