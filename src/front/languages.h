@@ -1,7 +1,7 @@
 // The table of front ends.
 #pragma once
 
-#include "front/sources.h"
+#include "front/source_set.h"
 
 typedef struct {
     Language language;
@@ -13,3 +13,5 @@ typedef struct {
 
 // NULL for LANGUAGE_OTHER.
 const FrontEnd *front_end_for(Language language);
+
+Language language_of(const char *path);

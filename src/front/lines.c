@@ -15,7 +15,7 @@ GArray *lines_read(const char *text) {
             g_array_append_val(lines, line);
         else
             g_free(line.text);
-        text = strchrnul(text, '\n');
+        text += strcspn(text, "\n");
         text += *text == '\n';
     }
     return lines;

@@ -2,9 +2,8 @@
 
 #include "base/file.h"
 #include "base/parallel.h"
-#include "front/c/compiler.h"
 #include "front/c/macro_index.h"
-#include "front/languages.h"
+#include "front/c/preprocessed.h"
 #include "front/markers.h"
 #include "ir/build.h"
 

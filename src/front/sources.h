@@ -1,30 +1,11 @@
 // The files of a scan, with what one file needs to know of the others: macros and includes.
 #pragma once
 
-#include "ir/ir.h"
-#include "ir/source.h"
-
-// Files to read or parse. Another thread may watch the counts, through g_atomic_int_get().
-typedef struct {
-    gint done;
-    gint due;
-} Progress;
-
-typedef struct {
-    char *root;
-    GPtrArray *files;          // SourceFile, in the order added
-    GHashTable *by_path;       // path -> SourceFile
-    GHashTable *by_name;       // last part of a path -> GPtrArray of SourceFile
-    struct MacroIndex *macros; // of the headers that were read
-    guint jobs;
-    Progress *progress; // or NULL
-} Sources;
+#include "front/languages.h"
 
 Sources *sources_new(const char *root, guint jobs);
 void sources_free(Sources *sources);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
-
-Language language_of(const char *path);
 
 // The file of that path, relative to the root or absolute; added if it is new.
 SourceFile *sources_add(Sources *sources, const char *path);

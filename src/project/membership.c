@@ -64,6 +64,10 @@ static gboolean is_test_in_backend(const char *in_backend, const char *in_tests)
     return (in_tests != NULL && in_tests > in_backend) || path_test_part(in_backend) > 0;
 }
 
+static gboolean is_build_script(const SourceFile *file) {
+    return g_str_equal(source_name(file), "setup.py") || g_str_equal(source_name(file), "conftest.py");
+}
+
 void membership_fill_backend(const ScanPlan *plan, BackendPlan *backend) {
     g_autoptr(GRegex) exclusion = exclusion_new(backend->excludes);
     g_autoptr(GHashTable) paths = set_of(backend->paths);
@@ -73,12 +77,13 @@ void membership_fill_backend(const ScanPlan *plan, BackendPlan *backend) {
         const char *rest = below(file, paths);
         if (rest != NULL && *rest == '\0' && file->language == LANGUAGE_OTHER && file->problem == NULL)
             file->language = LANGUAGE_C_HEADER; // named outright, so read whatever its ending
-        if (rest != NULL && file->language != LANGUAGE_OTHER && (source_is_c(file) || *rest == '\0') &&
+        if (rest != NULL && file->language != LANGUAGE_OTHER && (*rest == '\0' || !is_build_script(file)) &&
             !is_test_in_backend(rest, below(file, test_paths)) && !exclusion_matches(exclusion, file->path))
             g_ptr_array_add(backend->files, file);
     }
 }
 
+// Rust keeps a module's tests in the module's file.
 void membership_fill_tests(ScanPlan *plan) {
     g_autoptr(GHashTable) in_backend = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < plan->backends->len; i++) {
@@ -91,7 +96,10 @@ void membership_fill_tests(ScanPlan *plan) {
         SourceFile *file = plan->sources->files->pdata[i];
         if (file->language != LANGUAGE_OTHER &&
             (g_hash_table_contains(paths, file->path) ||
-             (!g_hash_table_contains(in_backend, file) && below(file, paths))))
+             ((!g_hash_table_contains(in_backend, file) || file->language == LANGUAGE_RUST) &&
+              below(file, paths)) ||
+             (plan->tests_are_guessed && g_hash_table_contains(in_backend, file) &&
+              file->language == LANGUAGE_RUST)))
             g_ptr_array_add(plan->tests, file);
     }
 }

@@ -60,8 +60,8 @@ static gboolean assign_files(Project *project, const ScanOptions *options, GErro
         BackendPlan *backend = plan->backends->pdata[i];
         membership_fill_backend(plan, backend);
         if (backend->files->len == 0 && !project->finds_backends)
-            return fail(error, "the backend %s has no C or C++ source in %s", backend->name,
-                        (char *)backend->paths->pdata[0]);
+            return fail(error, "the backend %s has no C, C++, Python, Rust or YAML source in %s",
+                        backend->name, (char *)backend->paths->pdata[0]);
     }
     plan->tests_are_guessed = options->tests == NULL && json_get(project->config, "tests") == NULL;
     if (plan->tests_are_guessed)

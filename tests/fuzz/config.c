@@ -11,7 +11,7 @@ static const char BACKEND[] = "enum Op { OP_ADD, OP_ABS };\n"
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     // A path must stay inside the fuzzer's own folder.
     if (memchr(data, '/', size) != NULL || memchr(data, '\\', size) != NULL ||
-        memmem(data, size, "..", 2) != NULL)
+        g_strstr_len((const char *)data, (gssize)size, "..") != NULL)
         return -1;
     fuzz_write("ops.c", BACKEND, strlen(BACKEND));
     fuzz_scan(fuzz_write("opcov.json", data, size));

@@ -140,7 +140,7 @@ def test_a_bad_configuration_is_named(project, config, cause):
     [
         ("--backend npu", "NAME=PATH"),
         ("--backend dsp=gone", "gone: no such file"),
-        ("--backend dsp=tests", "no C or C++ source"),
+        ("--backend dsp=tests", "no C, C++, Python, Rust or YAML source"),
         ("--tests gone", "gone: no such file"),
         ("--ops gone.txt", "no such file"),
         ("--ops tflit", 'did you mean "tflite"'),

@@ -86,15 +86,6 @@ static const char *read_range(const char *text, GArray *ranges) {
     return rest;
 }
 
-static gboolean ranges_hold(const GArray *ranges, guint line) {
-    const guint *lines = (const guint *)ranges->data;
-    for (guint i = 0; i < ranges->len; i += 2) {
-        if (lines[i] <= line && line < lines[i + 1])
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static gboolean read_line(Preprocessed *self, Sources *sources, char *line, GError **error) {
     if (line[0] == ANSWERED_NO_LIBRARY)
         return fail(
@@ -159,27 +150,4 @@ gboolean compiler_preprocess(Sources *sources, const GPtrArray *files, FlagsFor 
     while (collected < questions->len)
         sound &= collect(&g_array_index(questions, Question, collected++), sources, sound ? error : NULL);
     return sound;
-}
-
-void preprocessed_free(Preprocessed *preprocessed) {
-    if (preprocessed == NULL)
-        return;
-    g_free(preprocessed->problem);
-    g_array_unref(preprocessed->skipped);
-    g_array_unref(preprocessed->undecided);
-    g_hash_table_unref(preprocessed->macros);
-    g_string_free(preprocessed->text, TRUE);
-    g_free(preprocessed);
-}
-
-gboolean preprocessed_decides(const Preprocessed *preprocessed, guint line) {
-    return preprocessed != NULL && preprocessed->has_headers && !ranges_hold(preprocessed->undecided, line);
-}
-
-gboolean preprocessed_skips(const Preprocessed *preprocessed, guint line) {
-    return ranges_hold(preprocessed->skipped, line);
-}
-
-const Macro *preprocessed_macro(const Preprocessed *preprocessed, Name name) {
-    return preprocessed ? g_hash_table_lookup(preprocessed->macros, name) : NULL;
 }

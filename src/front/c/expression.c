@@ -114,7 +114,8 @@ static Node *parse_plain_argument(Parser *p) {
         return parse_block(p);
     if (is_surely_type(first) ||
         (first->kind == TOKEN_NAME && !is_alone && skip_path(first)->kind == TOKEN_NAME &&
-         !token_is_macro_like(skip_path(first)))) {
+         !token_is_macro_like(skip_path(first)) &&
+         (first[1].kind != '<' || !(first[1].flags & TOKEN_SPACED)))) {
         Node *parameter = parse_parameter(p);
         if (parameter->name != NULL || ir_kid(parameter, 0) == NULL)
             return parameter;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "front/c/macro.h"
-#include "front/sources.h"
+#include "front/source_set.h"
 
 typedef struct HeaderMacros {
     const SourceFile *file;

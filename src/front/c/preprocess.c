@@ -1,7 +1,7 @@
 #include "front/c/preprocess.h"
 
-#include "front/c/c.h"
-#include "front/c/compiler.h"
+#include "front/c/include.h"
+#include "front/c/preprocessed.h"
 
 #define TOKEN_LIMIT 4000000
 enum { NUMBER_RUN_LIMIT = 256, LIST_PEEK = 400, BYTES_PER_TOKEN = 4 };
@@ -269,7 +269,6 @@ static void read_directive(Preprocessor *self, const Token *line) {
 
 // Weights and binaries written as arrays would otherwise take most of the memory.
 static void omit_bulk_data(Preprocessor *self, Token *comma) {
-    self->number_run = 0;
     Lexer *lexer = &self->input->lexer;
     if (!lexer_skip_numbers(lexer))
         return;

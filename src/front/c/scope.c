@@ -1,6 +1,6 @@
 #include "front/c/scope.h"
 
-#include "front/c/compiler.h"
+#include "front/c/preprocessed.h"
 
 enum { RIVAL_LIMIT = 32, UNBALANCED_LIMIT = 64 };
 

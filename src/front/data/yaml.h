@@ -2,6 +2,6 @@
 // a mapping a LIST of PAIRs.
 #pragma once
 
-#include "front/sources.h"
+#include "front/source_set.h"
 
 Unit *yaml_skim(const Sources *sources, const SourceFile *file);

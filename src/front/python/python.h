@@ -1,7 +1,7 @@
 // Python, through tree-sitter's grammar. Nothing is imported or run.
 #pragma once
 
-#include "front/sources.h"
+#include "front/source_set.h"
 
 Unit *python_skim(const Sources *sources, const SourceFile *file);
 

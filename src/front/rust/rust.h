@@ -4,7 +4,7 @@
 // Each `impl` block is a class whose base is its trait. The name of a macro that is called keeps its `!`.
 #pragma once
 
-#include "front/sources.h"
+#include "front/source_set.h"
 
 Unit *rust_skim(const Sources *sources, const SourceFile *file);
 

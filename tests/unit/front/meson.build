@@ -1,6 +1,7 @@
 sources = files(
-  'facts.c',
-  'front_ends.c',
+  'grammar.c',
+  'limits.c',
+  'macros.c',
   'markers.c',
+  'sample.c',
 )
-libraries = cc.find_library('clang-' + clang_major)
