@@ -200,7 +200,7 @@ const Value *call_function(Evaluator *self, const Node *function, const Call *ca
 }
 
 static gboolean tells_of_node(const Value *value) {
-    return value->aspect != ASPECT_NONE || value->kind == VALUE_CODE || value->kind == VALUE_CHOICE ||
+    return value->aspect != ASPECT_NONE || (value->kind == VALUE_TERM && value->form == FORM_ROOT && value->reach != 0) || value->kind == VALUE_CODE || value->kind == VALUE_CHOICE ||
            (value->kind == VALUE_TRUTH && value->yes + value->no > 2) || (value->kind == VALUE_OBJECT);
 }
 

@@ -89,8 +89,9 @@ static gboolean opaque_counts(Evaluator *self, IrOperator op, const Value *term,
         (is_size(self, term) || term->aspect == ASPECT_RANK) &&
         (term->op == OP_MODULO || !value_is_number(other) || other->number >= LEAST_SIZE_LIMIT);
     Tone tone = current_tone(self);
+    // What a kernel's own caller passes, such as a mode, is not the node's.
     if (tone == TONE_QUESTION || tone == TONE_UNSUPPORTED)
-        return TRUE;
+        return tone == TONE_QUESTION || term->kind != VALUE_TERM || term->form != FORM_ROOT || term->aspect != ASPECT_NONE || term->node == NULL;
     return (is_bound && reaches_one_operand(term)) ||
            (tone == TONE_PLAIN && names_mode && term->reach != 0 && term->kind == VALUE_TERM &&
             (term->form != FORM_ROOT || term->aspect != ASPECT_NONE));

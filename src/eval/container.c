@@ -153,8 +153,8 @@ static const Value *call_on_list(Evaluator *self, const Call *call, const Value 
 const Value *call_standard(Evaluator *self, const Call *call) {
     const WordMarks *words = &lexeme(self, call->name)->words;
     const Value *first = call->object ? call->object : call->count > 0 ? call->arguments[0] : NULL, *a, *b;
-    if (first == NULL)
-        return NULL;
+    if (first == NULL || call->name == NULL)
+ return NULL;
     if (first->kind == VALUE_LIST && first->count > 0) {
         const Value *found = call_on_list(self, call, first, words->whole);
         if (found != NULL)
@@ -179,7 +179,7 @@ const Value *call_standard(Evaluator *self, const Call *call) {
     if (call->object == NULL && call->count == 1 && call->use != USE_DROPPED && !(call->at->flags & IR_NEW) &&
         (first->kind == VALUE_LIST
              ? lexeme(self, call->name)->is_constant || call->type_count > 0 || !first->reach
-             : dtype_spelt(call->name ? call->name : "", call->name ? strlen(call->name) : 0) != NULL))
+             : dtype_spelt(call->name, strlen(call->name)) != NULL))
         return first;
     if (call->object != NULL && call->count == 0 && (words->last & WORD(SUCCESS)))
         return value_truth(self->values, status_succeeds(self, first));

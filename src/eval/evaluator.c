@@ -345,7 +345,7 @@ static Paths run_links(Evaluator *self, const Site *site, const Links *links, Ve
         if (link_part(self, link) != best)
             continue;
         guint step = self->steps->len;
-        self->frame->paths = before;
+        self->frame->paths = paths_where(self, before, link->kind == VALUE_CODE ? guard_within(self, link->node, NULL) : COND_TRUE);
         run_kernel(self, link, site->node);
         gboolean is_first_to_work = after.worked == COND_FALSE && self->frame->paths.worked != COND_FALSE;
         for (; (verdict->body == NULL || is_first_to_work) && step < self->steps->len; step++) {

@@ -5,19 +5,24 @@
 
 enum { ITEM_LIMIT = 2048 };
 
+static gboolean holds_name(const Node *node, Name name) {
+    for (guint i = 0; node != NULL && i < node->count; i++) {
+        if (holds_name(node->kids[i], name))
+            return TRUE;
+    }
+    return node != NULL && (node->name == name || node->kind == IR_OPAQUE || node->kind == IR_FUNCTION);
+}
+
 gboolean is_plumbing(Evaluator *self, const Node *node) {
     const Node *callee = node->kind == IR_CALL ? ir_last(ir_kid(node, 0)) : NULL;
     node = callee ? callee : node;
-    for (const Expansion *macro = node->origin->expansion; macro && (node->flags & IR_GENERATED);
-         macro = macro->outer) {
+    for (const Expansion *macro = node->origin->expansion; macro && (node->flags & IR_GENERATED); macro = macro->outer) {
         const Node *name = ir_last(ir_kid(macro->call, 0));
-        const WordMarks *words = &lexeme(self, name ? name->name : NULL)->words;
-        if ((words->any & (WORD(LOGS) | WORD(CHECKS) | WORD(UNUSED) | WORD(ABORTS))) &&
-            !(words->any & WORD(RUNS)))
+        guint64 words = lexeme(self, name ? name->name : NULL)->words.any;
+        // What was passed to the macro is its caller's.
+        if ((words & (WORD(LOGS) | WORD(CHECKS) | WORD(UNUSED) | WORD(ABORTS))) && !(words & WORD(RUNS)) &&
+            (node->name == NULL || !holds_name(macro->call, node->name)))
             return TRUE;
-        // What an outer macro's definition passed to this one is that macro's, and the user's is the user's.
-        if (!(name != NULL && (name->flags & IR_GENERATED)))
-            break;
     }
     return FALSE;
 }

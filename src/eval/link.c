@@ -76,8 +76,12 @@ static void search_name(Search *search, const Node *node, gboolean is_called) {
             !(name->flags & IR_GENERATED))
             search_further(search, ir_body(declaration));
     } else if (declaration != NULL && declaration->kind == IR_FUNCTION) {
-        if (name != search->site->node)
+        // Each branch of an #if may define it.
+        Candidates found = symbols_functions(self->symbols, name->name, qualifier_of(name), name, -1);
+        if (name != search->site->node || search->site->row == NULL)
             add_kernel(search, evaluate_apart(self, node));
+        for (guint i = 0; name != search->site->node && declaration->origin->guard != NULL && i < found.count; i++)
+            add_kernel(search, VALUE(self->values, .kind = VALUE_CODE, .node = found.functions[i]));
     } else if (declaration != NULL && declaration->kind == IR_VARIABLE &&
                declaration->parent->kind != IR_ENUM) {
         search_further(search, ir_kid(declaration, 0));

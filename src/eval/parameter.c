@@ -68,6 +68,10 @@ void declare_root_parameters(Evaluator *self) {
     const Node *parameters = ir_kid(self->frame->function, FUNCTION_PARAMETERS),
                *node = find_node(self, parameters);
     guint counts[2] = {0};
+    // With no node and no operands among them, a context is the way to both.
+    gboolean has_operands = FALSE;
+    for (guint i = 0; i < ir_count(parameters); i++)
+        has_operands |= parameters->kids[i] != NULL && (is_tensor(self, parameters->kids[i]) || (lexeme(self, parameters->kids[i]->name)->words.any & WORD(INPUT)));
     for (guint i = 0; i < ir_count(parameters); i++) {
         const Node *parameter = parameters->kids[i];
         if (parameter == NULL || parameter->name == NULL)
@@ -83,7 +87,7 @@ void declare_root_parameters(Evaluator *self) {
             type != NULL && (parameter->flags & IR_INDIRECT) && !lexicon_dtype(self->lexicon, type->name);
         if (value == NULL)
             value = VALUE(self->values, .kind = VALUE_TERM, .name = is_object ? type->name : parameter->name,
-                          .number = is_object ? 0 : i + 1, .reach = REACHES_NODE * !is_object,
+                          .number = is_object ? 0 : i + 1, .node = is_object ? NULL : parameter, .reach = REACHES_NODE * (is_object && node == NULL && !has_operands),
                           .flags = parameter->flags & IR_INDIRECT ? IS_POINTER : 0);
         frame_declare(self, parameter->name, parameter, value);
     }

@@ -51,7 +51,7 @@ static const Value *operand_at(Evaluator *self, gboolean is_output, const Value 
                    : NULL;
     const Lexeme *key = lexeme(self, index->name);
     gboolean is_main =
-        (index->kind == VALUE_TEXT || index->kind == VALUE_CONSTANT) && key->digit <= 0 &&
+        (index->kind == VALUE_TEXT || index->kind == VALUE_CONSTANT) && key->digit <= (index->name[0] == 'k') &&
         (key->words.strays >> (index->name[0] == 'k')) == 0 &&
         (key->words.any & (WORD(INPUT) | WORD(OUTPUT) | WORD(DATA)) || key->words.whole & WORD(FILLER));
     return is_main ? term_operand(self, ASPECT_TENSOR, is_output, 0) : NULL;
@@ -82,7 +82,7 @@ static const Value *read_aspect(Evaluator *self, const WordMarks *words, const V
         return index ? dimension(self, shape, index) : shape;
     }
     gboolean is_same = is_operand(subject) && !(words->any & (WORD(COUNT) | WORD(REVERSED_SHAPE))) &&
-                       (is_shape || !(words->any & WORD(DATA)));
+                       (is_shape || subject->aspect == ASPECT_OPERANDS || !(words->any & WORD(DATA)));
     if (is_same && index != NULL)
         return subject->aspect == ASPECT_OPERANDS ? operand_at(self, subject->operand.is_output, index)
                                                   : NULL;
@@ -106,6 +106,11 @@ const Value *term_access(Evaluator *self, const Call *call) {
     const Lexeme *name = lexeme(self, call->name);
     const WordMarks *words = &name->words;
     const Value *setting = read_setting(self, call, words), *subject = call->object, *index = NULL;
+    // tensor_of(graph, index), as above.
+    for (guint i = 0; (words->last & WORD(TENSOR) || words->whole & WORD(FILLER)) && !is_operand(subject) && i < call->count; i++) {
+        if (call->arguments[i]->aspect == ASPECT_TENSOR && i + 1 == call->count && (words->first & (WORD(GETS) | WORD(FILLER))))
+            return call->arguments[i];
+    }
     // Only a function may start with its library's name.
     gboolean has_prefix = call->object == NULL && call->count > 0;
     if (setting != NULL || !(words->any & ACCESSOR_WORDS) || (words->strays >> has_prefix) != 0 ||
@@ -180,6 +185,9 @@ const Value *term_index(Evaluator *self, const Value *base, const Value *index) 
     if (base->kind == VALUE_CHOICE)
         return for_each_option(self, base, NULL, index);
     index = bound(self, index);
+    // A node may list only the places of its operands in the graph's table.
+    if (index->aspect == ASPECT_TENSOR && base->kind != VALUE_LIST)
+        return index;
     if (base->kind == VALUE_LIST && base->count > 0) {
         gboolean is_keyed = base->items[0]->kind == VALUE_LIST && base->items[0]->op;
         if (is_counter(index) && self->frame->rounds >= 0)

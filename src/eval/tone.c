@@ -113,7 +113,10 @@ Tone current_tone(Evaluator *self) {
     // An assertion in a support check guards against misuse, and answers nothing.
     if (frame->tone == TONE_QUESTION)
         return is_assertion(self, statement) ? TONE_MALFORMED : TONE_QUESTION;
-    Tone tone = statement->kind == IR_IF       ? tone_of_if(self, statement)
+    // So does one in a getter.
+    if (frame->use == USE_VALUE && is_assertion(self, statement) && tone_of_message(self, statement) != TONE_UNSUPPORTED)
+        return TONE_MALFORMED;
+    Tone tone = statement->kind == IR_IF ? tone_of_if(self, statement)
                 : statement->kind == IR_SWITCH ? tone_of_switch(self, statement)
                 : statement->kind == IR_LOOP
                     ? tone_of_message(self, is_straight(ir_kid(statement, 2)) ? statement->kids[2] : NULL)
