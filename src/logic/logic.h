@@ -84,5 +84,6 @@ GPtrArray *logic_named_words(Logic *logic, Cond a, Subject subject);
 
 Cond logic_copy(Logic *to, Logic *from, Cond a);
 
-// A copy in which each opaque subject whose text is a key of `texts` has that key's value as its text.
-Cond logic_copy_renamed(Logic *to, Logic *from, Cond a, GHashTable *texts);
+// A copy in which each subject is what `rename` makes of it; two may become one. `to` may be `from`.
+typedef Subject (*Rename)(Subject subject, void *data);
+Cond logic_copy_renamed(Logic *to, Logic *from, Cond a, Rename rename, void *data);

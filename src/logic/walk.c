@@ -119,11 +119,12 @@ Cond logic_assume(Logic *logic, Cond a, Subject subject, gboolean value) {
     return diagram_reduce(logic, a, fix_one, &(Assumption){variable_of(logic, atom), value != FALSE});
 }
 
-static Cond copy_literal(Logic *to, Logic *from, Cond literal, GHashTable *texts) {
+static Cond copy_literal(Logic *to, Logic *from, Cond literal, Rename rename, void *data) {
     const Variable *source = variable_of(from, literal);
-    Subject subject = source->subject;
-    if (texts != NULL && subject.about == ABOUT_OPAQUE && g_hash_table_contains(texts, subject.text))
-        subject.text = g_hash_table_lookup(texts, subject.text);
+    Subject subject = rename(source->subject, data);
+    if (source->sort == SORT_TRUTH)
+        return literal_is_open(from, literal) ? logic_not(to, logic_holds(to, subject))
+                                              : logic_holds(to, subject);
     if (source->sort == SORT_WORD) {
         g_autoptr(GPtrArray) words = g_ptr_array_new();
         add_named_words(from, literal, words);
@@ -145,14 +146,14 @@ static int compare_levels(const void *a, const void *b) {
     return first < second ? -1 : first > second;
 }
 
-Cond logic_copy_renamed(Logic *to, Logic *from, Cond a, GHashTable *texts) {
+Cond logic_copy_renamed(Logic *to, Logic *from, Cond a, Rename rename, void *data) {
     if (is_constant(a))
         return a;
     // The copy is small where it can keep the order.
     g_autoptr(GPtrArray) variables = diagram_variables(from, a, COND_FALSE);
     g_ptr_array_sort(variables, compare_levels);
     for (guint i = 0; i < variables->len; i++)
-        variable_find(to, ((Variable *)variables->pdata[i])->subject,
+        variable_find(to, rename(((Variable *)variables->pdata[i])->subject, data),
                       ((Variable *)variables->pdata[i])->sort);
 
     g_autoptr(GArray) nodes = diagram_nodes(from, a, COND_FALSE);
@@ -162,7 +163,7 @@ Cond logic_copy_renamed(Logic *to, Logic *from, Cond a, GHashTable *texts) {
             Cond child = edge_of(from, node, i).child;
             if (child == COND_FALSE || !diagram_is_first_edge(from, node, i))
                 continue;
-            Cond literal = copy_literal(to, from, diagram_literal(from, node, child), texts);
+            Cond literal = copy_literal(to, from, diagram_literal(from, node, child), rename, data);
             copy = logic_or(to, copy,
                             logic_and(to, literal, child == COND_TRUE ? child : from->nodes[child].memo));
         }
@@ -171,6 +172,10 @@ Cond logic_copy_renamed(Logic *to, Logic *from, Cond a, GHashTable *texts) {
     return from->nodes[a].memo;
 }
 
+static Subject keep_name(Subject subject, void *data G_GNUC_UNUSED) {
+    return subject;
+}
+
 Cond logic_copy(Logic *to, Logic *from, Cond a) {
-    return to == from ? a : logic_copy_renamed(to, from, a, NULL);
+    return to == from ? a : logic_copy_renamed(to, from, a, keep_name, NULL);
 }

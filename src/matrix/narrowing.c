@@ -59,6 +59,12 @@ static GHashTable *rewordings(Logic *old_logic, Cond was, Logic *new_logic, Cond
     return texts;
 }
 
+static Subject reword(Subject subject, void *texts) {
+    if (subject.about == ABOUT_OPAQUE && g_hash_table_contains(texts, subject.text))
+        subject.text = g_hash_table_lookup(texts, subject.text);
+    return subject;
+}
+
 static Cond stated_flags(Logic *logic, const Backend *old_backend, const Backend *new_backend) {
     Cond old = logic_copy(logic, old_backend->logic, old_backend->built);
     Cond both = logic_and(logic, old, logic_copy(logic, new_backend->logic, new_backend->built));
@@ -93,8 +99,8 @@ Narrowing narrowing_of(const Backend *old_backend, const Cell *was, const Backen
                        const Cell *is) {
     Logic *logic = logic_new();
     g_autoptr(GHashTable) texts = rewordings(old_backend->logic, was->when, new_backend->logic, is->when);
-    Cond new = logic_copy_renamed(logic, new_backend->logic, is->when, texts);
-    Cond old = logic_copy_renamed(logic, old_backend->logic, was->when, texts);
+    Cond new = logic_copy_renamed(logic, new_backend->logic, is->when, reword, texts);
+    Cond old = logic_copy_renamed(logic, old_backend->logic, was->when, reword, texts);
     Cond flags = stated_flags(logic, old_backend, new_backend), ran = logic_and(logic, old, flags);
     Narrowing narrowing = {logic, .needs = asks_beyond(logic, new, ran),
                            .needed = asks_beyond(logic, old, logic_and(logic, new, flags))};

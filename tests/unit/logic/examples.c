@@ -97,6 +97,18 @@ Test(logic, names_the_words_that_a_subject_is_tested_for) {
     cr_assert_str_eq(joined, "f16, f32");
 }
 
+static Subject as_main_input(Subject subject, void *data G_GNUC_UNUSED) {
+    subject.operand = (Operand){0};
+    return subject;
+}
+
+Test(logic, renaming_can_make_two_subjects_one) {
+    g_autoptr(Logic) logic = logic_new();
+    Cond a = read_when(logic, ALL(INPUT(0, "'f32', 'i8'") AND OUTPUT("'f32', 'f16'") AND MULTIPLE(4)));
+    cr_assert_str_eq(logic_sentence(logic, logic_copy_renamed(logic, logic, a, as_main_input, NULL)),
+                     "input 0 is f32, dimension 0 of input 0 is a multiple of 4");
+}
+
 static Cond numbered(Logic *logic, char letter, int number) {
     g_autofree char *text = g_strdup_printf("%c%d", letter, number);
     return logic_holds(logic, (Subject){ABOUT_OPAQUE, .text = text});
