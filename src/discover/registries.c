@@ -119,10 +119,12 @@ static gboolean belongs_beside(const Choice *choice, const Registry *registry) {
     if (registry->form == FORM_VALUES)
         return is_kin && g_ascii_isupper(family_of(fact) ? family_of(fact)[0] : ' ') &&
                fact->function == NULL;
-    if (registry->form != FORM_CODE || group->weight < 0.5)
+    if (registry->form != FORM_CODE || (group->weight < 0.5 && !is_kin))
         return FALSE;
-    if (is_kin || fact->kind == FACT_DECORATOR || fact->kind == FACT_ATTRIBUTE || fact->kind == FACT_RECORD)
+    if (is_kin || fact->kind == FACT_DECORATOR || fact->kind == FACT_RECORD)
         return is_kin || group->known >= (choice->best ? 1 : STANDS_ALONE);
+    if (fact->kind == FACT_ATTRIBUTE)
+        return group->known > 0 && words_in(REGISTRY_WORDS("decorating"), fact->within);
     return group->known >= (registry->is_named ? CONVINCING : STANDS_ALONE + CONVINCING) &&
            choice->best != NULL && is_written_alike(group, choice->best->group);
 }
@@ -166,6 +168,10 @@ static void adopt_kernels(Choice *choice) {
             note_families(choice, registry->group);
             if (registry->group->rule->fact == FACT_FUNCTION)
                 except_families(registry->group);
+            // Most methods of a lesser interface are plumbing.
+            registry->group->rule->known_only = registry != choice->best &&
+                                                registry->group->rule->fact == FACT_FUNCTION &&
+                                                group_purity(registry->group) < 0.3;
         }
     }
 }
@@ -328,7 +334,7 @@ gboolean registries_adopt(BackendScan *backend, const Group *leader, GHashTable 
     }
     for (guint i = 0; i < registries->len; i++) {
         const Registry *registry = &g_array_index(registries, Registry, i);
-        if (registry->form == FORM_REFUSALS && !registry->is_local)
+        if (registry->form == FORM_REFUSALS && !registry->is_local && group_purity(registry->group) > 0.3)
             adopt_refusals(&choice, registry->group);
     }
     for (guint i = 0; i < groups->len; i++) {

@@ -81,8 +81,18 @@ static gboolean stands_alone(const Fact *fact, G_GNUC_UNUSED const void *context
     return fact->site.row == NULL && fact->site.kind == SITE_ROW;
 }
 
+static Name root_of(const Node *path) {
+    while (path->kind == IR_MEMBER)
+        path = path->kids[0];
+    return path->kind == IR_NAME ? path->name : NULL;
+}
+
 static gboolean leads_to_code(const Fact *fact, G_GNUC_UNUSED const void *context) {
     const Node *row = fact->site.row;
+    // An op that is paired with another of its kind is only renamed.
+    if (row != NULL && row->kind == IR_PAIR && row->kids[0]->kind == IR_MEMBER &&
+        root_of(row->kids[0]) == root_of(row->kids[1]))
+        return FALSE;
     for (guint i = 1 + fact->position *
                            (ir_count(row) > 0 && row->kind == IR_CALL && row->kids[0]->kind != IR_CALL);
          i < ir_count(row); i++) {

@@ -56,6 +56,16 @@ static gboolean add_attributes(Registrations *found, const Node *class) {
     return telling > 0;
 }
 
+// A class of constants alone describes an op, and runs none.
+static gboolean has_behaviour(const Node *class) {
+    const Node *members = ir_kid(class, CLASS_MEMBERS);
+    for (guint i = 0; i < ir_count(members); i++) {
+        if (members->kids[i]->kind == IR_FUNCTION)
+            return TRUE;
+    }
+    return ir_kid(class, CLASS_BASES) != NULL;
+}
+
 static Name keyword_of(const Node *argument) {
     return argument->kind == IR_PAIR ? argument->kids[0]->name : NULL;
 }
@@ -87,7 +97,7 @@ static guint add_arguments(Registrations *found, const Node *call, Name context,
 void registrations_of_definition(Registrations *found, const Node *definition) {
     gboolean is_class = definition->kind == IR_CLASS;
     const Node *decorators = ir_kid(definition, is_class ? CLASS_DECORATORS : FUNCTION_DECORATORS);
-    gboolean is_named = is_class && add_attributes(found, definition);
+    gboolean is_named = is_class && has_behaviour(definition) && add_attributes(found, definition);
     g_autoptr(GPtrArray) bare = g_ptr_array_new();
     for (guint i = 0; i < ir_count(decorators); i++) {
         const Node *decorator = decorators->kids[i];

@@ -159,7 +159,9 @@ static gboolean is_row(const Node *item) {
 
 // A pattern over a named group of ops only hands them on to another table.
 static void add_pattern(TableReader *reader, const Node *pattern, const Node *row, GArray *items) {
-    const Node *ops = ir_kid(pattern, 1);
+    const Node *object = ir_kid(pattern->kids[0], 0);
+    const Node *ops =
+        object == NULL || object->kind != IR_CALL ? ir_kid(pattern, 1) : NULL; // a later step takes types
     for (guint i = 0; ops != NULL && i < (ops->kind == IR_LIST ? ops->count : 1); i++) {
         const Node *op = ops->kind == IR_LIST ? ops->kids[i] : ops;
         const Node *declaration = lookup_find(reader->lookup, op);

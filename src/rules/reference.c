@@ -48,7 +48,7 @@ static Name normalised(const char *path, gboolean is_quoted, Vocabulary vocabula
 gboolean reference_may_be_overload(const char *text, Vocabulary vocabulary) {
     const char *dot = strchr(text, '.');
     g_autofree char *first = g_strndup(text, strcspn(text, "."));
-    return dot != NULL && strpbrk(dot + 1, ".:(") == NULL &&
+    return dot != NULL && strpbrk(text, ":(") == NULL && strchr(dot + 1, '.') == NULL &&
            !words_are(REGISTRY_WORDS("namespaces"), first) &&
            vocabulary_find(vocabulary, dot + 1, strlen(dot + 1)) == NULL;
 }

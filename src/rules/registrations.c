@@ -29,7 +29,14 @@ static gboolean is_mapping(const Node *node) {
 }
 
 static void read_table(Registrations *found, const Node *value, Name name) {
-    if (value == NULL || (value->kind == IR_LIST && registrations_of_records(found, value, name)))
+    // A function's own name for another table adds nothing, and a tuple of several kinds is no table.
+    gboolean only_renames = value != NULL && found->function != NULL && ir_last(value) != NULL &&
+                            value->parent->kind != IR_CALL &&
+                            (value->parent->kind != IR_ASSIGN || value->parent->kids[0]->kind == IR_NAME);
+    gboolean is_tuple = ir_count(value) > 1 && value->kind == IR_LIST &&
+                        (value->kids[1]->kind == IR_TRUTH || value->kids[1]->kind == IR_NUMBER);
+    if (value == NULL || only_renames || is_tuple ||
+        (value->kind == IR_LIST && registrations_of_records(found, value, name)))
         return;
     g_autoptr(GArray) items = items_of_table(&found->tables, value);
     for (guint i = 0; i < items->len; i++) {

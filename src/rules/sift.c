@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { GLUED_LEAST = 5, SUBJECT_LIMIT = 60 };
+enum { GLUED_LEAST = 5, MANY_OPS = 8, SUBJECT_LIMIT = 60 };
 
 static gboolean is_known(Vocabulary vocabulary, const char *name) {
     return vocabulary_find(vocabulary, name, strlen(name)) != NULL;
@@ -57,6 +57,11 @@ static void drop_modes(Fact *facts, guint count, Vocabulary vocabulary) {
         guint ops = GPOINTER_TO_UINT(g_hash_table_lookup(known, subjects[i])) + 1;
         g_hash_table_insert(known, (gpointer)subjects[i], GUINT_TO_POINTER(ops));
         most = MAX(most, ops);
+    }
+    for (guint i = 0; most >= MANY_OPS && i < count; i++) {
+        if (facts[i].kind == FACT_CASE && !facts[i].quoted && facts[i].outer == NULL &&
+            !is_known(vocabulary, name_unqualified(facts[i].name)))
+            facts[i].name = NULL;
     }
     for (guint i = 0; i < count; i++) {
         if (subjects[i] != NULL && 3 * GPOINTER_TO_UINT(g_hash_table_lookup(known, subjects[i])) < most)

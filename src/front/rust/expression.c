@@ -77,7 +77,10 @@ static Node *lower_path(void *context, const Syntax *node) {
     Node *member = TREE_MAKE(&reader->tree, IR_MEMBER, tree_text(&reader->tree, last), node,
                              rust_expression(reader, path));
     member->flags = IR_SCOPED;
-    return member;
+    // A constant of a type parameter, as in T::NAME, differs from call to call.
+    gboolean varies = path->end - path->begin == 1 && g_ascii_isupper(reader->tree.text[path->begin]) &&
+                      strpbrk(member->name, G_CSET_a_2_z) == NULL;
+    return varies ? TREE_MAKE(&reader->tree, IR_CALL, NULL, node, member) : member;
 }
 
 static Node *lower_member(void *context, const Syntax *node) {
