@@ -292,6 +292,22 @@ static Group *kernels_for(const Choice *choice, const Group *gate) {
     return NULL;
 }
 
+// A class may answer for a few ops of its own, and leave the rest to the same method of its base.
+static void add_overrides(const Code *code, Group *gate) {
+    const char *method = name_unqualified(group_context(gate));
+    for (guint i = 0; gate->rule->fact == FACT_CASE && !group_is_bare(gate) && i < code->files->len; i++) {
+        const GArray *facts = code->files->pdata[i];
+        for (guint j = 0; j < facts->len; j++) {
+            const Fact *fact = &g_array_index(facts, Fact, j);
+            Capture capture;
+            if (fact->kind == FACT_CASE && g_str_equal(name_unqualified(fact->context), method) &&
+                !patterns_match(gate->rule->in, fact->context, ':') &&
+                template_match(group_template(gate), fact->name, &capture))
+                strv_append(&gate->rule->in, fact->context);
+        }
+    }
+}
+
 // A container that one stage opens, such as UNARY, is no op in a stage that passes it on whole.
 static void copy_exceptions(const Group *from, Group *to) {
     for (char **spelling = from->rule->except; spelling != NULL && *spelling != NULL; spelling++)
@@ -308,8 +324,10 @@ void discover_adopt(GPtrArray *groups, const Code *code, GHashTable *listed) {
     Group *kernels = answers ? kernels_for(&choice, gate) : choice.leader;
     if (answers && kernels != NULL && gate->rule->fact == FACT_ENTRY && !guards(code, gate, kernels))
         gate = NULL;
-    if (gate != NULL)
+    if (gate != NULL) {
         adopt(&choice, gate, ROLE_ACCEPTS, "it answers whether an op is supported");
+        add_overrides(code, gate);
+    }
     if (kernels != NULL)
         adopt(&choice, kernels, ROLE_IMPLEMENTS,
               kernels->borrowed ? "a larger backend marks its kernels in this way"

@@ -8,7 +8,7 @@
 enum { SEVERAL_FUNCTIONS = 3 };
 
 Code *code_new(Evaluator *evaluator, Vocabulary vocabulary, const GPtrArray *files) {
-    Code code = {evaluator, vocabulary, g_hash_table_new(NULL, NULL)};
+    Code code = {evaluator, vocabulary, files, g_hash_table_new(NULL, NULL)};
     for (guint i = 0; i < files->len; i++) {
         const GArray *facts = files->pdata[i];
         for (guint j = 0; j < facts->len; j++) {

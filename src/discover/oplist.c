@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "catalog/name.h"
 #include "discover/grouping.h"
+#include "rules/words.h"
 
 enum { LEAST_OPS = 3, PROBES = 12, CANDIDATE_LIMIT = 24, LIST_LIMIT = 4 };
 static const double MOST = 0.6;
@@ -33,7 +34,7 @@ static GPtrArray *find_candidates(const GPtrArray *headers, const GPtrArray *spe
         guint misses = 0, allowed = probes->len * 2 / 5;
         for (guint j = 0; file->text != NULL && j < probes->len && misses <= allowed; j++)
             misses += strstr(file->text, probes->pdata[j]) == NULL;
-        if (file->text != NULL && misses <= allowed)
+        if (file->text != NULL && misses <= allowed && !words_in(WORDS("test_files"), source_name(file)))
             g_ptr_array_add(candidates, (gpointer)file);
     }
     g_ptr_array_sort(candidates, shorter_first);

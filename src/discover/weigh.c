@@ -26,12 +26,17 @@ void group_favour(Group *group) {
     group->favoured = TRUE;
 }
 
-// A table inside a function has the function for its context, and a name of its own besides.
-static gboolean says(const Group *group, const Words *words) {
+// A table inside a function has the function for its context, but where its own name tells, that counts.
+static const char *label_of(const Group *group) {
     const Fact *fact = group_fact(group, 0);
     const Node *table = fact->kind == FACT_ENTRY ? ir_enclosing(fact->site.node, IR_VARIABLE) : NULL;
-    return words_in(words, group_template(group)) || words_in(words, group_context(group)) ||
-           (table != NULL && words_in(words, table->name));
+    return table != NULL && (words_in(WORDS("answering"), table->name) || words_in(WORDS("refusing"), table->name))
+               ? table->name
+               : group_context(group);
+}
+
+static gboolean says(const Group *group, const Words *words) {
+    return words_in(words, group_template(group)) || words_in(words, label_of(group));
 }
 
 static void demote(Group *group, Nature nature, double factor, const char *why) {
@@ -76,6 +81,9 @@ static double weight_of_form(const Group *group) {
     // Beside a class's name, a string or an enumerator is the op's own.
     if (fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY)
         weight *= fact->quoted ? 1.2 : template[0] != '{' ? 1.15 : group_is_bare(group) ? 1 : 0.8;
+    // In `class Maker : MakerFor<Code::kRelu>`, the constant is what the class is registered under.
+    if (fact->kind == FACT_TEMPLATE && fact->site.definition != NULL && template[0] != '{')
+        weight *= 1.8;
     if (fact->kind == FACT_ARGUMENT && !runs)
         weight *= fact->in_macro && group_share(group, is_inside_function, NULL) < 0.5 ? 1 : 0.6;
     if (group_share(group, is_in_file_of, WORDS("look_alike_files")) > 0.5)

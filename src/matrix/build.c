@@ -27,13 +27,17 @@ static void enter_listed(Builder *builder) {
         if (clue->discarded == NULL && !clue->fact->declared)
             g_ptr_array_add(spellings, clue->spelling);
     }
-    g_autoptr(GPtrArray) clashes = spellings->len ? NULL : clashes_find(survey);
-    enter_list(builder, survey->dialect, clashes ? clashes : spellings);
+    g_ptr_array_extend_and_steal(spellings, clashes_find(survey));
+    enter_list(builder, survey->dialect, spellings);
 }
 
-// A checker's or a bystander's name makes no row: it may be any name that fits the template.
-static gboolean makes_rows(Role role) {
-    return role != ROLE_TOUCHES && role != ROLE_SELECTS && role != ROLE_DEFINES && role != ROLE_CHECKS;
+// A checker's or a bystander's name makes no row: it may be any name that fits the template. A table that
+// every op is added to does show a gap, where the catalogue knows the name.
+static gboolean makes_rows(const BackendScan *backend, const Clue *clue) {
+    Role role = clue->rule->role;
+    if (role == ROLE_TOUCHES)
+        return vocabulary_find(backend->vocabulary, clue->spelling, strlen(clue->spelling)) != NULL;
+    return role != ROLE_SELECTS && role != ROLE_DEFINES && role != ROLE_CHECKS;
 }
 
 // Where the project has Log as an op, the LOG mode of its Unary op is another thing.
@@ -53,7 +57,7 @@ static void file_clues(Builder *builder, guint index, GHashTable *own_rows) {
     Speaker speaker = {&builder->ledger, backend->vocabulary.dialect};
     for (guint i = 0; i < backend->clues->len; i++) {
         const Clue *clue = &g_array_index(backend->clues, Clue, i);
-        if (clue->discarded != NULL || makes_rows(clue->rule->role) != making_rows)
+        if (clue->discarded != NULL || makes_rows(backend, clue) != making_rows)
             continue;
         if (clue->rule->role == ROLE_SELECTS) {
             file_selection(builder, index, (Item){clue, &g_array_index(backend->verdicts, Verdict, i)},
@@ -181,6 +185,8 @@ static void enter_names(Builder *builder, const char *explained) {
         if (builder_items(builder, row_cell(row, i % survey->backends->len)) != NULL)
             g_hash_table_add(own_rows, row);
     }
+    builder->ledger.own = survey->dialect;
+    builder->ledger.foreign = survey->test_dialect != survey->dialect ? survey->test_dialect : NULL;
     tests_attribute(builder);
     // An op of the catalogue that nothing names is still a gap that can be explained.
     if (explained != NULL &&

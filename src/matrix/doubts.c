@@ -36,6 +36,17 @@ static void doubt_cells(Builder *builder, const SourceFile *file, guint backend)
     }
 }
 
+static gboolean holds_partial_cell(const Report *report, const SourceFile *file) {
+    for (guint i = 0; i < report->rows->len * report->backends->len; i++) {
+        const Cell *cell = row_cell(report->rows->pdata[i / report->backends->len], i % report->backends->len);
+        for (guint j = 0; cell->status == STATUS_PARTIAL && j < cell->evidence->len; j++) {
+            if (g_str_equal(g_array_index(cell->evidence, Evidence, j).file, file->path))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 // Returns whether any of the file was lost.
 static gboolean diagnose(Builder *builder, const SourceFile *file, GHashTable *seen) {
     const Unit *unit = file->unit;
@@ -44,7 +55,9 @@ static gboolean diagnose(Builder *builder, const SourceFile *file, GHashTable *s
         builder_diagnostic(builder, file->path, 0, "not read: %s", file->problem);
     if (is_new && unit != NULL && unit->problem != NULL)
         builder_diagnostic(builder, file->path, unit->problem_line, "read in part: %s", unit->problem);
-    if (is_new && file->preprocessed != NULL && file->preprocessed->problem != NULL)
+    // With all its headers found, only a compiler's own macro is undecided, and that seldom limits an op.
+    if (is_new && file->preprocessed != NULL && file->preprocessed->problem != NULL &&
+        (!file->preprocessed->has_headers || holds_partial_cell(builder->report, file)))
         builder_diagnostic(builder, file->path, 0, "some #if is left undecided: %s",
                            file->preprocessed->problem);
     return file->problem != NULL || (unit != NULL && unit->problem != NULL);

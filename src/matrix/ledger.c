@@ -7,7 +7,7 @@
 
 Ledger ledger_new(const ScanPlan *plan, Report *report) {
     return (Ledger){plan, report, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), NULL, NULL};
 }
 
 void ledger_clear(Ledger *ledger) {
@@ -51,6 +51,23 @@ static Meanings one(const char *name) {
     return (Meanings){{name}, name != NULL};
 }
 
+// A test that spells an op as the backend does is that op's, whatever it imports; but a variant, such as
+// another GELU, is worth a finding.
+static gboolean means_own_row(const Ledger *ledger, const char *folded) {
+    const GPtrArray *own = catalog_meanings(ledger->plan->catalog, ledger->own, folded);
+    const GPtrArray *foreign = catalog_meanings(ledger->plan->catalog, ledger->foreign, folded);
+    if (own == NULL || foreign == NULL)
+        return FALSE;
+    const Op *ours = own->pdata[0], *theirs = foreign->pdata[0];
+    const Row *row = ledger_row(ledger, ours->name);
+    gboolean is_spelt_so = FALSE;
+    char other[NAME_SIZE];
+    for (guint i = 0; row != NULL && i < row->spellings->len; i++)
+        is_spelt_so |= g_str_equal(fold(row->spellings->pdata[i], other), folded);
+    return is_spelt_so && ledger_row(ledger, theirs->name) == NULL &&
+           g_strcmp0(theirs->variant_of, ours->name) != 0 && g_strcmp0(ours->variant_of, theirs->name) != 0;
+}
+
 Meanings ledger_look_up(const Ledger *ledger, const Dialect *dialect, const char *folded) {
     const Catalog *catalog = ledger->plan->catalog;
     const char *synonym = g_hash_table_lookup(ledger->plan->synonyms, folded);
@@ -61,6 +78,8 @@ Meanings ledger_look_up(const Ledger *ledger, const Dialect *dialect, const char
     }
     if (g_hash_table_contains(ledger->apart, folded) && synonym == NULL)
         return one(g_hash_table_lookup(ledger->apart, folded));
+    if (dialect != NULL && dialect == ledger->foreign && means_own_row(ledger, folded))
+        dialect = ledger->own;
     const GPtrArray *ops = catalog_meanings(catalog, dialect, folded);
     const Op *op = g_hash_table_lookup(catalog->by_name, folded);
     const Row *row = g_hash_table_lookup(ledger->rows, folded);

@@ -10,6 +10,8 @@ typedef struct {
     Report *report;
     GHashTable *rows;  // folded name -> Row
     GHashTable *apart; // folded spelling -> the name of the row that the op list gives it
+    const Dialect *own;     // the backends', or NULL
+    const Dialect *foreign; // the tests', once the backends' rows are there, if it is another
 } Ledger;
 
 enum { MEANING_LIMIT = 12 };
