@@ -113,6 +113,8 @@ static void say_notes(const Report *report) {
 
 static void judge_baseline(const Report *baseline, const Report *report, GPtrArray *causes) {
     g_autoptr(GArray) changes = diff_reports(baseline, report);
+    if (diff_count_regressions(changes) > 0 && g_array_index(changes, Change, 0).is_from_older_reader)
+        cli_say("%s", OLDER_READER_ADVICE);
     for (guint i = 0; i < changes->len; i++) {
         if (!g_array_index(changes, Change, i).regression)
             continue;

@@ -1,6 +1,7 @@
 #include "logic/phrases.h"
 
 #include "base/strings.h"
+#include "catalog/dtype.h"
 #include "logic/form.h"
 
 static void append_operand(GString *out, Operand operand) {
@@ -58,6 +59,32 @@ static void append_list(GString *out, const GPtrArray *items, const char *last) 
     }
 }
 
+// Where the words hold every known dtype of those kinds, puts `name` in their place.
+static gboolean fold_kinds(GPtrArray *words, guint kinds, const char *name) {
+    for (const DtypeInfo *dtype = dtype_table(); dtype->name != NULL; dtype++)
+        if ((kinds >> dtype->kind & 1) != 0 && !strings_contain(words, dtype->name))
+            return FALSE;
+    for (guint i = words->len; i-- > 0;) {
+        const DtypeInfo *dtype = dtype_info(words->pdata[i]);
+        if (dtype != NULL && (kinds >> dtype->kind & 1) != 0)
+            g_ptr_array_remove_index(words, i);
+    }
+    g_ptr_array_add(words, (char *)name);
+    return TRUE;
+}
+
+// A test such as is_quantized() stands for dozens of dtypes.
+static void fold_dtypes(GPtrArray *words, gboolean *is_negated) {
+    guint quantized = 1U << DTYPE_QUANTIZED | 1U << DTYPE_BLOCK;
+    if (fold_kinds(words, ~quantized, "any unquantised type") && words->len == 1 && *is_negated) {
+        words->pdata[0] = "quantised";
+        *is_negated = FALSE;
+    }
+    fold_kinds(words, 1U << DTYPE_FLOAT, "any float type");
+    fold_kinds(words, 1U << DTYPE_SIGNED | 1U << DTYPE_UNSIGNED, "any integer type");
+    fold_kinds(words, quantized, "any quantised type");
+}
+
 static void append_words(GString *out, const Logic *logic, Cond literal) {
     const Variable *variable = variable_of(logic, literal);
     g_autoptr(GPtrArray) words = g_ptr_array_new();
@@ -65,8 +92,11 @@ static void append_words(GString *out, const Logic *logic, Cond literal) {
     sort_words(variable, words);
     if (variable->subject.about == ABOUT_DOMAIN && *(char *)words->pdata[0] == '\0')
         words->pdata[0] = "the default";
+    gboolean is_negated = literal_is_open(logic, literal);
+    if (variable->subject.about == ABOUT_DTYPE)
+        fold_dtypes(words, &is_negated);
     append_subject(out, &variable->subject);
-    g_string_append(out, literal_is_open(logic, literal) ? " is not " : " is ");
+    g_string_append(out, is_negated ? " is not " : " is ");
     append_list(out, words, " or ");
 }
 

@@ -120,17 +120,29 @@ static void compare_formulas(Comparison *comparison, Change change, const CellPa
     add_items(comparison, change, CHANGE_CONDITIONS_ADDED, fails, copies_of(narrowing.needs));
 }
 
+// Whether the cell read that function, or a method of that class.
+static gboolean has_read(const Cell *cell, const char *name) {
+    for (guint i = 0; i < cell->kernels->len; i++) {
+        const char *kernel = cell->kernels->pdata[i];
+        if (g_str_has_prefix(kernel, name) && strchr(":.", kernel[strlen(name)]) != NULL)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 // Returns whether the new cell can be better than the old: code that is no longer read only looks so.
 static gboolean compare_kernels(Comparison *comparison, Change change, const Cell *was, const Cell *is) {
     if (!was->has_when || was->status >= STATUS_MISSING || !cell_is_assumed(is))
         return TRUE;
     g_autoptr(GPtrArray) unread = strings_only_in(is->assumed, was->assumed);
-    g_autoptr(GPtrArray) others = strings_only_in(unread, was->kernels);
-    if (others->len < unread->len)
-        add_items(comparison, change, CHANGE_KERNEL_LOST, is->waiver == NULL,
-                  strings_only_in(unread, others));
+    g_autoptr(GPtrArray) lost = g_ptr_array_new();
+    for (guint i = 0; i < unread->len; i++)
+        if (has_read(was, unread->pdata[i]))
+            g_ptr_array_add(lost, unread->pdata[i]);
+    if (lost->len > 0)
+        add_items(comparison, change, CHANGE_KERNEL_LOST, is->waiver == NULL, g_ptr_array_ref(lost));
     else if (status_works(was->status) && was->assumed->len == 0)
-        add_items(comparison, change, CHANGE_KERNEL_ASSUMED, FALSE, g_ptr_array_ref(others));
+        add_items(comparison, change, CHANGE_KERNEL_ASSUMED, FALSE, g_ptr_array_ref(unread));
     else
         return TRUE;
     return FALSE;

@@ -1,3 +1,4 @@
+#include "catalog/dtype.h"
 #include "logic/decide.h"
 #include "logic/phrases.h"
 #include "logic/when.h"
@@ -65,6 +66,21 @@ Test(words, say_each_kind_of_condition_plainly) {
         cr_expect_str_eq(logic_sentence(logic, a), cases[i][1], "%s", logic_sentence(logic, a));
         cr_expect(read_when(logic, logic_to_json(logic, a)) == a, "%s", cases[i][1]);
     }
+}
+
+Test(words, name_a_whole_kind_of_dtypes) {
+    g_autoptr(Logic) logic = logic_new();
+    Cond floats = COND_FALSE, plain = COND_FALSE;
+    for (const DtypeInfo *dtype = dtype_table(); dtype->name != NULL; dtype++) {
+        Cond is_it = logic_is(logic, (Subject){.about = ABOUT_DTYPE}, dtype->name);
+        floats = logic_or(logic, floats, dtype->kind == DTYPE_FLOAT ? is_it : COND_FALSE);
+        plain = logic_or(logic, plain,
+                         dtype->kind == DTYPE_QUANTIZED || dtype->kind == DTYPE_BLOCK ? COND_FALSE : is_it);
+    }
+    floats = logic_or(logic, floats, read_when(logic, INPUT(0, "'i32'")));
+    cr_assert_str_eq(logic_sentence(logic, floats), "input 0 is i32 or any float type");
+    cr_assert_str_eq(logic_sentence(logic, plain), "input 0 is any unquantised type");
+    cr_assert_str_eq(logic_sentence(logic, logic_not(logic, plain)), "input 0 is quantised");
 }
 
 Test(logic, implies_knows_multiples_and_equal_types) {

@@ -78,6 +78,7 @@ Test(implication, a_kernel_that_is_no_longer_read_is_never_a_gain) {
          "!cpu still calls, and no longer defines, the kernel of abs: hw_abs at cpu.c:10\n"},
         {"abs:t", "hw_abs",
          "!cpu still calls, and no longer defines, the kernel of abs: hw_abs at cpu.c:10\n"},
+        {"abs:p", "Abs", "!cpu still calls, and no longer defines, the kernel of abs: Abs at cpu.c:10\n"},
         {"abs:p", "vendor_abs",
          "cpu now calls a kernel that was not read, for abs: vendor_abs at cpu.c:10\n"},
         {"abs:t", "vendor_abs", "cpu gained abs (was stub, is supported, assumed) at cpu.c:10\n"},
@@ -85,6 +86,7 @@ Test(implication, a_kernel_that_is_no_longer_read_is_never_a_gain) {
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(Report) before = report_with(CASES[i][0], F32), after = report_with("abs:s", ALWAYS);
         g_ptr_array_add(sample_cell(before, "abs", "cpu")->kernels, "hw_abs");
+        g_ptr_array_add(sample_cell(before, "abs", "cpu")->kernels, "Abs::Run");
         g_ptr_array_add(sample_cell(after, "abs", "cpu")->assumed, (char *)CASES[i][1]);
         g_autoptr(Report) stored = sample_stored(before);
         assert_changes(stored, after, CASES[i][2]);
