@@ -2,7 +2,15 @@
 #include "eval/machine.h"
 
 // A gutted function is short, so a short one is read even where nothing else would be learnt.
-enum { DEPTH_LIMIT = 10, LONG_DEPTH_LIMIT = 5, THOROUGH_FUEL = 10000, SHORT_FUNCTION = 400, KEPT_REFUSALS = 24, KEPT_STEPS = 24, STEP_DEPTH = 3 };
+enum {
+    DEPTH_LIMIT = 10,
+    LONG_DEPTH_LIMIT = 5,
+    THOROUGH_FUEL = 10000,
+    SHORT_FUNCTION = 400,
+    KEPT_REFUSALS = 24,
+    KEPT_STEPS = 24,
+    STEP_DEPTH = 3
+};
 
 // What a function does with some arguments, for any caller.
 typedef struct {
@@ -11,7 +19,7 @@ typedef struct {
     const Candidate *refusals;
     const Step *steps;
     guint refusal_count, step_count;
- gint64 cost;
+    gint64 cost;
 } Summary;
 
 static void declare_arguments(Evaluator *self, const Node *function, const Call *call, const Value *code) {
@@ -124,7 +132,7 @@ static const Value *apply(Evaluator *self, const Summary *summary, const Node *f
     gboolean acts = (summary->paths.worked != COND_FALSE || summary->paths.prepared != COND_FALSE) &&
                     !is_plumbing(self, call->at);
     if (acts || call->use != USE_VALUE) {
-        note_step(self, STEP_CALLS, function, function->name);
+        note_step(self, STEP_CALLS, function, function_title(self, function));
         for (guint i = 0; i < summary->step_count; i++) {
             guint count = self->steps->len;
             note_step(self, summary->steps[i].kind, summary->steps[i].at, summary->steps[i].name);
@@ -181,9 +189,9 @@ const Value *call_function(Evaluator *self, const Node *function, const Call *ca
         (summary = g_hash_table_lookup(self->summaries, value_make(self->values, &model, items))) != NULL)
         self->run.consultations++;
     if (summary != NULL) {
-    // It costs what it did, so that how far a site is read does not depend on which came before it.
-    self->run.fuel -= MIN(summary->cost, THOROUGH_FUEL);
-    return apply(self, summary, function, call);
+        // It costs what it did, so that how far a site is read does not depend on which came before it.
+        self->run.fuel -= MIN(summary->cost, THOROUGH_FUEL);
+        return apply(self, summary, function, call);
     }
     gint64 fuel = self->run.fuel;
     guint consultations = self->run.consultations;
@@ -200,7 +208,9 @@ const Value *call_function(Evaluator *self, const Node *function, const Call *ca
 }
 
 static gboolean tells_of_node(const Value *value) {
-    return value->aspect != ASPECT_NONE || (value->kind == VALUE_TERM && value->form == FORM_ROOT && value->reach != 0) || value->kind == VALUE_CODE || value->kind == VALUE_CHOICE ||
+    return value->aspect != ASPECT_NONE ||
+           (value->kind == VALUE_TERM && value->form == FORM_ROOT && value->reach != 0) ||
+           value->kind == VALUE_CODE || value->kind == VALUE_CHOICE ||
            (value->kind == VALUE_TRUTH && value->yes + value->no > 2) || (value->kind == VALUE_OBJECT);
 }
 
@@ -210,9 +220,11 @@ static gboolean is_worth_reading(Evaluator *self, const Node *function, const Ca
     gboolean is_short = function->end - function->begin < SHORT_FUNCTION;
     if (call->at->flags & IR_LAUNCH)
         return is_short;
-    if (is_short || (paths->inside != COND_FALSE && self->frame->depth == 0 && call->use != USE_VALUE && !self->run.is_question))
+    if (is_short || (paths->inside != COND_FALSE && self->frame->depth == 0 && call->use != USE_VALUE &&
+                     !self->run.is_question))
         return TRUE;
-    if (self->frame->depth >= LONG_DEPTH_LIMIT || (self->frame->depth > 1 && self->run.fuel < FUEL - THOROUGH_FUEL))
+    if (self->frame->depth >= LONG_DEPTH_LIMIT ||
+        (self->frame->depth > 1 && self->run.fuel < FUEL - THOROUGH_FUEL))
         return FALSE;
     for (guint i = 0; i < call->count; i++) {
         if (tells_of_node(call->arguments[i]) && call->arguments[i]->aspect != ASPECT_DIMENSION)
@@ -253,7 +265,9 @@ static const Value *call_any(Evaluator *self, const Candidates *found, const Cal
 static void blur(Evaluator *self, const Value **values, guint count, gboolean numbers_too) {
     for (guint i = 0; i < count; i++) {
         const Value *value = values[i];
-        if ((value->kind == VALUE_TERM && value->aspect == ASPECT_NONE && bound(self, value) == value && value->form != FORM_ROOT) || value->kind == VALUE_UNKNOWN ||
+        if ((value->kind == VALUE_TERM && value->aspect == ASPECT_NONE && bound(self, value) == value &&
+             value->form != FORM_ROOT) ||
+            value->kind == VALUE_UNKNOWN ||
             (numbers_too && value_is_number(value) && !(value->flags & IS_ENUMERATOR)))
             values[i] = self->unknown;
     }
@@ -413,6 +427,16 @@ static const Value *call_named(Evaluator *self, const Node *callee, Call *call) 
              (class->kind == VALUE_CODE || class->kind == VALUE_CHOICE))
         value = call_value(self, class, call);
     value = value ? value : call_outside(self, call, function ? NULL : found.declared);
+    // GetAttr("axis", &axis)
+    for (guint i = 1; value->aspect == ASPECT_ATTRIBUTE && i <= call->count; i++) {
+        const Node *lent = call->at->kids[i];
+        if (lent == NULL || lent->kind != IR_UNARY || lent->op != OP_ADDRESS)
+            continue;
+        Slot *slot = lent->kids[0]->kind == IR_NAME ? frame_find(self, lent->kids[0]->name) : NULL;
+        if (slot != NULL)
+            frame_assign(self, slot, value);
+        return self->unknown;
+    }
     if (!(words->any & (WORD(CHECKS) | WORD(PURE) | WORD(IDENTITY) | WORD(ASKS))) &&
         value->aspect == ASPECT_NONE)
         forget_lent(self, call, function ? function : found.declared);

@@ -91,7 +91,8 @@ static gboolean opaque_counts(Evaluator *self, IrOperator op, const Value *term,
     Tone tone = current_tone(self);
     // What a kernel's own caller passes, such as a mode, is not the node's.
     if (tone == TONE_QUESTION || tone == TONE_UNSUPPORTED)
-        return tone == TONE_QUESTION || term->kind != VALUE_TERM || term->form != FORM_ROOT || term->aspect != ASPECT_NONE || term->node == NULL;
+        return tone == TONE_QUESTION || term->kind != VALUE_TERM || term->form != FORM_ROOT ||
+               term->aspect != ASPECT_NONE || term->node == NULL;
     return (is_bound && reaches_one_operand(term)) ||
            (tone == TONE_PLAIN && names_mode && term->reach != 0 && term->kind == VALUE_TERM &&
             (term->form != FORM_ROOT || term->aspect != ASPECT_NONE));
@@ -102,8 +103,8 @@ static Truth compare_opaque(Evaluator *self, IrOperator op, const Value *a, cons
         value_is_number(b) && b->number == 0 && a->form == FORM_CALL && a->reach != 0 &&
         (lexeme(self, a->name)->words.any & (WORD(COUNT) | WORD(GETS))) && op == OP_EQUAL &&
         !(lexeme(self, a->name)->words.any & WORD(ATTRIBUTES)) && current_tone(self) != TONE_QUESTION;
-    if (((a->flags | b->flags) & IS_WORK) || b->kind == VALUE_CODE || a->form == FORM_COUNTER || b->form == FORM_COUNTER ||
-        tests_emptiness || !opaque_counts(self, op, a, b))
+    if (((a->flags | b->flags) & IS_WORK) || b->kind == VALUE_CODE || a->form == FORM_COUNTER ||
+        b->form == FORM_COUNTER || tests_emptiness || !opaque_counts(self, op, a, b))
         return TRUTH_EITHER;
     Name left = value_describe(a), right = value_describe(b);
     if (left == NULL || right == NULL) {
@@ -175,6 +176,15 @@ static Truth compare_term(Evaluator *self, IrOperator op, const Value *term, con
                                    [ASPECT_ATTRIBUTE] = ABOUT_ATTRIBUTE,
                                    [ASPECT_OPSET] = ABOUT_OPSET,
                                    [ASPECT_DOMAIN] = ABOUT_DOMAIN};
+    // rank + 1 <= 4
+    gboolean shifts = term->kind == VALUE_TERM && term->form == FORM_OPERATOR &&
+                      (term->op == OP_ADD || term->op == OP_SUBTRACT) && value_is_number(other);
+    for (guint i = 0; shifts && i <= (term->op == OP_ADD); i++) {
+        if (value_is_number(term->items[!i]))
+            return compare(
+                self, op, term->items[i],
+                term_operator(self, term->op == OP_ADD ? OP_SUBTRACT : OP_ADD, other, term->items[!i]), at);
+    }
     if (term->aspect == ASPECT_DTYPE && op == OP_EQUAL)
         return compare_dtype(self, term, other, at);
     // A shape that is compared with a number was `dim()`, which some libraries call the rank.

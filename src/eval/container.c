@@ -154,7 +154,7 @@ const Value *call_standard(Evaluator *self, const Call *call) {
     const WordMarks *words = &lexeme(self, call->name)->words;
     const Value *first = call->object ? call->object : call->count > 0 ? call->arguments[0] : NULL, *a, *b;
     if (first == NULL || call->name == NULL)
- return NULL;
+        return NULL;
     if (first->kind == VALUE_LIST && first->count > 0) {
         const Value *found = call_on_list(self, call, first, words->whole);
         if (found != NULL)

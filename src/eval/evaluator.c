@@ -22,6 +22,7 @@ Evaluator *evaluator_new(const GPtrArray *own, const GPtrArray *shared) {
     self->summaries = g_hash_table_new(NULL, NULL);
     self->guards = g_hash_table_new(NULL, NULL);
     self->holders = g_hash_table_new(NULL, NULL);
+    self->titles = g_hash_table_new(NULL, NULL);
     self->saved = g_ptr_array_sized_new(256);
     self->exits = g_array_sized_new(FALSE, FALSE, sizeof(Exit), 16);
     self->jumps = g_array_sized_new(FALSE, FALSE, sizeof(Jump), 16);
@@ -40,6 +41,7 @@ void evaluator_free(Evaluator *self) {
     g_hash_table_unref(self->summaries);
     g_hash_table_unref(self->guards);
     g_hash_table_unref(self->holders);
+    g_hash_table_unref(self->titles);
     g_free(self->slots);
     cJSON_Delete(self->registrations);
     g_ptr_array_unref(self->saved);
@@ -345,13 +347,14 @@ static Paths run_links(Evaluator *self, const Site *site, const Links *links, Ve
         if (link_part(self, link) != best)
             continue;
         guint step = self->steps->len;
-        self->frame->paths = paths_where(self, before, link->kind == VALUE_CODE ? guard_within(self, link->node, NULL) : COND_TRUE);
+        self->frame->paths = paths_where(
+            self, before, link->kind == VALUE_CODE ? guard_within(self, link->node, NULL) : COND_TRUE);
         run_kernel(self, link, site->node);
         gboolean is_first_to_work = after.worked == COND_FALSE && self->frame->paths.worked != COND_FALSE;
         for (; (verdict->body == NULL || is_first_to_work) && step < self->steps->len; step++) {
             const Step *call = &g_array_index(self->steps, Step, step);
             if (call->kind == STEP_CALLS && call->depth == 0 &&
-                (link->kind == VALUE_CODE || call->name != link->node->name))
+                (link->kind == VALUE_CODE || call->at->name != link->node->name))
                 verdict->body = call->at;
         }
         after = paths_join(self, after, self->frame->paths);

@@ -16,7 +16,8 @@ static gboolean holds_name(const Node *node, Name name) {
 gboolean is_plumbing(Evaluator *self, const Node *node) {
     const Node *callee = node->kind == IR_CALL ? ir_last(ir_kid(node, 0)) : NULL;
     node = callee ? callee : node;
-    for (const Expansion *macro = node->origin->expansion; macro && (node->flags & IR_GENERATED); macro = macro->outer) {
+    for (const Expansion *macro = node->origin->expansion; macro && (node->flags & IR_GENERATED);
+         macro = macro->outer) {
         const Node *name = ir_last(ir_kid(macro->call, 0));
         guint64 words = lexeme(self, name ? name->name : NULL)->words.any;
         // What was passed to the macro is its caller's.

@@ -11,6 +11,16 @@ gboolean name_runs(Evaluator *self, Name name) {
             g_str_has_suffix(name, "()"));
 }
 
+Name function_title(Evaluator *self, const Node *function) {
+    Name title = g_hash_table_lookup(self->titles, function);
+    if (title == NULL && function->name != NULL) {
+        const Node *class = symbols_class_of(self->symbols, function);
+        title = class && class->name ? name_printf("%s::%s", class->name, function->name) : function->name;
+        g_hash_table_insert(self->titles, (gpointer)function, (gpointer)title);
+    }
+    return title;
+}
+
 static gboolean is_special(const Node *method, const Node *class) {
     return method->name == NULL || method->name == class->name || method->name[0] == '~';
 }
@@ -39,7 +49,7 @@ static void add_own_runners(Evaluator *self, const Node *class, GPtrArray *metho
         }
         best = rank;
         if (method->flags & IR_DECLARED)
-            *missing = name_printf("%s::%s", class->name, method->name);
+            *missing = function_title(self, method);
         else if (methods->len < METHOD_LIMIT)
             g_ptr_array_add(methods, (gpointer)method);
     }
@@ -60,14 +70,8 @@ static void add_runners(Evaluator *self, const Node *class, GPtrArray *methods, 
     }
 }
 
-GPtrArray *kernel_methods(Evaluator *self, const Node *class, Name *missing) {
-    GPtrArray *methods = g_ptr_array_new();
-    Name lost_base = NULL;
-    *missing = NULL;
-    add_runners(self, class, methods, missing, &lost_base, 0);
-    if (methods->len > 0 || *missing != NULL)
-        return methods;
-    // Where no name tells, any method that neither asks nor gets may be the one.
+// Where no name tells, any method that neither asks nor gets may be the one.
+static void add_other_methods(Evaluator *self, const Node *class, GPtrArray *methods) {
     const GPtrArray *members = symbols_members(self->symbols, class->name);
     for (guint i = 0; members != NULL && i < members->len && methods->len < METHOD_LIMIT; i++) {
         const Node *method = members->pdata[i];
@@ -76,6 +80,16 @@ GPtrArray *kernel_methods(Evaluator *self, const Node *class, Name *missing) {
             symbols_class_of(self->symbols, method) == class)
             g_ptr_array_add(methods, (gpointer)method);
     }
+}
+
+GPtrArray *kernel_methods(Evaluator *self, const Node *class, Name *missing) {
+    GPtrArray *methods = g_ptr_array_new();
+    Name lost_base = NULL;
+    *missing = NULL;
+    add_runners(self, class, methods, missing, &lost_base, 0);
+    if (methods->len > 0 || *missing != NULL)
+        return methods;
+    add_other_methods(self, class, methods);
     *missing = methods->len > 0 ? NULL : lost_base ? lost_base : class->name;
     return methods;
 }
@@ -127,6 +141,17 @@ static void run_object(Evaluator *self, const Value *object, const Node *at) {
         run++;
     }
     self->frame->paths = run > 0 ? after : made;
+    // Where what it inherits does nothing, its own methods do the work at some other time.
+    gboolean is_idle =
+        run > 0 && after.any != COND_FALSE && after.worked == COND_FALSE && after.prepared == COND_FALSE;
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    if (is_idle && symbols_class_of(self->symbols, methods->pdata[0]) != object->node)
+        add_other_methods(self, object->node, own);
+    for (guint i = 0; i < own->len; i++) {
+        self->frame->paths = made;
+        run_function(self, own->pdata[i], object, NULL, at);
+        self->frame->paths = after = paths_join(self, after, self->frame->paths);
+    }
     // Methods that do nothing may leave the work to a base that is not in the tree.
     gboolean is_guess = run > 0 && !name_runs(self, ((const Node *)methods->pdata[0])->name) &&
                         after.worked == COND_FALSE && after.prepared == COND_FALSE &&
@@ -148,7 +173,7 @@ gboolean run_kernel(Evaluator *self, const Value *value, const Node *at) {
                 value->items),
             at);
     else if (value->node->flags & IR_DECLARED)
-        assume(self, at, value->node->name);
+        assume(self, at, function_title(self, value->node));
     else {
         const Node *class = value->node->name ? symbols_class_of(self->symbols, value->node) : NULL;
         run_function(self, value->node,

@@ -32,7 +32,10 @@ static gboolean is_kernel_class(Search *search, const Node *class, const Node *n
     Name missing;
     g_autoptr(GPtrArray) methods = kernel_methods(self, class, &missing);
     if (methods->len > 0 && name_runs(self, ((const Node *)methods->pdata[0])->name))
-        return symbols_own(self->symbols, class) || !(name->flags & IR_GENERATED);
+        return (symbols_own(self->symbols, class) || !(name->flags & IR_GENERATED)) &&
+               // A functor that merely shares the op's name is not its kernel.
+               (name != search->site->node ||
+                !g_str_has_prefix(((const Node *)methods->pdata[0])->name, "operator"));
     // A class that the macro itself brings, such as the registrar, is the same for every op.
     gboolean is_wrapper = name->parent != NULL && name->parent->kind == IR_INSTANCE &&
                           name->parent->kids[0] == name && (search->in_expansion || search->reach > 0);
@@ -80,7 +83,8 @@ static void search_name(Search *search, const Node *node, gboolean is_called) {
         Candidates found = symbols_functions(self->symbols, name->name, qualifier_of(name), name, -1);
         if (name != search->site->node || search->site->row == NULL)
             add_kernel(search, evaluate_apart(self, node));
-        for (guint i = 0; name != search->site->node && declaration->origin->guard != NULL && i < found.count; i++)
+        for (guint i = 0; name != search->site->node && declaration->origin->guard != NULL && i < found.count;
+             i++)
             add_kernel(search, VALUE(self->values, .kind = VALUE_CODE, .node = found.functions[i]));
     } else if (declaration != NULL && declaration->kind == IR_VARIABLE &&
                declaration->parent->kind != IR_ENUM) {

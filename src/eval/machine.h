@@ -66,7 +66,7 @@ typedef struct Frame {
     Paths paths;
     guint serial, depth;
     guint first_slot, slot_count, block_start;
-    guint first_exit, first_jump, first_saved;
+    guint first_exit, first_jump, first_saved, first_step;
     gint64 shared_offset; // where the variables' values were last saved, if none has changed since; else -1
     State *breaks, *continues;
     Switch *choice;
@@ -135,6 +135,7 @@ struct Evaluator {
     GHashTable *summaries; // a call, as a Value -> Summary
     GHashTable *guards;    // Guard -> Cond
     GHashTable *holders;   // the site's test (Node) -> the term that it tests
+    GHashTable *titles;    // IR_FUNCTION -> Name
     Frame *frame;
     guint frame_count, nesting;
     Run run;
@@ -220,6 +221,11 @@ const Value *declare_variable(Evaluator *self, const Node *variable);
 // A name, or a LIST of them.
 void declare_pattern(Evaluator *self, const Node *pattern, const Value *value);
 
+// refine.c
+
+// Narrows variables to what they must hold where the test has that outcome.
+void refine(Evaluator *self, const Node *test, gboolean outcome);
+
 // guard.c
 
 // Where the node is built, given that `around` is; which may be NULL.
@@ -275,6 +281,7 @@ Truth status_succeeds(Evaluator *self, const Value *value);
 Truth status_of_result(Evaluator *self, const Node *function, const Value *value);
 // A status, as a function's type of result spells it.
 const Value *status_as_result(Evaluator *self, const Node *function, const Value *value);
+gboolean returns_data(Evaluator *self, const Node *function);
 gboolean returns_truth(Evaluator *self, const Node *function);
 
 // call.c, outside.c and container.c
@@ -304,6 +311,8 @@ gboolean run_kernel(Evaluator *self, const Value *value, const Node *at);
 // The methods (IR_FUNCTION) that run an object of the class. `missing` gets the name of one that is not
 // there.
 GPtrArray *kernel_methods(Evaluator *self, const Node *class, Name *missing);
+// With its class, for a method.
+Name function_title(Evaluator *self, const Node *function);
 gboolean name_runs(Evaluator *self, Name name);
 
 // link.c, registration.c and holder.c

@@ -14,6 +14,7 @@ core_sources += files(
   'name.c',
   'outside.c',
   'parameter.c',
+  'refine.c',
   'registration.c',
   'state.c',
   'statement.c',

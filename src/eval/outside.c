@@ -90,6 +90,9 @@ static Truth compared_arguments(Evaluator *self, const Call *call, guint64 words
 
 static Truth guarded_test(Evaluator *self, const Call *call, const WordMarks *words, gboolean *is_test) {
     *is_test = TRUE;
+    // To a library's own check, such as DEVICE_CHECK(0), zero is success.
+    gboolean takes_truth = !(words->last & WORD(CHECKS)) || (words->whole & WORD(CHECKS)) ||
+                           call->count > 1 || !g_str_has_suffix(call->name, "CHECK");
     if ((words->any & COMPARISONS) && call->count >= 2)
         return compared_arguments(self, call, words->any);
     for (guint i = 0; i < MIN(call->count, 2); i++) {
@@ -98,7 +101,7 @@ static Truth guarded_test(Evaluator *self, const Call *call, const WordMarks *wo
         gboolean asks =
             argument->kind == VALUE_TERM && (argument->form == FORM_CALL || argument->form == FORM_OPERATOR);
         if (argument->kind == VALUE_TRUTH || asks ||
-            (i == 0 && source != NULL && source->kind == IR_NUMBER && !(words->any & WORD(STATUS))))
+            (i == 0 && source != NULL && source->kind == IR_NUMBER && takes_truth))
             return truth_of(self, argument, source);
         Truth succeeds = status_succeeds(self, argument);
         if (argument->kind == VALUE_CHOICE && argument->items[0]->base->kind == VALUE_TRUTH)
@@ -127,6 +130,10 @@ static gboolean aborts(const Call *call, const Lexeme *name) {
     if (words->any & WORD(CONDITIONAL) || (call->use == USE_RETURNED && (words->any & WORD(UNSUPPORTED))) ||
         call->use == USE_VALUE)
         return FALSE;
+    // CALL_THROW(launch()) throws only where that fails.
+    if (call->count > 0 && ir_kid(call->at, 1) != NULL && call->at->kids[1]->kind == IR_CALL &&
+        (call->arguments[0]->flags & IS_WORK) && (words->any & WORD(RUNS)))
+        return FALSE;
     if (words->any & WORD(CHECKS))
         return speaks && (words->last & (WORD(FAILURE) | WORD(ABORTS) | WORD(UNSUPPORTED)));
     return (words->last & WORD(ABORTS)) ||
@@ -143,12 +150,11 @@ static const Value *status_made(Evaluator *self, const Call *call, const Lexeme 
     for (guint i = 0; i < call->count; i++)
         is_shown_node |= call->arguments[i]->reach != 0;
     if (words->any & (WORD(GETS) | WORD(ASKS)) &&
-        !(words->any & WORD(UNSUPPORTED) && !(words->any & WORD(PROPERTY))))
+        (words->first & WORD(ASKS) || !(words->any & WORD(UNSUPPORTED))))
         return NULL;
     if (call->object != NULL && (words->last & WORD(SUCCESS)) && call->count == 0)
         return NULL;
-    if ((words->any & WORD(UNSUPPORTED) && !(words->any & WORD(PROPERTY))) ||
-        (qualifier & WORD(FAILURE) && !(words->any & WORD(SUCCESS))) ||
+    if ((words->any & WORD(UNSUPPORTED)) || (qualifier & WORD(FAILURE) && !(words->any & WORD(SUCCESS))) ||
         ((words->any & WORD(FAILURE)) && !(words->any & WORD(SUCCESS)) &&
          (has_text(call) || !is_shown_node || (words->whole & WORD(FAILURE)))))
         return status_make(self, FALSE);
@@ -165,11 +171,17 @@ static const Value *status_made(Evaluator *self, const Call *call, const Lexeme 
 
 static gboolean only_asks(const Call *call, const Lexeme *name) {
     guint64 words = name->words.any;
+    // memcpy(&eps, ...) only reads.
+    const Node *first = ir_kid(call->at, 1);
+    if ((name->words.whole & WORD(LIBRARY)) && first != NULL && first->kind == IR_UNARY &&
+        first->op == OP_ADDRESS && first->kids[0]->kind == IR_NAME)
+        return TRUE;
     if (call->use == USE_DROPPED)
         return (name->words.whole & (WORD(PURE) | WORD(IDENTITY))) && call->count <= 1;
     if (call->use == USE_RETURNED && call->object == NULL && !(words & (WORD(ASKS) | WORD(PROPERTY))))
         return FALSE;
-    return (words & (WORD(ASKS) | WORD(PROPERTY) | WORD(EMPTY))) || (name->words.whole & WORD(PURE)) ||
+    return (words & (WORD(ASKS) | WORD(PROPERTY) | WORD(EMPTY))) ||
+           ((name->words.whole & WORD(PURE)) && call->count <= 2) ||
            (!(words & WORD(RUNS)) && ((words & WORD(GETS)) || (call->object != NULL && call->count == 0)));
 }
 
@@ -179,7 +191,7 @@ static void note_kernel(Evaluator *self, const Call *call, const Node *declared)
         (name->words.whole & WORD(MAKES)) && call->type_count > 0 && call->types[0]->kind == VALUE_CONSTANT;
     if (declared != NULL && symbols_own(self->symbols, declared) && !(declared->flags & IR_ABSTRACT) &&
         call->use != USE_VALUE)
-        note_step(self, STEP_ASSUMES, call->at, call->name);
+        note_step(self, STEP_ASSUMES, call->at, function_title(self, declared));
     else if (self->frame->depth == 0 && makes)
         note_step(self, STEP_CALLS_OUT, call->at, call->types[0]->name);
     else if (self->frame->depth == 0 && call->object == NULL && call->name != NULL &&

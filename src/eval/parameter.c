@@ -29,7 +29,10 @@ static const Value *node_of_type(Evaluator *self, const Node *variable) {
 const Value *term_as_declared(Evaluator *self, const Node *variable, const Value *value) {
     gboolean is_bare =
         value->kind == VALUE_UNKNOWN || (value->kind == VALUE_TERM && value->aspect == ASPECT_NONE);
-    if (!is_bare || self->frame->depth > 0 || variable->kind != IR_VARIABLE || value->reach != 0)
+    gboolean is_item =
+        value->kind == VALUE_TERM && value->form == FORM_INDEX && !(value->reach & REACHES_OPERANDS);
+    if (!is_bare || self->frame->depth > 0 || variable->kind != IR_VARIABLE ||
+        (value->reach != 0 && !is_item))
         return value;
     if (is_named_as_node(self, variable) && value->kind == VALUE_TERM && value->form != FORM_ROOT &&
         (value->form != FORM_MEMBER || (variable->flags & IR_INDIRECT)))
@@ -71,13 +74,19 @@ void declare_root_parameters(Evaluator *self) {
     // With no node and no operands among them, a context is the way to both.
     gboolean has_operands = FALSE;
     for (guint i = 0; i < ir_count(parameters); i++)
-        has_operands |= parameters->kids[i] != NULL && (is_tensor(self, parameters->kids[i]) || (lexeme(self, parameters->kids[i]->name)->words.any & WORD(INPUT)));
+        has_operands |= parameters->kids[i] != NULL &&
+                        (is_tensor(self, parameters->kids[i]) ||
+                         (lexeme(self, parameters->kids[i]->name)->words.any & WORD(INPUT)));
     for (guint i = 0; i < ir_count(parameters); i++) {
         const Node *parameter = parameters->kids[i];
         if (parameter == NULL || parameter->name == NULL)
             continue;
         const Value *value = parameter == node ? node_of_type(self, parameter)
                                                : term_access(self, &(Call){.name = parameter->name});
+        // A method of a tensor has a dtype of its own, so one that it is given is the result's.
+        if (value != NULL && value->aspect == ASPECT_DTYPE && value->op && self->frame->object != NULL &&
+            node == NULL && !has_operands)
+            value = term_operand(self, ASPECT_DTYPE, TRUE, 0);
         if (parameter != node && is_tensor(self, parameter)) {
             gboolean is_output = (lexeme(self, parameter->name)->words.any & WORD(OUTPUT)) != 0;
             value = term_operand(self, ASPECT_TENSOR, is_output, counts[is_output]++);
@@ -87,7 +96,8 @@ void declare_root_parameters(Evaluator *self) {
             type != NULL && (parameter->flags & IR_INDIRECT) && !lexicon_dtype(self->lexicon, type->name);
         if (value == NULL)
             value = VALUE(self->values, .kind = VALUE_TERM, .name = is_object ? type->name : parameter->name,
-                          .number = is_object ? 0 : i + 1, .node = is_object ? NULL : parameter, .reach = REACHES_NODE * (is_object && node == NULL && !has_operands),
+                          .number = is_object ? 0 : i + 1, .node = is_object ? NULL : parameter,
+                          .reach = REACHES_NODE * (is_object && node == NULL && !has_operands),
                           .flags = parameter->flags & IR_INDIRECT ? IS_POINTER : 0);
         frame_declare(self, parameter->name, parameter, value);
     }

@@ -14,6 +14,7 @@ void frame_enter(Evaluator *self, Frame *frame, const Node *function, Paths path
                      .first_exit = self->exits->len,
                      .first_jump = self->jumps->len,
                      .first_saved = self->saved->len,
+                     .first_step = self->steps->len,
                      .shared_offset = -1,
                      .use = USE_RETURNED};
     self->frame = frame;
@@ -130,8 +131,13 @@ void branch_end(Evaluator *self, const Branch *branch) {
 
 void note_step(Evaluator *self, StepKind kind, const Node *at, Name name) {
     gboolean counts = self->frame->paths.inside != COND_FALSE || kind == STEP_ENTERS;
-    if (counts && !self->run.is_quiet && self->steps->len < STEP_LIMIT)
-        g_array_append_val(self->steps, ((Step){kind, at, name, 0}));
+    if (!counts || self->run.is_quiet || self->steps->len >= STEP_LIMIT)
+        return;
+    for (guint i = self->frame->first_step; i < self->steps->len; i++) {
+        if (g_array_index(self->steps, Step, i).at == at && g_array_index(self->steps, Step, i).kind == kind)
+            return;
+    }
+    g_array_append_val(self->steps, ((Step){kind, at, name, 0}));
 }
 
 void note_effect(Evaluator *self, Effect effect, const Node *at) {

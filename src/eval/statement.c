@@ -107,13 +107,14 @@ static void execute_if(Evaluator *self, const Node *node) {
     guint slot_count = self->frame->slot_count;
     Truth test = is_live(self) ? evaluate_test(self, ir_kid(node, 0)) : TRUTH_EITHER;
     Branch branch = branch_begin(self, test);
+    gboolean is_open = both(self, test.yes, test.no) != COND_FALSE;
+    refine(self, is_open ? ir_kid(node, 0) : NULL, TRUE);
     if (is_live(self) || is_awaited(self, ir_kid(node, 1)))
         execute(self, ir_kid(node, 1));
-    if (ir_kid(node, 2) != NULL) {
-        branch_switch(self, &branch);
-        if (is_live(self) || is_awaited(self, ir_kid(node, 2)))
-            execute(self, ir_kid(node, 2));
-    }
+    branch_switch(self, &branch);
+    refine(self, is_open ? ir_kid(node, 0) : NULL, FALSE);
+    if (is_live(self) || is_awaited(self, ir_kid(node, 2)))
+        execute(self, ir_kid(node, 2));
     branch_end(self, &branch);
     if (ir_kid(node, 0) != NULL && node->kids[0]->kind == IR_VARIABLE)
         self->frame->slot_count = slot_count;
@@ -126,21 +127,42 @@ static void leave(Evaluator *self, const Node *at, const Value *value) {
     frame->paths = (Paths){0};
 }
 
+static gboolean is_result(Evaluator *self, const Value *value) {
+    for (guint i = 0; value->kind == VALUE_CHOICE && i < value->count; i++) {
+        if (is_result(self, value->items[i]->base))
+            return TRUE;
+    }
+    Truth succeeds = status_succeeds(self, value);
+    return succeeds.yes == succeeds.no && value->kind != VALUE_CHOICE && value->kind != VALUE_NULL &&
+           value->kind != VALUE_NUMBER && value->kind != VALUE_TRUTH &&
+           !(value->flags & IS_WORK && value->kind == VALUE_TERM) &&
+           (value->kind != VALUE_LIST || value->count > 0);
+}
+
 // A site that gives back a result that it computed, or a kernel to run, has done its work.
 static void count_result(Evaluator *self, const Node *at, const Value *value) {
-    if (self->frame->use != USE_RETURNED || self->frame->paths.inside == COND_FALSE || self->run.is_question)
+    const Frame *frame = self->frame;
+    if (frame->use != USE_RETURNED || frame->paths.inside == COND_FALSE || self->run.is_question ||
+        run_kernel(self, value, at))
         return;
     const Node *source = ir_kid(at, 0);
-    gboolean is_status = source->kind == IR_NAME && (lexeme(self, source->name)->words.last & WORD(STATUS));
-    Truth succeeds = status_succeeds(self, value);
-    if (run_kernel(self, value, at) || is_status || succeeds.yes != succeeds.no ||
-        value->kind == VALUE_CHOICE || value->kind == VALUE_NULL || value->kind == VALUE_NUMBER ||
-        (value->kind == VALUE_LIST && value->count == 0))
+    gboolean is_typed = ir_kid(frame->function, FUNCTION_RESULT) != NULL;
+    gboolean compares_data = source->kind == IR_BINARY && value->kind == VALUE_TRUTH &&
+                             value->yes == value->no && source->kids[0]->kind == IR_NAME &&
+                             source->kids[1]->kind == IR_NAME && frame_find(self, source->kids[0]->name) &&
+                             frame_find(self, source->kids[1]->name);
+    // A call that was followed has counted its own work.
+    if (source->kind == IR_CALL && value->kind == VALUE_UNKNOWN && is_typed)
         return;
-    gboolean computes =
-        value->kind == VALUE_TRUTH || value->kind == VALUE_UNKNOWN || value->kind == VALUE_TERM;
-    if (source->kind != IR_CALL || value->kind != VALUE_TRUTH)
-        note_effect(self, computes && source->kind != IR_NAME ? EFFECT_WORKS : EFFECT_PREPARES, at);
+    if (source->kind == IR_NAME && is_typed && (lexeme(self, source->name)->words.last & WORD(STATUS)) &&
+        !returns_data(self, frame->function))
+        return;
+    if (compares_data || is_result(self, value))
+        note_effect(self,
+                    source->kind == IR_NAME || value->kind == VALUE_CONSTANT || value->kind == VALUE_TEXT
+                        ? EFFECT_PREPARES
+                        : EFFECT_WORKS,
+                    at);
 }
 
 static void execute_return(Evaluator *self, const Node *node) {

@@ -14,6 +14,12 @@ gboolean returns_truth(Evaluator *self, const Node *function) {
     return (result_words(self, function) & WORD(TRUTH_TYPE)) != 0;
 }
 
+gboolean returns_data(Evaluator *self, const Node *function) {
+    const Node *type = ir_last(ir_kid(function, FUNCTION_RESULT));
+    const char *dtype = type ? lexicon_dtype(self->lexicon, type->name) : NULL;
+    return (result_words(self, function) & WORD(TENSOR)) || (dtype != NULL && dtype[0] == 'f');
+}
+
 static Truth for_each_option(Evaluator *self, const Node *function, const Value *choice) {
     Truth all = {COND_FALSE, COND_FALSE};
     for (guint i = 0; i < choice->count; i++) {
@@ -35,6 +41,9 @@ Truth status_succeeds(Evaluator *self, const Value *value) {
         value->kind == VALUE_CONSTANT ||
         (value->kind == VALUE_TERM && value->form == FORM_ROOT && value->reach == 0 && !value->node);
     guint64 words = is_named ? lexeme(self, value->name)->words.any : 0;
+    if (value->kind == VALUE_CONSTANT &&
+        (words & (WORD(SUPPORTS) | WORD(UNSUPPORTED) | WORD(FAILURE))) == WORD(SUPPORTS))
+        return TRUTH_YES;
     if (words & (WORD(SUCCESS) | WORD(FAILURE) | WORD(UNSUPPORTED)))
         return value->kind == VALUE_TERM && (words & WORD(STATUS))
                    ? TRUTH_EITHER

@@ -51,8 +51,8 @@ static const Value *operand_at(Evaluator *self, gboolean is_output, const Value 
                    : NULL;
     const Lexeme *key = lexeme(self, index->name);
     gboolean is_main =
-        (index->kind == VALUE_TEXT || index->kind == VALUE_CONSTANT) && key->digit <= (index->name[0] == 'k') &&
-        (key->words.strays >> (index->name[0] == 'k')) == 0 &&
+        (index->kind == VALUE_TEXT || index->kind == VALUE_CONSTANT) &&
+        key->digit <= (index->name[0] == 'k') && (key->words.strays >> (index->name[0] == 'k')) == 0 &&
         (key->words.any & (WORD(INPUT) | WORD(OUTPUT) | WORD(DATA)) || key->words.whole & WORD(FILLER));
     return is_main ? term_operand(self, ASPECT_TENSOR, is_output, 0) : NULL;
 }
@@ -107,8 +107,11 @@ const Value *term_access(Evaluator *self, const Call *call) {
     const WordMarks *words = &name->words;
     const Value *setting = read_setting(self, call, words), *subject = call->object, *index = NULL;
     // tensor_of(graph, index), as above.
-    for (guint i = 0; (words->last & WORD(TENSOR) || words->whole & WORD(FILLER)) && !is_operand(subject) && i < call->count; i++) {
-        if (call->arguments[i]->aspect == ASPECT_TENSOR && i + 1 == call->count && (words->first & (WORD(GETS) | WORD(FILLER))))
+    for (guint i = 0; (words->last & WORD(TENSOR) || words->whole & WORD(FILLER)) && !is_operand(subject) &&
+                      i < call->count;
+         i++) {
+        if (call->arguments[i]->aspect == ASPECT_TENSOR && i + 1 == call->count &&
+            (words->first & (WORD(GETS) | WORD(FILLER))))
             return call->arguments[i];
     }
     // Only a function may start with its library's name.
@@ -211,7 +214,8 @@ const Value *term_index(Evaluator *self, const Value *base, const Value *index) 
 }
 
 static gboolean is_size(const Value *value) {
-    return value->aspect >= ASPECT_RANK || value->kind == VALUE_NUMBER || value->kind == VALUE_CONSTANT || value->kind == VALUE_LIST ||
+    return value->aspect >= ASPECT_RANK || value->kind == VALUE_NUMBER || value->kind == VALUE_CONSTANT ||
+           value->kind == VALUE_LIST ||
            (value->kind == VALUE_TERM && value->form == FORM_OPERATOR && value->height < 3);
 }
 
@@ -258,7 +262,8 @@ const Value *term_operator(Evaluator *self, IrOperator op, const Value *a, const
         return value_make(self->values, &remainder, NULL);
     }
     // In a kernel, only arithmetic on the node's sizes can make a condition.
-    gboolean is_data = self->frame->depth > 0 && !self->run.is_question && !(is_size(a) && (b == NULL || is_size(b)));
+    gboolean is_data =
+        self->frame->depth > 0 && !self->run.is_question && !(is_size(a) && (b == NULL || is_size(b)));
     if (is_data || a->kind == VALUE_UNKNOWN || (b != NULL && b->kind == VALUE_UNKNOWN))
         return self->unknown;
     return value_make(self->values,

@@ -21,6 +21,9 @@ static gboolean read_words(const Node *node, void *context) {
         gboolean is_quoted_test = node->kind == IR_STRING && node->origin->expansion != NULL &&
                                   strpbrk(node->name, "=(") && !strchr(node->name, '"') &&
                                   !(name->words.any & WORD(UNSUPPORTED));
+        // "only f32 is supported"
+        if (node->kind == IR_STRING && (name->words.any & WORD(SUPPORTS)) && strchr(node->name, ' '))
+            reading->words |= is_quoted_test && !strchr(node->name, '\\') ? 0 : WORD(UNSUPPORTED);
         if (node->kind == IR_STRING ? !is_quoted_test : name->is_constant || is_callee)
             reading->words |=
                 name->words.any &
@@ -114,9 +117,10 @@ Tone current_tone(Evaluator *self) {
     if (frame->tone == TONE_QUESTION)
         return is_assertion(self, statement) ? TONE_MALFORMED : TONE_QUESTION;
     // So does one in a getter.
-    if (frame->use == USE_VALUE && is_assertion(self, statement) && tone_of_message(self, statement) != TONE_UNSUPPORTED)
+    if (frame->use == USE_VALUE && is_assertion(self, statement) &&
+        tone_of_message(self, statement) != TONE_UNSUPPORTED)
         return TONE_MALFORMED;
-    Tone tone = statement->kind == IR_IF ? tone_of_if(self, statement)
+    Tone tone = statement->kind == IR_IF       ? tone_of_if(self, statement)
                 : statement->kind == IR_SWITCH ? tone_of_switch(self, statement)
                 : statement->kind == IR_LOOP
                     ? tone_of_message(self, is_straight(ir_kid(statement, 2)) ? statement->kids[2] : NULL)

@@ -230,10 +230,10 @@ static Cond works_by_gate(Decision *decision, const Column *column, const Item *
         when_record(decision, &verdict, TRUE);
         return verdict.works;
     }
-    if (!has_role(column, ROLE_IMPLEMENTS) && !row_needs_no_work(decision->row))
+    if (!has_role(column, ROLE_IMPLEMENTS) && !needs_no_work(decision, gate))
         g_ptr_array_add(decision->cell->assumed,
                         (gpointer)report_keep(decision->builder->report, gate->clue->spelling));
-    return !has_role(column, ROLE_IMPLEMENTS) || row_needs_no_work(decision->row) ? COND_TRUE : COND_FALSE;
+    return !has_role(column, ROLE_IMPLEMENTS) || needs_no_work(decision, gate) ? COND_TRUE : COND_FALSE;
 }
 
 static void settle_as_gap(Decision *decision, const Item *gate, const Item *kernel, gboolean is_checked,

@@ -7,15 +7,19 @@
 
 enum { QUOTE_LIMIT = 200, LIMIT_COUNT = 24, LEAST_GATED_CELLS = 3 };
 
-gboolean row_needs_no_work(const Row *row) {
-    return words_are(words_named("cell/needs_no_work"), row->name);
+gboolean needs_no_work(const Decision *decision, const Item *item) {
+    const char *spelling = item->clue->spelling;
+    const GPtrArray *ops = vocabulary_find(decision->backend->vocabulary, spelling, strlen(spelling));
+    const Words *idle = words_named("cell/needs_no_work");
+    return words_are(idle, decision->row->name) ||
+           (ops != NULL && words_are(idle, ((const Op *)ops->pdata[0])->name));
 }
 
 Cond item_works(const Decision *decision, const Item *item) {
     const Verdict *verdict = item->verdict;
     gboolean may_idle =
         item->clue->fact->kind == FACT_CASE || (verdict->body != NULL && function_runs(verdict->body));
-    return verdict->outcome != OUTCOME_DECLARED && may_idle && row_needs_no_work(decision->row) &&
+    return verdict->outcome != OUTCOME_DECLARED && may_idle && needs_no_work(decision, item) &&
                    (verdict->outcome != OUTCOME_REFUSES || verdict->passes != COND_TRUE)
                ? logic_and(decision->logic, verdict->passes, verdict->built)
                : verdict->works;
@@ -143,11 +147,13 @@ static Cond add_kernel(Decision *decision, const Item *item, Cond given, gboolea
 
 Cond when_kernels_work(Decision *decision, Role role) {
     Logic *logic = decision->logic;
-    gboolean has_label = FALSE,
+    gboolean has_label = FALSE, has_effect = FALSE,
              has_check = decision->backend->support != NULL || decision->backend->has_accepted_list;
     // A case label says more than a comparison, which often only picks ops out for something else.
     for (guint i = 0; i < decision->items->len; i++) {
         const Item *item = item_at(decision, i);
+        has_effect |=
+            item->clue->rule->role == role && item->clue->fact->block != NULL && item->verdict->has_effect;
         has_label |= item->clue->rule->role == role && item->clue->fact->block != NULL &&
                      item->verdict->outcome != OUTCOME_IDLE;
     }
@@ -157,9 +163,14 @@ Cond when_kernels_work(Decision *decision, Role role) {
         if (item->clue->rule->role != role || item->verdict->outcome == OUTCOME_DECLARED ||
             (has_label && is_comparison(item)))
             continue;
+        // A second switch that only picks something out is a step on the way, and no other kernel.
+        if (has_effect && item->clue->fact->block != NULL && !item->verdict->has_effect)
+            continue;
         gboolean is_defined = FALSE;
-        for (guint j = 0;
-             item->verdict->works != COND_FALSE && role == ROLE_IMPLEMENTS && j < decision->items->len; j++) {
+        for (guint j = 0; (item->verdict->works != COND_FALSE ||
+                           (item->verdict->has_versions && item->verdict->body != NULL)) &&
+                          role == ROLE_IMPLEMENTS && j < decision->items->len;
+             j++) {
             const Item *definition = item_at(decision, j);
             if (!defines_for(definition, item))
                 continue;
@@ -180,7 +191,8 @@ static gboolean has_subject(const GArray *subjects, const Subject *wanted) {
     for (guint i = 0; i < subjects->len; i++) {
         const Subject *subject = &g_array_index(subjects, Subject, i);
         if (subject->about == wanted->about && subject->operand.is_output == wanted->operand.is_output &&
-            subject->operand.index == wanted->operand.index && g_strcmp0(subject->text, wanted->text) == 0)
+            subject->operand.index == wanted->operand.index && subject->axis == wanted->axis &&
+            subject->modulus == wanted->modulus && g_strcmp0(subject->text, wanted->text) == 0)
             return TRUE;
     }
     return FALSE;
@@ -201,7 +213,14 @@ Cond when_accepted_in_vain(Logic *logic, Cond accepts, Cond works) {
             subject->about == ABOUT_SAME_DTYPE || subject->about == ABOUT_PRESENCE ||
             subject->about == ABOUT_FLAG ||
             (subject->about == ABOUT_DTYPE && (subject->operand.is_output || subject->operand.index > 0));
-        if ((is_fixed || (subject->about == ABOUT_OPAQUE && checks_unseen)) && !has_subject(checked, subject))
+        gboolean is_about_device = subject->about == ABOUT_OPAQUE && !strstr(subject->text, "put ") &&
+                                   !strstr(subject->text, "node");
+        Subject twin = *subject;
+        twin.operand.is_output = (gint8)!twin.operand.is_output;
+        is_fixed |= (subject->about == ABOUT_RANK || subject->about == ABOUT_DIMENSION) &&
+                    has_subject(checked, &twin);
+        if ((is_fixed || is_about_device || (subject->about == ABOUT_OPAQUE && checks_unseen)) &&
+            !has_subject(checked, subject))
             works = logic_forget_subject(logic, works, *subject);
     }
     Cond in_vain = logic_and(logic, accepts, logic_not(logic, works));
@@ -254,7 +273,10 @@ static int compare_dtypes(gconstpointer a, gconstpointer b) {
 }
 
 static void add_dtypes(const Decision *decision, Cond when) {
-    g_autoptr(GPtrArray) dtypes = logic_dtypes(decision->logic, when, (Operand){FALSE, 0});
+    gboolean is_second = words_are(words_named("cell/data_comes_second"), decision->row->name);
+    g_autoptr(GPtrArray) dtypes = logic_dtypes(decision->logic, when, (Operand){FALSE, (gint8)is_second});
+    if (dtypes->len == 0 && is_second)
+        g_ptr_array_extend_and_steal(dtypes, logic_dtypes(decision->logic, when, (Operand){FALSE, 0}));
     if (dtypes->len == 0 && words_are(words_named("cell/keeps_dtype"), decision->row->class))
         g_ptr_array_extend_and_steal(dtypes, logic_dtypes(decision->logic, when, (Operand){TRUE, 0}));
     g_ptr_array_sort(dtypes, compare_dtypes);

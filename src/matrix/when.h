@@ -20,7 +20,7 @@ static inline const Item *item_at(const Decision *decision, guint index) {
 }
 
 // Some ops move no data, so an empty case is all that they need.
-gboolean row_needs_no_work(const Row *row);
+gboolean needs_no_work(const Decision *decision, const Item *item);
 
 // Where the item's code runs the op.
 Cond item_works(const Decision *decision, const Item *item);
