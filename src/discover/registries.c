@@ -49,11 +49,13 @@ void registries_complete_facts(const BackendScan *backend, const SourceFile *fil
 
 typedef struct {
     BackendScan *backend;
-    GArray *registries;   // Registry, the best first
-    const Registry *best; // NULL where the other groups' leader is the backend's
-    GHashTable *covered;  // folded spellings
-    GHashTable *families; // Name: the namespaces and enums of the adopted ops
-    GHashTable *contexts; // Name: the adopted tables and decorators
+    GArray *registries;      // Registry, the best first
+    const Registry *best;    // NULL where the other groups' leader is the backend's
+    const Group *model;      // the leading group, of either kind
+    GHashTable *covered;     // folded spellings
+    GHashTable *definitions; // the functions and classes that an adopted decorator stands on
+    GHashTable *families;    // Name: the namespaces and enums of the adopted ops
+    GHashTable *contexts;    // Name: the adopted tables and decorators
 } Choice;
 
 static Name family_of(const Fact *fact) {
@@ -67,6 +69,14 @@ static gboolean is_of_family(const Fact *fact, const void *families) {
     return g_hash_table_contains((GHashTable *)families, family_of(fact));
 }
 
+static const Node *definition_of(const Fact *fact) {
+    return fact->site.definition ? fact->site.definition : fact->site.node;
+}
+
+static gboolean is_decorated_already(const Fact *fact, const void *definitions) {
+    return g_hash_table_contains((GHashTable *)definitions, definition_of(fact));
+}
+
 static void adopt(Choice *choice, Group *group, Role role, const char *why) {
     group->adopted = TRUE;
     group->rule->role = role;
@@ -75,6 +85,8 @@ static void adopt(Choice *choice, Group *group, Role role, const char *why) {
         return;
     group_add_spellings(group, choice->covered);
     g_hash_table_add(choice->contexts, (gpointer)group_fact(group, 0)->context);
+    for (guint i = 0; group->rule->fact == FACT_DECORATOR && i < group->clues->len; i++)
+        g_hash_table_add(choice->definitions, (gpointer)definition_of(group_fact(group, i)));
 }
 
 static void note_families(Choice *choice, const Group *group) {
@@ -94,39 +106,58 @@ static gboolean is_written_alike(const Group *a, const Group *b) {
     return (2 * capitals[0] > a->clues->len) == (2 * capitals[1] > b->clues->len);
 }
 
-// One type implements both, or their names start alike, as BackendStorage and BackendDevice do.
+// Their names start alike, as BackendStorage and BackendDevice do; or one type implements both.
 static gboolean interfaces_are_kin(const Group *group, const Group *best) {
     g_autofree char *own = name_snake_case(group_context(group)),
                     *other = name_snake_case(group_context(best));
-    const Node *function = group_fact(group, 0)->function;
-    if (ir_owner(function) == ir_owner(group_fact(best, 0)->function))
-        return group->known >= CONVINCING;
+    if (ir_owner(group_fact(group, 0)->function) == ir_owner(group_fact(best, 0)->function))
+        return group->known >= CONVINCING || words_in(REGISTRY_WORDS("op_enums"), group_context(group));
     return strncmp(own, other, strcspn(own, "_") + 1) == 0;
 }
 
-// A table in a kernel's own function holds its modes, and one of other words the ops that it lowers to.
+// With nothing in common to show for it, it must hold many ops, written as the others are, that they leave
+// out.
+static gboolean complements(const Choice *choice, const Registry *registry) {
+    const Group *group = registry->group;
+    guint fresh = group->known - group_overlap(group, choice->covered, TRUE);
+    guint least = !registry->is_named           ? STANDS_ALONE + CONVINCING
+                  : registry->form == FORM_CODE ? CONVINCING
+                                                : STANDS_ALONE;
+    return group->known >= least && 2 * fresh >= group->known && group_purity(group) >= 0.5 &&
+           is_written_alike(group, choice->model) &&
+           (registry->form == FORM_CODE ? group->weight >= 0.5 : registry->is_named);
+}
+
+// A table in a kernel's own function holds its modes, and a second decorator what the op is lowered to.
 static gboolean belongs_beside(const Choice *choice, const Registry *registry) {
     const Group *group = registry->group;
     const Fact *fact = group_fact(group, 0);
     gboolean is_kin = group_share(group, is_of_family, choice->families) > 0.7;
-    if (registry->is_local || registry->is_doubted)
+    if (registry->is_local || registry->is_doubted || registry->form == FORM_NAMES)
         return FALSE;
-    if (g_hash_table_contains(choice->contexts, fact->context) && registry->form != FORM_NAMES)
+    if (g_hash_table_contains(choice->contexts, fact->context))
         return TRUE;
-    if (fact->kind == FACT_FUNCTION)
-        return choice->best != NULL && choice->best->group->rule->fact == FACT_FUNCTION &&
-               interfaces_are_kin(group, choice->best->group);
-    if (registry->form == FORM_VALUES)
-        return is_kin && g_ascii_isupper(family_of(fact) ? family_of(fact)[0] : ' ') &&
-               fact->function == NULL;
-    if (registry->form != FORM_CODE || (group->weight < 0.5 && !is_kin))
-        return FALSE;
-    if (is_kin || fact->kind == FACT_DECORATOR || fact->kind == FACT_RECORD)
-        return is_kin || group->known >= (choice->best ? 1 : STANDS_ALONE);
-    if (fact->kind == FACT_ATTRIBUTE)
-        return group->known > 0 && words_in(REGISTRY_WORDS("decorating"), fact->within);
-    return group->known >= (registry->is_named ? CONVINCING : STANDS_ALONE + CONVINCING) &&
-           choice->best != NULL && is_written_alike(group, choice->best->group);
+    switch (fact->kind) {
+    case FACT_FUNCTION:
+        return choice->best != NULL && choice->model->rule->fact == FACT_FUNCTION &&
+               interfaces_are_kin(group, choice->model);
+    case FACT_DECORATOR:
+        return group->weight >= 0.5 && group_share(group, is_decorated_already, choice->definitions) < 0.7 &&
+               (is_kin || group->known >= (choice->best ? 1 : STANDS_ALONE));
+    case FACT_ATTRIBUTE:
+        return group->weight >= 0.5 &&
+               (is_kin || (group->known > 0 && words_in(REGISTRY_WORDS("decorating"), fact->within)));
+    case FACT_RECORD:
+        return group->known >= (choice->best ? 1 : STANDS_ALONE);
+    default:
+        break;
+    }
+    // A namespace's ops are named all over a backend; an enum's, where they are dispatched.
+    gboolean is_of_enum =
+        is_kin && family_of(fact) != NULL && g_ascii_isupper(family_of(fact)[0]) && fact->function == NULL;
+    gboolean adds_to_any = fact->kind == FACT_ARGUMENT && group->weight < 0.5;
+    return (is_kin && registry->form == FORM_CODE && !adds_to_any) || is_of_enum ||
+           complements(choice, registry);
 }
 
 // Beside classes that a decorator registers, those that lack it are only defined.
@@ -238,7 +269,7 @@ static gboolean handles_the_rest(const Choice *choice, Group *group) {
     if (family != NULL && g_ascii_isupper(family[0]) && g_hash_table_contains(choice->families, family))
         return TRUE;
     if (group->known < STANDS_ALONE + CONVINCING || 2 * fresh < count ||
-        !is_written_alike(group, choice->best->group))
+        !is_written_alike(group, choice->model))
         return FALSE;
     group_examine(group, choice->backend->code);
     return group->nature == NATURE_KERNELS && !group->selects && !group->doubted;
@@ -300,10 +331,17 @@ gboolean registries_adopt(BackendScan *backend, const Group *leader, GHashTable 
     gboolean is_credible = group_score(best->group) >= 1 &&
                            (backend->choice.discover || best->group->known > 2 * backend_op_count(backend));
     g_autoptr(GHashTable) covered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) definitions = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) families = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) contexts = g_hash_table_new(NULL, NULL);
-    Choice choice = {backend, registries, is_credible && !is_outranked ? best : NULL,
-                     covered, families,   contexts};
+    Choice choice = {backend,
+                     registries,
+                     is_credible && !is_outranked ? best : NULL,
+                     is_credible && !is_outranked ? best->group : leader,
+                     covered,
+                     definitions,
+                     families,
+                     contexts};
     GPtrArray *groups = backend->groups;
     // The same facts have been grouped here, better.
     for (guint i = groups->len; i-- > 0;) {

@@ -105,8 +105,7 @@ static gboolean leads_to_code(const Fact *fact, G_GNUC_UNUSED const void *contex
 static gboolean stores(const Node *node, G_GNUC_UNUSED const void *context) {
     const Node *callee = node->kind == IR_CALL ? ir_last(node->kids[0]) : NULL;
     return (node->kind == IR_ASSIGN && node->kids[0]->kind == IR_INDEX) ||
-           (callee != NULL && words_in(REGISTRY_WORDS("registering"), callee->name) &&
-            !g_str_equal(callee->name, "insert") && !g_str_equal(callee->name, "bind"));
+           (callee != NULL && words_in(REGISTRY_WORDS("registering"), callee->name));
 }
 
 // A decorator that names no op may as well time or cache what it stands on. One that registers, stores it.
@@ -131,7 +130,12 @@ static gboolean is_own_name(const Fact *fact, G_GNUC_UNUSED const void *context)
 static double weight_of_table(Registry *registry) {
     const Group *group = registry->group;
     const Fact *fact = group_fact(group, 0);
-    gboolean says_register = fact->kind == FACT_ARGUMENT && g_str_has_prefix(fact->context, "reg");
+    gboolean says_register =
+        fact->kind == FACT_ARGUMENT && g_str_has_prefix(name_unqualified(fact->context), "reg");
+    // A graph's nodes are added to a list in the same way as kernels are to a table.
+    if (fact->kind == FACT_ARGUMENT && !says_register && !registry->is_named &&
+        strchr(fact->context, ':') != NULL && group->known < LARGE_TABLE)
+        return 0.3;
     if (group_share(group, leads_to_code, NULL) > 0.6 || says_register)
         return 1;
     if (words_in(REGISTRY_WORDS("supporting"), fact->context)) {
@@ -223,7 +227,9 @@ GArray *registries_find(const BackendScan *backend) {
         if (group->clues->len == 0 ||
             (group->known == 0 &&
              (group->rule->fact == FACT_FUNCTION ||
-              (group->rule->fact == FACT_ENTRY && strchr(group_fact(group, 0)->name, ':') == NULL)))) {
+              (group->rule->fact != FACT_DECORATOR && group->rule->fact != FACT_RECORD &&
+               group->rule->fact != FACT_ATTRIBUTE && !g_str_has_prefix(group_context(group), "reg") &&
+               strchr(group_fact(group, 0)->name, ':') == NULL)))) {
             group_free(group);
             continue;
         }

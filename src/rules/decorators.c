@@ -1,6 +1,8 @@
 // The ops of a function or a class, as its decorators and its attributes name them.
 #include "rules/registrations.h"
 
+#include "rules/syntax.h"
+
 gboolean names_ops_of_class(const Node *variable) {
     const Node *value = ir_kid(variable, 1), *first = ir_kid(value, 0);
     gboolean is_table = value != NULL && value->kind == IR_LIST && first != NULL &&
@@ -111,5 +113,43 @@ void registrations_of_definition(Registrations *found, const Node *definition) {
         Fact *fact = registration_add(found, FACT_DECORATOR, bare->pdata[i],
                                       (TableItem){definition->name, definition, NULL});
         fact->function = is_class ? fact->function : definition;
+    }
+}
+
+static gboolean sets_kind_of_node(const Node *node, const void *function) {
+    const Node *target = node->kind == IR_ASSIGN && node->kids[0]->kind == IR_MEMBER ? node->kids[0] : NULL;
+    const Node *parameters = ir_kid(function, FUNCTION_PARAMETERS);
+    for (guint i = 0; target != NULL && target->kids[0]->kind == IR_NAME && i < ir_count(parameters); i++) {
+        if (parameters->kids[i]->name == target->kids[0]->name)
+            return words_are(REGISTRY_WORDS("node_kinds"), target->name);
+    }
+    return FALSE;
+}
+
+static gboolean rewrites(const Node *node, G_GNUC_UNUSED const void *context) {
+    return node->kind == IR_FUNCTION && node_holds(ir_body(node), sets_kind_of_node, node);
+}
+
+static gboolean has_statements(const Node *node, G_GNUC_UNUSED const void *context) {
+    return node->kind == IR_FUNCTION && ir_count(ir_body(node)) > 0;
+}
+
+static gboolean is_function(const Node *node, G_GNUC_UNUSED const void *context) {
+    return node->kind == IR_FUNCTION;
+}
+
+void registrations_keep_unchanged(GArray *facts) {
+    g_autoptr(GHashTable) rewriting = g_hash_table_new(NULL, NULL);
+    for (int pass = 0; pass < 2; pass++) {
+        const Node *seen = NULL;
+        for (guint i = 0; i < facts->len; i++) {
+            Fact *fact = &g_array_index(facts, Fact, i);
+            const Node *definition = fact->kind == FACT_DECORATOR ? fact->site.definition : NULL;
+            if (pass == 0 && definition != seen && node_holds(seen = definition, rewrites, NULL))
+                g_hash_table_add(rewriting, (gpointer)fact->context);
+            if (pass == 1 && g_hash_table_contains(rewriting, fact->context) &&
+                node_holds(definition, is_function, NULL) && !node_holds(definition, has_statements, NULL))
+                fact->site.definition = fact->site.row = NULL;
+        }
     }
 }

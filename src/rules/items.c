@@ -306,6 +306,9 @@ static void add_keys(TableReader *reader, const Node *key, const Node *row, GArr
         !is_object && !(value != NULL && value->kind == IR_NUMBER) &&
         !(value != NULL && value->kind == IR_STRING && key->kind == IR_MEMBER))
         add_value_of(reader, declaration, row, items);
+    else if (declaration == NULL && key->kind == IR_NAME && !g_ascii_isupper(key->name[0]) &&
+             ir_enclosing(key, IR_BLOCK) != NULL)
+        return; // a variable that was not seen
     else if (name != NULL)
         g_array_append_val(items, ((TableItem){name, key, row}));
     else

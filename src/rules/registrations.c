@@ -94,10 +94,23 @@ static gboolean takes_code(const Node *call) {
     return FALSE;
 }
 
+// register("com.vendor", Swirl)
+static gboolean starts_with_domain(const Registrations *found, const Node *call) {
+    const Node *first = call->kids[1];
+    if (first->kind != IR_STRING || lone_constant(ir_kid(call, 2)) == NULL)
+        return FALSE;
+    Name name = strchr(first->name, '.') ? reference_name(first, found->tables.vocabulary) : NULL;
+    const char *op = name ? name_unqualified(name) : NULL;
+    return first->name[0] == '\0' ||
+           (op != NULL && !strstr(first->name, "::") &&
+            vocabulary_find(found->tables.vocabulary, op, strcspn(op, ".")) == NULL);
+}
+
 // register("Relu", relu), register(registry, "Relu", relu), and register("Relu")(relu).
 static void read_registry_call(Registrations *found, const Node *call, Name callee) {
     const Node *row = call->parent->kind == IR_CALL && call->parent->kids[0] == call ? call->parent : call;
-    for (guint position = 1; position < MIN(call->count, KEY_POSITIONS + 1); position++) {
+    for (guint position = 1 + starts_with_domain(found, call); position < MIN(call->count, KEY_POSITIONS + 1);
+         position++) {
         const Node *argument = call->kids[position];
         if (argument != NULL && argument->kind == IR_PAIR)
             argument =
@@ -131,9 +144,9 @@ static void read_call(Registrations *found, const Node *call) {
         read_table(found, call->kids[1], table);
     else if (table != NULL && words_are(REGISTRY_WORDS("removals"), callee->name))
         read_removal(found, call, table);
-    else if (table != NULL && words_are(REGISTRY_WORDS("adding"), callee->name) &&
-             words_in(REGISTRY_WORDS("op_tables"), table) && !words_are(REGISTRY_WORDS("op_tables"), table))
-        read_registry_call(found, call, callee->name);
+    else if (table != NULL &&
+             words_are(REGISTRY_WORDS("adding"), callee->name)) // any container has such a method
+        read_registry_call(found, call, name_printf("%s::%s", table, callee->name));
     else if (words_in(REGISTRY_WORDS("registering"), callee->name) || takes_code(call))
         read_registry_call(found, call, callee->name);
 }
@@ -252,6 +265,7 @@ void registrations_find(Lookup *lookup, Vocabulary vocabulary, const Unit *unit,
     g_array_set_size(facts, kept);
     facts_sift(facts, vocabulary);
     settle_overloads(own, vocabulary);
+    registrations_keep_unchanged(own);
     for (guint i = 0; i < own->len; i++) {
         if (g_array_index(own, Fact, i).name != NULL && !is_replaced(&found, &g_array_index(own, Fact, i)))
             g_array_append_val(facts, g_array_index(own, Fact, i));

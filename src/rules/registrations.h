@@ -21,6 +21,10 @@ Fact *registration_add(Registrations *found, FactKind kind, Name context, TableI
 // Those of a function or a class: its decorators, and the attributes that name its ops.
 void registrations_of_definition(Registrations *found, const Node *definition);
 
+// Where handlers change the kind of the node that they are given, an empty one lets it pass as it is. Its
+// facts (Fact) then lead to no code, and not to a stub.
+void registrations_keep_unchanged(GArray *facts);
+
 // FALSE where the LIST is no list of records.
 gboolean registrations_of_records(Registrations *found, const Node *list, Name table);
 

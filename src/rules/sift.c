@@ -87,6 +87,30 @@ static void drop_private(GArray *facts, Vocabulary vocabulary) {
     }
 }
 
+// Where the functions for ops start with a capital, or stand outside classes, the others are helpers.
+static void drop_unlike(GArray *facts, Vocabulary vocabulary) {
+    guint known = 0, capitals = 0, methods = 0;
+    for (guint i = 0; i < facts->len; i++) {
+        const Fact *fact = &g_array_index(facts, Fact, i);
+        if (fact->kind == FACT_FUNCTION && fact->name != NULL &&
+            is_known(vocabulary, fact->site.node->name)) {
+            known++;
+            capitals += g_ascii_isupper(fact->site.node->name[0]) != 0;
+            methods += class_holding(fact->site.node) != NULL;
+        }
+    }
+    for (guint i = 0; i < facts->len; i++) {
+        Fact *fact = &g_array_index(facts, Fact, i);
+        const Node *function = fact->site.node,
+                   *class = fact->kind == FACT_FUNCTION ? class_holding(function) : NULL;
+        if (fact->kind == FACT_FUNCTION &&
+            (g_str_has_prefix(function->name, "__") || (class != NULL && class->name == function->name) ||
+             (known >= MANY_OPS && ((10 * capitals > 9 * known && !g_ascii_isupper(function->name[0])) ||
+                                    (methods == 0 && class != NULL)))))
+            fact->name = NULL;
+    }
+}
+
 // One that takes nothing only tells about its object, unless it has an op's name.
 static void mark_method(Fact *fact, Vocabulary vocabulary) {
     const Node *function = fact->site.node, *class = class_holding(function);
@@ -107,9 +131,10 @@ void facts_sift(GArray *facts, Vocabulary vocabulary) {
         drop_modes(all + first, end - first, vocabulary);
     }
     drop_private(facts, vocabulary);
+    drop_unlike(facts, vocabulary);
     guint kept = 0;
     for (guint i = 0; i < facts->len; i++) {
-        if (all[i].kind == FACT_FUNCTION)
+        if (all[i].kind == FACT_FUNCTION && all[i].name != NULL)
             mark_method(&all[i], vocabulary);
         if (all[i].name != NULL)
             all[kept++] = all[i];
