@@ -88,9 +88,8 @@ static void phrase_what(Page *page, const Change *change) {
     };
     const char *words = WORDS[change->kind];
     if (change->kind == CHANGE_STATUS)
-        page_printf(page, "%s %s %s (was %s, is %s%s)", change->backend, status_verb(change), change->op,
-                    STATUS_NAMES[change->from], STATUS_NAMES[change->to],
-                    change->is_assumed ? ", assumed" : "");
+        page_printf(page, "%s %s %s (was %s, is %s)", change->backend, status_verb(change), change->op,
+                    STATUS_NAMES[change->from], STATUS_NAMES[change->to]);
     else if (change->finding != NULL)
         phrase_finding(page, change, words);
     else if (change->items != NULL)
@@ -133,7 +132,11 @@ static void list_changes(Page *page, const GArray *changes, gboolean regressions
     for (guint i = 0; i < changes->len; i++)
         if (g_array_index(changes, Change, i).regression == regressions) {
             page_item(page);
-            phrase_change(page, &g_array_index(changes, Change, i));
+            const Change *change = &g_array_index(changes, Change, i);
+            phrase_change(page, change);
+            page_text(page, change->kind == CHANGE_STATUS && change->is_assumed
+                                ? "; assumed, as its kernel was not read"
+                                : NULL);
         }
 }
 
@@ -185,6 +188,8 @@ static void put_change(JsonWriter *writer, const Change *change) {
     if (change->kind == CHANGE_STATUS) {
         put_string(writer, "from", STATUS_NAMES[change->from]);
         put_string(writer, "to", STATUS_NAMES[change->to]);
+        if (change->is_assumed)
+            put_bool(writer, "assumed", TRUE);
     } else if (holds_skips(change)) {
         put_open(writer, "skips", '[');
         for (guint i = 0; i < change->items->len; i++) {

@@ -62,7 +62,7 @@ def test_update_rewrites_its_part_and_check_sees_it_go_stale(project: Path) -> N
     assert text.startswith("# Ops\n\nMine.\n<!-- opcov:begin -->\n") and text.endswith(
         "<!-- opcov:end -->\nMine too.\n"
     )
-    assert "| sinh | [supported](../cpu/ops.c#L14) | missing |" in text
+    assert "| SINH | [supported](../cpu/ops.c#L14) (assumed) | missing |" in text
     scan(project.parent, "project", "--update", "project/docs/ops.md", "--check")
     os.utime(document, (1, 1))
     scan(project, "--update", "docs/ops.md")

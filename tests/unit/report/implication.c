@@ -81,7 +81,7 @@ Test(implication, a_kernel_that_is_no_longer_read_is_never_a_gain) {
         {"abs:p", "Abs", "!cpu still calls, and no longer defines, the kernel of abs: Abs at cpu.c:10\n"},
         {"abs:p", "vendor_abs",
          "cpu now calls a kernel that was not read, for abs: vendor_abs at cpu.c:10\n"},
-        {"abs:t", "vendor_abs", "cpu gained abs (was stub, is supported, assumed) at cpu.c:10\n"},
+        {"abs:t", "vendor_abs", "cpu gained abs (was stub, is supported) at cpu.c:10\n"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(Report) before = report_with(CASES[i][0], F32), after = report_with("abs:s", ALWAYS);
@@ -91,6 +91,17 @@ Test(implication, a_kernel_that_is_no_longer_read_is_never_a_gain) {
         g_autoptr(Report) stored = sample_stored(before);
         assert_changes(stored, after, CASES[i][2]);
     }
+}
+
+Test(implication, a_gain_that_is_assumed_says_so) {
+    g_autoptr(Report) before = sample_report("abs:m"), after = report_with("abs:s", ALWAYS);
+    g_ptr_array_add(sample_cell(after, "abs", "cpu")->assumed, "hw_abs");
+    g_autoptr(GArray) changes = diff_reports(before, after);
+    g_autoptr(GString) out = g_string_new(NULL);
+    changes_to_page(out, &(Diff){before, after, changes}, MARKUP_TERMINAL, &(Style){.width = 200});
+    assert_contains(out->str, "at cpu.c:10; assumed, as its kernel was not read\n");
+    changes_to_json(out, &(Diff){before, after, changes});
+    assert_contains(out->str, "\"assumed\": true");
 }
 
 static void spell(Report *report, const char *op, const char *spelling) {
