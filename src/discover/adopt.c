@@ -66,7 +66,7 @@ static void adopt(Choice *choice, Group *group, Role role, const char *why) {
     group->adopted = TRUE;
     group->rule->role = role;
     group->why = why;
-    group->rule->known_only = group_purity(group) < PURE_ENOUGH && share_listed(choice, group) < 0.5;
+    group->rule->known_only = !group->registers && group_purity(group) < PURE_ENOUGH && share_listed(choice, group) < 0.5;
     if (role == ROLE_IMPLEMENTS)
         group_add_spellings(group, choice->covered);
 }
@@ -118,7 +118,7 @@ static gboolean complements(const Choice *choice, const Group *group) {
     if ((kind != FACT_CASE && kind != FACT_ARGUMENT && kind != FACT_ENTRY) || group_own_weight(group) < 0.9)
         return FALSE;
     gboolean is_kin = same_template(group, choice->leader) && !group_is_bare(group);
-    if (is_kin && kind != FACT_CASE && choice->leader->working < 0.7 && group->known >= CONVINCING &&
+    if (is_kin && kind != FACT_CASE && kind == choice->leader->rule->fact && choice->leader->working < 0.7 && group->known >= CONVINCING &&
         (!group->examined || group->working > 0.8) && group_share(group, fact_carries_code, choice->code) > 0.5)
         return TRUE;
     return 2 * fresh >= group->known &&

@@ -64,12 +64,21 @@ static gboolean names_same_op(const Code *code, const char *name, const char *ot
     return other == NULL && count > 0;
 }
 
+static gboolean only_answers(const Code *code, Name name) {
+    const Node *function = g_hash_table_lookup(code->defined, name);
+    const Node *result = function && function->kind == IR_FUNCTION ? ir_last(ir_kid(function, FUNCTION_RESULT)) : NULL;
+    if (result == NULL || !g_str_equal(result->name, "bool"))
+        return FALSE;
+    Verdict verdict = eval_kernel(code->evaluator, &(Site){.kind = SITE_FUNCTION, .node = function});
+    return verdict.gives == GIVES_TRUTH && !verdict.has_effect && verdict.passes != COND_FALSE;
+}
+
 static gboolean is_namesake_call(const Node *node, const void *context) {
     const Look *look = context;
     const Node *callee = node->kind == IR_CALL ? ir_last(node->kids[0]) : NULL;
     return callee != NULL && node->count > 1 && !words_in(WORDS("looking_alike"), callee->name) &&
            !words_in(WORDS("checking"), callee->name) && !words_in(WORDS("answering"), callee->name) &&
-           names_same_op(look->code, callee->name, look->fact->name);
+           names_same_op(look->code, callee->name, look->fact->name) && !only_answers(look->code, callee->name);
 }
 
 gboolean fact_leads_to_namesake(const Fact *fact, const void *code) {

@@ -26,6 +26,7 @@ typedef struct {
     gboolean doubted;       // its names say that it runs no ops, and its code does not tell
     gboolean favoured;      // its like leads in another backend
     gboolean borrowed;      // that very rule does, and this backend has too few ops to show its idiom
+    gboolean registers;     // many known ops are paired with code in it, so its other names are ops too
     gboolean selects;       // it seems to tell apart the ops of one family
     gboolean adopted;
 } Group;

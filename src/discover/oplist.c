@@ -90,13 +90,26 @@ static void narrow_to_bases(Group *group, GHashTable *wanted) {
     group->rule->in = g_strdupv((char **)bases->pdata);
 }
 
+// A backend's registrations, and the classes that they name, list what it has and not what there is.
+static gboolean is_a_backends_own(const Group *group, const GPtrArray *leaders) {
+    const Fact *fact = group_fact(group, 0);
+    for (guint i = 0; fact->kind != FACT_ENUMERATOR && i < leaders->len; i++) {
+        const Group *leader = leaders->pdata[i];
+        for (guint j = 0; j < leader->clues->len; j++) {
+            if (fact_unit(group_fact(leader, j)) == fact_unit(fact))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 static gboolean no_body(G_GNUC_UNUSED const Node *function, G_GNUC_UNUSED Name name,
                         G_GNUC_UNUSED const void *context) {
     return FALSE;
 }
 
 GPtrArray *oplist_discover(const Sources *sources, const GPtrArray *headers, const GPtrArray *spellings,
-                           Vocabulary vocabulary, GPtrArray *facts) {
+                           const GPtrArray *leaders, Vocabulary vocabulary, GPtrArray *facts) {
     // A backend's own extensions, which the catalogue lacks, are often outside the list too.
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     for (guint i = 0; i < spellings->len; i++) {
@@ -113,6 +126,10 @@ GPtrArray *oplist_discover(const Sources *sources, const GPtrArray *headers, con
         g_ptr_array_add(one, facts_find(((const SourceFile *)candidates->pdata[i])->unit, no_body, NULL));
         g_ptr_array_add(facts, one->pdata[0]);
         g_ptr_array_extend_and_steal(groups, groups_find(one, vocabulary, LEAST_OPS));
+    }
+    for (guint i = groups->len; i-- > 0;) {
+        if (is_a_backends_own(groups->pdata[i], leaders))
+            g_ptr_array_remove_index(groups, i);
     }
     g_autoptr(GHashTable) wanted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     char folded[NAME_SIZE];

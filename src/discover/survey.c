@@ -169,12 +169,15 @@ static void match_list(Survey *survey, const GPtrArray *rules) {
 
 static void discover_list(Survey *survey, const GPtrArray *headers) {
     g_autoptr(GPtrArray) all = g_ptr_array_new();
+    g_autoptr(GPtrArray) leaders = g_ptr_array_new();
     gboolean is_asked = FALSE;
     for (guint i = 0; i < survey->backends->len; i++) {
         const BackendScan *backend = survey_backend(survey, i);
         const Group *leader = backend_leader(backend);
         is_asked |= backend->choice.automatic || backend->choice.discover;
         backend_add_spellings(backend, all);
+        if (leader != NULL)
+            g_ptr_array_add(leaders, (gpointer)leader);
         for (guint j = 0; leader != NULL && j < leader->clues->len; j++)
             g_ptr_array_add(all, g_array_index(leader->clues, Clue, j).spelling);
     }
@@ -195,7 +198,7 @@ static void discover_list(Survey *survey, const GPtrArray *headers) {
         }
     }
     survey->list_groups =
-        oplist_discover(survey->plan->sources, files, spellings, survey_vocabulary(survey), survey->facts);
+        oplist_discover(survey->plan->sources, files, spellings, leaders, survey_vocabulary(survey), survey->facts);
     g_autoptr(GPtrArray) rules = g_ptr_array_new();
     for (guint i = 0; i < survey->list_groups->len; i++) {
         const Group *group = survey->list_groups->pdata[i];
@@ -231,6 +234,10 @@ static void adopt_for_backend(const Survey *survey, BackendScan *backend) {
         if (clue->discarded == NULL && name_fold(clue->spelling, strlen(clue->spelling), folded))
             g_hash_table_add(listed, g_strdup(folded));
     }
+    for (guint i = 0; g_hash_table_size(listed) > 0 && i < backend->groups->len; i++)
+        group_weigh_by_list(backend->groups->pdata[i], g_array_index(survey->listed, Clue, 0).rule);
+    if (backend->groups != NULL)
+        groups_rank(backend->groups, backend->code);
     backend_adopt(backend, listed);
 }
 

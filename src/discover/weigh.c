@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { EXAMINED_GROUPS = 6, BORROWED_OPS = 3 };
+enum { EXAMINED_GROUPS = 6, BORROWED_OPS = 3, MANY_OPS = 8 };
 static const double DOUBT = 0.15, NEIGHBOUR_BONUS = 3;
 
 static const double KIND_WEIGHTS[FACT_KIND_COUNT] = {
@@ -19,6 +19,12 @@ double group_score(const Group *group) {
 
 double group_own_weight(const Group *group) {
     return group->weight / (group->favoured ? NEIGHBOUR_BONUS : 1);
+}
+
+void group_weigh_by_list(Group *group, const Rule *list) {
+    if (!group_is_bare(group) && group->rule->fact != FACT_ENUMERATOR &&
+        g_strv_contains((const char *const *)list->names, group_template(group)))
+        group->weight *= 1.4;
 }
 
 void group_favour(Group *group) {
@@ -71,7 +77,7 @@ static double weight_of_form(const Group *group) {
     const Fact *fact = group_fact(group, 0);
     const char *template = group_template(group);
     gboolean runs = says(group, WORDS("running"));
-    double weight = KIND_WEIGHTS[fact->kind] * MIN(1, group_purity(group) / 0.4) * (runs ? 1.3 : 1);
+    double weight = KIND_WEIGHTS[fact->kind] * CLAMP(group_purity(group) / 0.4, group->registers ? 0.9 : 0, 1) * (runs ? 1.3 : 1);
     if (fact->kind == FACT_FUNCTION && strstr(strstr(template, "{op}"), "::") != NULL)
         weight *= function_runs(fact->function) ? 1.4 : 0.6;
     // The call of a macro that makes such a function says more than the name that it pastes together.
@@ -104,9 +110,10 @@ static gboolean is_named_look_alike(const Group *group) {
 
 // Its code will tell what a switch is for, so its function's name only sets its place in the queue.
 static void weigh_choices(Group *group, const Code *code) {
+    gboolean is_suspect = !group->named_support && (is_named_checker(group) || is_named_look_alike(group));
     if (group_share(group, fact_leads_to_namesake, code) > 0.5) {
-        group->weight *= says(group, WORDS("running")) ? 1 : 1.3;
-    } else if (!group->named_support && (is_named_checker(group) || is_named_look_alike(group))) {
+        group->weight *= (says(group, WORDS("running")) ? 1 : 1.3) * (is_suspect ? 0.75 : 1);
+    } else if (is_suspect) {
         group->doubted = TRUE;
         group->weight *= DOUBT;
         group->why = "its name says that it does not run ops";
@@ -164,6 +171,8 @@ void group_weigh(Group *group, const Code *code) {
     gboolean is_row = fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY;
     group->selects = (is_row || fact->kind == FACT_CASE) &&
                      group_share(group, is_in_family_kernel, WORDS("families")) > 0.8;
+    group->registers = is_row && group->known >= MANY_OPS && group_purity(group) >= 0.1 &&
+                       group_share(group, fact_carries_code, code) > 0.8;
     group->weight = weight_of_form(group) * (group->selects ? 0.4 : 1);
     group->named_support = says(group, WORDS("answering")) && !says(group, WORDS("looking_alike"));
     if (says(group, WORDS("refusing")) || (fact->in_macro && g_str_has_prefix(fact->context, "NO_")))
@@ -204,12 +213,12 @@ static Behaviour behaviour_of(const Group *group, Evaluator *evaluator) {
 // Returns whether the switch is no more than a map from ops to values.
 static gboolean examine_choices(Group *group, const Behaviour *seen, const Code *code) {
     double most = 0.6 * seen->tried;
-    gboolean runs = seen->has_effect > most && group_share(group, fact_leads_to_namesake, code) > 0.5;
+    gboolean runs = (seen->has_effect > most || !group->named_support) && group_share(group, fact_leads_to_namesake, code) > 0.5;
     if (seen->only_gives[GIVES_TEXT] > most) {
         demote(group, NATURE_LOOKALIKE, 0.1, "it turns ops into their names");
     } else if (group->named_support && !runs) {
         demote(group, NATURE_ANSWERS, 1, "it answers whether an op is supported");
-    } else if (seen->only_gives[GIVES_TRUTH] > most) {
+    } else if (seen->only_gives[GIVES_TRUTH] > most && !runs) {
         demote(group, says(group, WORDS("properties")) ? NATURE_LOOKALIKE : NATURE_ANSWERS,
                group->doubted ? 1 : 0.3, "it answers some other question about ops");
     } else if (seen->only_gives[GIVES_NUMBER] > most) {
@@ -232,7 +241,10 @@ void group_examine(Group *group, const Code *code) {
     group->working = (double)seen.works / seen.tried;
     if (group->rule->fact == FACT_CASE && examine_choices(group, &seen, code))
         return;
-    if (seen.works == 0 && seen.refuses > 0)
+    // A dispatch is still the dispatch where a refusal above it, or in every kernel, has put it out of use.
+    if (seen.works == 0 && group->rule->fact == FACT_CASE && group_share(group, fact_leads_to_namesake, code) > 0.5)
+        group->weight *= 0.8;
+    else if (seen.works == 0 && seen.refuses > 0)
         demote(group, NATURE_REFUSALS, 0.1, "every one of them refuses");
     else if (seen.works == 0)
         demote(group, NATURE_LOOKALIKE, 0.1, "none of them does anything");

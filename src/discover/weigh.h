@@ -7,6 +7,9 @@
 // Sets its weight, and its nature where that can be seen without running anything.
 void group_weigh(Group *group, const Code *code);
 
+// Code that uses the constants of the project's own op list is about its ops, and not some library's.
+void group_weigh_by_list(Group *group, const Rule *list);
+
 // Runs a sample of its code, unless that has been done, and corrects both.
 void group_examine(Group *group, const Code *code);
 

@@ -4,6 +4,7 @@
 #include "catalog/name.h"
 #include "catalog/dtype.h"
 #include "discover/dialect.h"
+#include "rules/words.h"
 
 Ledger ledger_new(const ScanPlan *plan, Report *report) {
     return (Ledger){plan, report, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -93,16 +94,18 @@ Meanings ledger_look_up(const Ledger *ledger, const Dialect *dialect, const char
     return meanings;
 }
 
-// Without `_part2`, `_impl` or `_f32`, which tell one piece of an op's kernel from another.
-static gsize stem_length(const char *spelling) {
-    const char *tail = strrchr(spelling, '_');
-    if (tail == NULL)
-        return 0;
-    gboolean is_part =
-        g_ascii_strncasecmp(tail, "_part", strlen("_part")) == 0 && g_ascii_isdigit(tail[strlen("_part")]);
-    return is_part || g_ascii_strcasecmp(tail, "_impl") == 0 || dtype_spelt(tail + 1, strlen(tail + 1)) != NULL
-               ? tail - spelling
-               : 0;
+// Without its last word, where that only tells one piece of an op's kernel from another, as `_part2`, `Impl`
+// and `_f32` do. 0 where there is no such word.
+static gsize stem_length(const char *spelling, gsize length) {
+    for (gsize at = length; at-- > 1;) {
+        g_autofree char *tail = name_word_starts(spelling, at) ? g_strndup(spelling + at, length - at) : NULL;
+        gboolean is_part = tail && g_ascii_strncasecmp(tail, "part", strlen("part")) == 0 &&
+                           g_ascii_isdigit(tail[strlen("part")]);
+        gboolean is_apart = spelling[at - 1] == '_';
+        if (tail && (words_are(WORDS("pieces"), tail) || (is_apart && (is_part || dtype_spelt(tail, length - at)))))
+            return at - is_apart;
+    }
+    return 0;
 }
 
 Meanings ledger_enter(Ledger *ledger, const Dialect *dialect, const char *spelling) {
@@ -110,9 +113,12 @@ Meanings ledger_enter(Ledger *ledger, const Dialect *dialect, const char *spelli
     char folded[NAME_SIZE];
     const char *written = spelling, *synonym = g_hash_table_lookup(plan->synonyms, fold(spelling, folded));
     Meanings meanings = ledger_look_up(ledger, dialect, fold(spelling, folded));
-    g_autofree char *stem = g_strndup(spelling, stem_length(spelling));
-    if (meanings.count == 0 && (meanings = ledger_look_up(ledger, dialect, fold(stem, folded))).count > 0)
-        written = stem;
+    g_autofree char *stem = g_strdup(spelling);
+    while (meanings.count == 0 && stem[0] != '\0') {
+        stem[stem_length(stem, strlen(stem))] = '\0';
+        meanings = ledger_look_up(ledger, dialect, fold(stem, folded));
+        written = meanings.count > 0 ? stem : spelling;
+    }
     written = synonym ? synonym : written;
     const GPtrArray *ops = catalog_look_up(plan->catalog, dialect, written);
     for (guint i = 0; i < MAX(meanings.count, 1); i++) {

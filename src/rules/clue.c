@@ -48,7 +48,7 @@ static const char *why_discarded(const Clue *clue, Vocabulary vocabulary) {
         return NULL;
     if (clue->rule->known_only)
         return "the rule takes only ops of the catalogue";
-    return words_are(WORDS("sentinels"), folded) ? "it marks no op" : NULL;
+    return !clue->fact->registers && words_are(WORDS("sentinels"), folded) ? "it marks no op" : NULL;
 }
 
 gboolean clues_add(const Rule *rule, const Fact *fact, Vocabulary vocabulary, GArray *clues) {
@@ -102,7 +102,32 @@ void clues_find(const GPtrArray *rules, const GArray *facts, Vocabulary vocabula
     }
 }
 
+static gboolean is_impl(const Fact *fact) {
+    return fact->kind == FACT_FUNCTION && g_str_has_suffix(fact->name, "Impl");
+}
+
+// Where AddRelu stands beside AddReluImpl, all names of that form are helpers.
+static void sift_helpers(GArray *clues) {
+    g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < clues->len; i++) {
+        if (g_array_index(clues, Clue, i).fact->kind == FACT_FUNCTION)
+            g_hash_table_add(functions, (gpointer)g_array_index(clues, Clue, i).fact->name);
+    }
+    gboolean has_helpers = FALSE;
+    for (guint i = 0; i < clues->len && !has_helpers; i++) {
+        const Fact *fact = g_array_index(clues, Clue, i).fact;
+        has_helpers = is_impl(fact) &&
+                      g_hash_table_contains(functions, name_intern(fact->name, strlen(fact->name) - strlen("Impl")));
+    }
+    for (guint i = 0; has_helpers && i < clues->len; i++) {
+        Clue *clue = &g_array_index(clues, Clue, i);
+        if (clue->discarded == NULL && is_impl(clue->fact) && g_str_has_suffix(clue->spelling, "Impl"))
+            clue->discarded = "it is the helper of another match";
+    }
+}
+
 void clues_sift_nested(GArray *clues) {
+    sift_helpers(clues);
     g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < clues->len; i++) {
         Clue *clue = &g_array_index(clues, Clue, i);

@@ -33,5 +33,5 @@ GArray *facts_for_rules(const GPtrArray *rules, const SourceFile *file);
 // Appends what `rules` (Rule) match among one file's facts (Fact). The first rule that matches a fact takes it.
 void clues_find(const GPtrArray *rules, const GArray *facts, Vocabulary vocabulary, GArray *clues);
 
-// Discards the cases that only refine another op's case, or that group other ops.
+// Discards the cases that only refine another op's case, and the helpers of other matches.
 void clues_sift_nested(GArray *clues);
