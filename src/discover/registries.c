@@ -323,7 +323,9 @@ static gboolean holds_registrations(const Group *group) {
 }
 
 gboolean registries_adopt(BackendScan *backend, const Group *leader, GHashTable *listed) {
-    g_autoptr(GArray) registries = registries_find(backend);
+    g_autoptr(Lookup) lookup = lookup_new(backend->sources);
+    g_autoptr(GArray) registries =
+        registries_find(lookup, backend->vocabulary, backend->facts, backend->plan->name);
     if (registries->len == 0)
         return FALSE;
     const Registry *best = &g_array_index(registries, Registry, 0);

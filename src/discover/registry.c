@@ -1,7 +1,6 @@
 #include "discover/registry.h"
 
 #include "catalog/name.h"
-#include "discover/parts.h"
 #include "discover/weigh.h"
 #include "rules/registrations.h"
 #include "rules/split.h"
@@ -166,7 +165,7 @@ static Registry weigh(Group *group, Lookup *lookup) {
                          .is_local = is_in_local_table(fact) && group->known < LARGE_TABLE,
                          .is_named = words_in(REGISTRY_WORDS("op_tables"), fact->context),
                          .is_doubted = words_in(REGISTRY_WORDS("looking_alike"), fact->context) &&
-                                       fact->kind != FACT_ATTRIBUTE};
+                                       fact->kind != FACT_ATTRIBUTE && fact->kind != FACT_RECORD};
     group->weight =
         weight_of_kind(&registry, lookup) * MIN(1, group_purity(group) / 0.2 + (fact->kind == FACT_RECORD));
     if (words_in(REGISTRY_WORDS("refusing"), fact->context)) {
@@ -212,17 +211,16 @@ static void add_to_places(const GArray *facts, const char *backend, GHashTable *
     }
 }
 
-GArray *registries_find(const BackendScan *backend) {
+GArray *registries_find(Lookup *lookup, Vocabulary vocabulary, const GPtrArray *files, const char *backend) {
     g_autoptr(GHashTable) places =
         g_hash_table_new_full(place_hash, place_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-    for (guint i = 0; i < backend->facts->len; i++)
-        add_to_places(backend->facts->pdata[i], backend->plan->name, places);
+    for (guint i = 0; i < files->len; i++)
+        add_to_places(files->pdata[i], backend, places);
     GArray *registries = g_array_new(FALSE, FALSE, sizeof(Registry));
-    g_autoptr(Lookup) lookup = lookup_new(backend->sources);
     GHashTableIter iterator;
     gpointer facts;
     for (g_hash_table_iter_init(&iterator, places); g_hash_table_iter_next(&iterator, NULL, &facts);) {
-        Group *group = group_of_place(facts, backend->vocabulary);
+        Group *group = group_of_place(facts, vocabulary);
         // A table of ops that the catalogue lacks may still be of one enum or namespace with another.
         if (group->clues->len == 0 ||
             (group->known == 0 &&

@@ -1,7 +1,8 @@
 // Groups a backend's registrations by their decorator, attribute, table or key, and weighs each.
 #pragma once
 
-#include "discover/backend.h"
+#include "discover/group.h"
+#include "rules/lookup.h"
 
 typedef enum {
     FORM_CODE,      // it joins ops to functions or classes
@@ -20,4 +21,5 @@ typedef struct {
 } Registry;
 
 // The registries (Registry), the best first. The caller takes the groups over, and frees the array.
-GArray *registries_find(const BackendScan *backend);
+// `files` (GArray of Fact) are those of the backend that has that name.
+GArray *registries_find(Lookup *lookup, Vocabulary vocabulary, const GPtrArray *files, const char *backend);

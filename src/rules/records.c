@@ -76,7 +76,9 @@ gboolean registrations_of_records(Registrations *found, const Node *list, Name t
         if (item.name == NULL)
             continue;
         item.row = field_among(record, REGISTRY_WORDS("kernel_fields"));
-        registration_add(found, FACT_RECORD, table, item)->position = 1;
+        Fact *fact = registration_add(found, FACT_RECORD, table, item);
+        fact->position = 1;
+        fact->table = list;
         item.row = NULL;
         for (int depth = 0; record != NULL && depth < DELEGATION_LIMIT; depth++) {
             add_dispatch(found, item, record, generated);

@@ -1,0 +1,19 @@
+// What each file of one folder holds of a backend, judged without running any code.
+#pragma once
+
+#include "front/sources.h"
+#include "rules/clue.h"
+
+typedef struct {
+    const SourceFile *file;
+    GHashTable *ops;   // Op
+    GPtrArray *parts;  // Name: the classes or keys of the backends in it, where it has several
+    gboolean is_whole; // one table, choice or class holds its ops, so a like file is another backend's
+    gboolean has_only_methods; // as an API may have
+    gboolean only_defines;     // nothing but the names of its functions, or its own, speaks for it
+} Holding;
+
+void holding_free(gpointer holding);
+
+// A Holding for each of the folder's files (SourceFile) that has ops. Safe on any thread.
+GPtrArray *holdings_find(const Sources *sources, Vocabulary vocabulary, const GPtrArray *files);
