@@ -368,8 +368,7 @@ static void forget_lent(Evaluator *self, const Call *call, const Node *function)
         ValueKind kind = call->arguments[i]->kind;
         gboolean may_change =
             function ? parameter && (parameter->flags & (IR_INDIRECT | IR_CONSTANT)) == IR_INDIRECT &&
-                           kind != VALUE_TERM && kind != VALUE_OBJECT && kind != VALUE_CHOICE &&
-                           (kind != VALUE_NULL || is_address)
+                           kind != VALUE_TERM && kind != VALUE_OBJECT && kind != VALUE_CHOICE 
                      : kind == VALUE_NUMBER || kind == VALUE_LIST;
         Slot *slot = argument && argument->kind == IR_NAME &&
                              (may_change || (is_address && call->arguments[i]->aspect == ASPECT_NONE &&

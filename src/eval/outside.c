@@ -131,8 +131,7 @@ static gboolean aborts(const Call *call, const Lexeme *name) {
         call->use == USE_VALUE)
         return FALSE;
     // CALL_THROW(launch()) throws only where that fails.
-    if (call->count > 0 && ir_kid(call->at, 1) != NULL && call->at->kids[1]->kind == IR_CALL &&
-        (call->arguments[0]->flags & IS_WORK) && (words->any & WORD(RUNS)))
+    if (!speaks && (words->any & WORD(RUNS)))
         return FALSE;
     if (words->any & WORD(CHECKS))
         return speaks && (words->last & (WORD(FAILURE) | WORD(ABORTS) | WORD(UNSUPPORTED)));

@@ -66,6 +66,11 @@ static const Node *constant_list(Evaluator *self, const Node *item) {
     return list != NULL && list->kind == IR_LIST && list->count > 0 ? list : NULL;
 }
 
+static int version_at(const Node *number) {
+    gint64 version = g_ascii_strtoll(number->name, NULL, 10);
+    return (int)CLAMP(version, 0, VERSION_LIMIT);
+}
+
 static void read_item(Registration *row, const Node *item, const Node *next) {
     Evaluator *self = row->self;
     const Node *name = item && item->kind != IR_INSTANCE ? ir_last(item) : NULL;
@@ -74,9 +79,11 @@ static void read_item(Registration *row, const Node *item, const Node *next) {
     for (guint i = item->kind == IR_PAIR; (item->kind == IR_LIST || item->kind == IR_PAIR) && i < item->count;
          i++)
         read_item(row, item->kids[i], NULL);
-    if (item->kind == IR_NUMBER && row->version_count < G_N_ELEMENTS(row->versions))
-        row->versions[row->version_count++] =
-            (int)CLAMP(g_ascii_strtoll(item->name, NULL, 10), 0, VERSION_LIMIT);
+    if (item->kind == IR_NUMBER && row->version_count == 0) {
+        row->versions[row->version_count++] = version_at(item);
+        if (next != NULL && next->kind == IR_NUMBER)
+            row->versions[row->version_count++] = version_at(next);
+    }
     if (name != NULL)
         find_domain(name, row);
     gboolean is_constant =
