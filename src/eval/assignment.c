@@ -51,11 +51,13 @@ static void store(Evaluator *self, const Node *node, const Node *target, const V
         return;
     }
     // A registration's own body may fill in the function that runs the op.
-    if (value->kind == VALUE_CODE && self->frame->depth == 1 && self->frame->caller->function == NULL && target->name != NULL &&
-        name_runs(self, target->name) && run_kernel(self, value, node))
+    if (value->kind == VALUE_CODE && self->frame->depth == 1 && self->frame->caller->function == NULL &&
+        target->name != NULL && name_runs(self, target->name) && run_kernel(self, value, node))
         return;
     self->run.stores |= is_at_site(self) && target->kind == IR_INDEX;
-    gboolean sets_status = (lexeme(self, target->kind == IR_UNARY ? root->name : target->name)->words.last & WORD(STATUS)) && is_verdict(self, value);
+    gboolean sets_status =
+        (lexeme(self, target->kind == IR_UNARY ? root->name : target->name)->words.last & WORD(STATUS)) &&
+        is_verdict(self, value);
     if (!sets_status)
         note_effect(self, is_local ? EFFECT_PREPARES : EFFECT_WORKS, node);
 }

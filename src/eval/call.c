@@ -368,7 +368,7 @@ static void forget_lent(Evaluator *self, const Call *call, const Node *function)
         ValueKind kind = call->arguments[i]->kind;
         gboolean may_change =
             function ? parameter && (parameter->flags & (IR_INDIRECT | IR_CONSTANT)) == IR_INDIRECT &&
-                           kind != VALUE_TERM && kind != VALUE_OBJECT && kind != VALUE_CHOICE 
+                           kind != VALUE_TERM && kind != VALUE_OBJECT && kind != VALUE_CHOICE
                      : kind == VALUE_NUMBER || kind == VALUE_LIST;
         Slot *slot = argument && argument->kind == IR_NAME &&
                              (may_change || (is_address && call->arguments[i]->aspect == ASPECT_NONE &&
@@ -414,7 +414,7 @@ static const Value *call_named(Evaluator *self, const Node *callee, Call *call) 
                                                (call->object != NULL && call->object->kind == VALUE_TERM));
     const Value *value = is_library && call->use != USE_DROPPED ? term_access(self, call) : NULL;
     if (value == NULL && function != NULL &&
-        !(is_library && (words->any & (WORD(SUCCESS) | WORD(TESTS_TYPE) | WORD(EMPTY)))))
+        !(is_library && (words->any & (WORD(SUCCESS) | WORD(FAILURE) | WORD(TESTS_TYPE) | WORD(EMPTY)))))
         value = call_any(self, &found, call, NULL);
     const Value *class =
         value == NULL && call->object == NULL && !(words->last & (WORD(STATUS_TYPE) | WORD(FAILURE)))

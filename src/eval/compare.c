@@ -108,6 +108,8 @@ static Truth compare_opaque(Evaluator *self, IrOperator op, const Value *a, cons
         return TRUTH_EITHER;
     Name left = value_describe(a), right = value_describe(b);
     if (left == NULL || right == NULL) {
+        if (current_tone(self) != TONE_QUESTION && (a->reach == 0 || current_tone(self) != TONE_UNSUPPORTED))
+            return TRUTH_EITHER;
         // The source's own words stand for the test as it is written, which the caller has turned around.
         Truth written = opaque(self, NULL, at);
         gboolean is_turned =
@@ -333,10 +335,12 @@ static Truth truth_of_term(Evaluator *self, const Value *value, const Node *at) 
     if (dtypes != COND_FALSE)
         return truth_exact(self, dtypes);
     Tone tone = current_tone(self);
-    gboolean counts =
-        tone == TONE_QUESTION || tone == TONE_UNSUPPORTED ||
-        (tone == TONE_PLAIN && asks && (reaches_one_operand(value) || value->reach == REACHES_NODE));
-    return counts ? opaque(self, value_describe(value), at) : TRUTH_EITHER;
+    gboolean counts = tone == TONE_QUESTION || tone == TONE_UNSUPPORTED ||
+                      (tone == TONE_PLAIN && asks &&
+                       (reaches_one_operand(value) || value->base == self->node ||
+                        (value->count > 0 && value->items[0] == self->node)));
+    Name text = counts ? value_describe(value) : NULL;
+    return text != NULL || tone == TONE_QUESTION ? opaque(self, text, at) : TRUTH_EITHER;
 }
 
 Truth truth_of(Evaluator *self, const Value *value, const Node *at) {

@@ -183,6 +183,10 @@ const Value *call_standard(Evaluator *self, const Call *call) {
         return first;
     if (call->object != NULL && call->count == 0 && (words->last & WORD(SUCCESS)))
         return value_truth(self->values, status_succeeds(self, first));
+    if (call->object != NULL && call->count == 0 && (words->last & WORD(FAILURE)))
+        return words->first & WORD(ASKS) ? value_truth(self->values, truth_not(status_succeeds(self, first)))
+               : first->kind == VALUE_STATUS ? first
+                                             : NULL;
     if ((words->whole & WORD(ORDERS_TEXT)) && pair_of(call, &a, &b)) {
         Truth same = compare(self, OP_EQUAL, a, b, call->at);
         return value_either(self->values, same.yes, value_number(self->values, 0), same.no,

@@ -145,7 +145,8 @@ static void run_object(Evaluator *self, const Value *object, const Node *at) {
     gboolean is_idle =
         run > 0 && after.any != COND_FALSE && after.worked == COND_FALSE && after.prepared == COND_FALSE;
     g_autoptr(GPtrArray) own = g_ptr_array_new();
-    const Node *class = is_idle ? object->node : NULL, *holder = is_idle ? symbols_class_of(self->symbols, methods->pdata[0]) : NULL;
+    const Node *class = is_idle ? object->node : NULL,
+               *holder = is_idle ? symbols_class_of(self->symbols, methods->pdata[0]) : NULL;
     for (guint depth = 0; class != NULL && class != holder && depth < DERIVATION_LIMIT; depth++) {
         add_other_methods(self, class, own);
         const Node *base = ir_kid(ir_kid(class, CLASS_BASES), 0);

@@ -151,7 +151,7 @@ static const Value *status_made(Evaluator *self, const Call *call, const Lexeme 
     if (words->any & (WORD(GETS) | WORD(ASKS)) &&
         (words->first & WORD(ASKS) || !(words->any & WORD(UNSUPPORTED))))
         return NULL;
-    if (call->object != NULL && (words->last & WORD(SUCCESS)) && call->count == 0)
+    if (call->object != NULL && (words->last & (WORD(SUCCESS) | WORD(FAILURE))) && call->count == 0)
         return NULL;
     if ((words->any & WORD(UNSUPPORTED)) || (qualifier & WORD(FAILURE) && !(words->any & WORD(SUCCESS))) ||
         ((words->any & WORD(FAILURE)) && !(words->any & WORD(SUCCESS)) &&
@@ -181,7 +181,8 @@ static gboolean only_asks(const Call *call, const Lexeme *name) {
         return FALSE;
     return (words & (WORD(ASKS) | WORD(PROPERTY) | WORD(EMPTY))) ||
            ((name->words.whole & WORD(PURE)) && call->count <= 2) ||
-           (!(words & WORD(RUNS)) && ((words & WORD(GETS)) || (call->object != NULL && call->count == 0)));
+           (!(words & WORD(RUNS)) && ((call->count <= 3 ? words : name->words.first) & WORD(GETS) ||
+                                      (call->object != NULL && call->count == 0)));
 }
 
 static void note_kernel(Evaluator *self, const Call *call, const Node *declared) {

@@ -68,33 +68,28 @@ static gboolean is_awaited(Evaluator *self, const Node *statement) {
     return switch_awaits(self, statement);
 }
 
-static void execute_guarded(Evaluator *self, const Node *statement) {
-    Cond built = guard_within(self, statement, statement->parent);
-    // Each branch of an #if may declare the variable, which the code after it then uses.
-    if (statement->kind == IR_VARIABLE && find_in_block(self, statement->name) == NULL)
-        frame_declare(self, statement->name, statement, self->unknown);
-    Branch branch = branch_begin(self, truth_exact(self, built));
-    execute(self, statement);
-    branch_end(self, &branch);
-}
-
 static void execute_block(Evaluator *self, const Node *block) {
     Frame *frame = self->frame;
     guint slot_count = frame->slot_count, block_start = frame->block_start;
     frame->block_start = slot_count;
+    const Guard *guard = block->origin->guard;
+    Branch built = {0};
     for (guint i = 0; i < block->count; i++) {
         const Node *statement = block->kids[i];
         if (statement == NULL)
             continue;
+        // The statements of one branch of an #if run as the branch of an `if` does.
+        if (statement->origin->guard != guard) {
+            branch_end(self, &built);
+            guard = statement->origin->guard;
+            built = branch_begin(self, truth_exact(self, guard_within(self, statement, block)));
+        }
         if (statement->kind == IR_CASE)
             execute_case(self, statement);
-        else if (!is_live(self) && !is_awaited(self, statement))
-            continue;
-        else if (statement->origin->guard != block->origin->guard && is_live(self))
-            execute_guarded(self, statement);
-        else
+        else if (is_live(self) || is_awaited(self, statement))
             execute(self, statement);
     }
+    branch_end(self, &built);
     // Variables that an assignment made, as in Python, outlive the block.
     guint kept = slot_count;
     while (kept < frame->slot_count && slot_at(self, frame, kept)->declaration == NULL)
@@ -175,6 +170,18 @@ static void execute_return(Evaluator *self, const Node *node) {
         gboolean has_effect = self->run.has_effect;
         count_result(self, node, value);
         self->run.has_effect = has_effect;
+        // A macro that makes an error may build it in any way.
+        const Expansion *maker = source->origin->expansion;
+        while (maker != NULL && maker->outer != NULL && maker->outer != node->origin->expansion)
+            maker = maker->outer;
+        const Node *macro = maker && maker != node->origin->expansion && value->kind != VALUE_TRUTH &&
+                                    value->kind != VALUE_CHOICE
+                                ? ir_last(maker->call->kids[0])
+                                : NULL;
+        guint64 words = lexeme(self, macro ? macro->name : NULL)->words.any;
+        if ((words & (WORD(FAILURE) | WORD(UNSUPPORTED))) &&
+            !(words & (WORD(SUCCESS) | WORD(CONDITIONAL) | WORD(CHECKS) | WORD(GETS))))
+            value = status_make(self, FALSE);
         value = status_as_result(self, frame->function, value);
         Truth succeeds = status_of_result(self, frame->function, value);
         if (succeeds.yes != COND_TRUE)

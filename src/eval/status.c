@@ -35,6 +35,9 @@ static Truth for_each_option(Evaluator *self, const Node *function, const Value 
 Truth status_succeeds(Evaluator *self, const Value *value) {
     if (value->kind == VALUE_CHOICE)
         return for_each_option(self, NULL, value);
+    // return {error};
+    if (value->kind == VALUE_LIST && value->count == 1 && value->items[0]->kind == VALUE_STATUS)
+        value = value->items[0];
     if (value->kind == VALUE_STATUS)
         return truth_known(value->number != 0);
     gboolean is_named =

@@ -16,7 +16,8 @@ static const Value *aspect_of(Evaluator *self, const Value *of, Aspect aspect, g
     gboolean is_own = of == NULL || of->aspect == ASPECT_NODE || of->aspect == ASPECT_NONE;
     return VALUE(self->values, .kind = VALUE_TERM, .aspect = aspect,
                  .operand = is_own ? (Operand){0, 0} : of->operand, .flags = is_reversed ? IS_REVERSED : 0,
-                 .op = is_own && aspect == ASPECT_DTYPE);
+                 .op = is_own && aspect == ASPECT_DTYPE,
+                 .base = aspect == ASPECT_DTYPE && of == self->node ? of : NULL);
 }
 
 static gboolean is_counter(const Value *value) {

@@ -19,7 +19,8 @@ Cond item_works(const Decision *decision, const Item *item) {
     const Verdict *verdict = item->verdict;
     gboolean may_idle =
         item->clue->fact->kind == FACT_CASE || (verdict->body != NULL && function_runs(verdict->body));
-    return verdict->outcome != OUTCOME_DECLARED && may_idle && needs_no_work(decision, item) &&
+    return verdict->outcome != OUTCOME_DECLARED && verdict->outcome != OUTCOME_WORKS && may_idle &&
+                   needs_no_work(decision, item) &&
                    (verdict->outcome != OUTCOME_REFUSES || verdict->passes != COND_TRUE)
                ? logic_and(decision->logic, verdict->passes, verdict->built)
                : verdict->works;
