@@ -46,13 +46,15 @@ Group *discover_leader(const GPtrArray *groups) {
     Group *last_resort = NULL;
     for (guint i = 0; i < groups->len; i++) {
         Group *group = groups->pdata[i];
-        if (!can_lead(group) || is_coincidence(group))
+        gboolean is_dead_dispatch = group->nature == NATURE_REFUSALS && group->rule->fact == FACT_CASE &&
+                                    !words_in(WORDS("refusing"), group_context(group));
+        if (!(can_lead(group) || is_dead_dispatch) || is_coincidence(group))
             continue;
         gboolean is_credible = group->known >= CONVINCING ? group_score(group) >= 1 : group->weight >= 1.25;
-        if (is_credible && !is_unnamed_question(group))
+        if (is_credible && !is_unnamed_question(group) && !is_dead_dispatch)
             return group;
         if (last_resort == NULL && group->known >= CONVINCING && group->examined &&
-            (is_unnamed_question(group) || group->doubted) && group_purity(group) > 0.5)
+            (is_unnamed_question(group) || group->doubted || is_dead_dispatch) && group_purity(group) > 0.5)
             last_resort = group;
     }
     return last_resort;
@@ -67,6 +69,11 @@ static void adopt(Choice *choice, Group *group, Role role, const char *why) {
     group->rule->role = role;
     group->why = why;
     group->rule->known_only = !group->registers && group_purity(group) < PURE_ENOUGH && share_listed(choice, group) < 0.5;
+    // Beside patterns that are given their op, a template such as PoolLowering<T> is named after a family.
+    for (guint i = 0; group->rule->fact == FACT_CLASS && choice->leader->rule->fact == FACT_TEMPLATE && i < group->clues->len; i++) {
+        if (ir_kid(group_fact(group, i)->site.node, CLASS_GENERICS) != NULL)
+            group_except(group, g_array_index(group->clues, Clue, i).spelling);
+    }
     if (role == ROLE_IMPLEMENTS)
         group_add_spellings(group, choice->covered);
 }
@@ -105,6 +112,7 @@ static gboolean is_sibling(const Choice *choice, const Group *group) {
                group->known > 2 * group_overlap(group, choice->covered, TRUE);
     }
     return group->rule->in != NULL && same_template(group, leader) &&
+           fact_binds_class(group_fact(group, 0), choice->code) == fact_binds_class(group_fact(leader, 0), choice->code) &&
            group_fact(group, 0)->quoted == group_fact(leader, 0)->quoted &&
            names_are_kin(group_context(group), group_context(leader)) &&
            (group_purity(group) >= PURE_ENOUGH || share_listed(choice, group) > 0.5);
@@ -123,6 +131,18 @@ static gboolean complements(const Choice *choice, const Group *group) {
         return TRUE;
     return 2 * fresh >= group->known &&
            (is_kin ? fresh >= CONVINCING : fresh >= 5 && share_listed(choice, group) >= 0.9);
+}
+
+// A compiler's patterns take the op's own type in several ways: as the argument of their base or of their
+// template, or in their name.
+static gboolean is_another_pattern(const Choice *choice, const Group *group) {
+    const Group *leader = choice->leader;
+    const char *own = group_template(group), *leading = group_template(leader);
+    const char *type = leader->rule->fact == FACT_TEMPLATE ? leading : own;
+    return (leader->rule->fact == FACT_TEMPLATE || group->rule->fact == FACT_TEMPLATE) &&
+           strstr(type == own ? leading : own, type) != NULL && !g_str_equal(type, "{op}") &&
+           group->known > group_overlap(group, choice->covered, TRUE) &&
+           group_share(group, fact_binds_class, choice->code) > 0.5;
 }
 
 static gboolean is_defined_by(const Choice *choice, const Group *group) {
@@ -169,6 +189,8 @@ static Offer offer_for_kernels(const Choice *choice, const Group *group, gboolea
     const Group *leader = choice->leader;
     // Where no group was good enough to stand beside a support function, a lesser one must not.
     gboolean may_run = leader->rule->role == ROLE_IMPLEMENTS;
+    if (may_run && is_another_pattern(choice, group))
+        return (Offer){ROLE_IMPLEMENTS, "it ties more ops to classes, by the same types", NULL};
     if (may_run && is_sibling(choice, group))
         return (Offer){ROLE_IMPLEMENTS, "it is of one family with the leading group", NULL};
     if (is_kin && overlap < group->known && 2 * overlap >= leader->known &&
@@ -324,7 +346,9 @@ void discover_adopt(GPtrArray *groups, const Code *code, GHashTable *listed) {
     Group *kernels = answers ? kernels_for(&choice, gate) : choice.leader;
     if (answers && kernels != NULL && gate->rule->fact == FACT_ENTRY && !guards(code, gate, kernels))
         gate = NULL;
-    if (gate != NULL) {
+    if (gate != NULL && kernels != NULL && gate->rule->fact == FACT_ENTRY && gate->known > 3 * kernels->known) {
+        adopt(&choice, gate, ROLE_IMPLEMENTS, "it lists far more ops than have kernels, so they are handed on");
+    } else if (gate != NULL) {
         adopt(&choice, gate, ROLE_ACCEPTS, "it answers whether an op is supported");
         add_overrides(code, gate);
     }

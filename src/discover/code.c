@@ -32,7 +32,10 @@ typedef struct {
     const Fact *fact;
 } Look;
 
-static gboolean is_callee(const Node *node) {
+// Whether the node is what a call calls, or its owner. A template's argument there is not.
+static gboolean is_called(const Node *node) {
+    while (node->parent != NULL && node->parent->kind == IR_MEMBER)
+        node = node->parent;
     return node->parent != NULL && node->parent->kind == IR_CALL && node->parent->kids[0] == node;
 }
 
@@ -40,14 +43,30 @@ static gboolean is_carried(const Node *node, const void *context) {
     const Look *look = context;
     if (node->kind == IR_FUNCTION || (node->flags & IR_NEW))
         return TRUE;
-    const Node *definition = node != look->fact->site.node && (node->kind == IR_NAME || (node->flags & IR_SCOPED))
-                                 ? g_hash_table_lookup(look->code->defined, node->name)
-                                 : NULL;
-    return definition != NULL && (!is_callee(node) || (definition->kind == IR_CLASS && node->parent != look->fact->site.row));
+    if (node == look->fact->site.node || (node->kind != IR_NAME && !(node->flags & IR_SCOPED)))
+        return FALSE;
+    const Node *definition = g_hash_table_lookup(look->code->defined, node->name);
+    return definition != NULL &&
+           (!is_called(node) || (definition->kind == IR_CLASS && node->parent->kind == IR_CALL &&
+                                 node->parent != look->fact->site.row));
 }
 
 gboolean fact_carries_code(const Fact *fact, const void *code) {
     return fact->site.definition != NULL || node_holds(fact->site.row, is_carried, &(Look){code, fact});
+}
+
+static gboolean is_derived(const Node *class) {
+    return class != NULL && class->kind == IR_CLASS && ir_kid(class, CLASS_BASES) != NULL;
+}
+
+gboolean fact_binds_class(const Fact *fact, const void *code) {
+    if (fact->kind == FACT_CLASS)
+        return is_derived(fact->site.node);
+    if (fact->kind != FACT_TEMPLATE)
+        return FALSE;
+    const Node *definition = fact->site.definition;
+    return definition != NULL ? is_derived(definition)
+                              : is_derived(g_hash_table_lookup(((const Code *)code)->defined, fact->context));
 }
 
 // Whether both names hold one op. With no `other`, whether `name` holds any.
@@ -113,15 +132,36 @@ static gboolean has_name(const Node *node, const void *name) {
     return node->kind == IR_NAME && node->name == name;
 }
 
-// Whether the condition is that the key's entry is there, as `table[key].run` is; or that it is not.
-static gboolean tests_entry(const Node *condition, Name key, gboolean present) {
-    if (condition->kind == IR_UNARY && condition->op == OP_NOT)
-        return tests_entry(condition->kids[0], key, !present);
-    if (condition->kind == IR_BINARY)
-        return ir_kid(condition, 1) != NULL && condition->kids[1]->kind == IR_NULL &&
-               tests_entry(condition->kids[0], key, present == (condition->op == OP_UNEQUAL));
-    const Node *entry = condition->kind == IR_MEMBER ? ir_kid(condition, 0) : NULL;
-    return present && entry != NULL && entry->kind == IR_INDEX && node_holds(entry->kids[1], has_name, key);
+// Whether it is the key's entry, as `table[key].run` is, or a local that was looked up by the key.
+static gboolean is_entry(const Node *node, const Node *body, Name key) {
+    if (node->kind == IR_MEMBER)
+        return ir_kid(node, 0) != NULL && node->kids[0]->kind == IR_INDEX && node_holds(node->kids[0], has_name, key);
+    for (guint i = 0; node->kind == IR_NAME && i < body->count; i++) {
+        const Node *local = body->kids[i];
+        if (local != NULL && local->kind == IR_VARIABLE && local->name == node->name)
+            return node_holds(ir_kid(local, 1), has_name, key);
+    }
+    return FALSE;
+}
+
+// The branch of an `if` that is taken where the key has no entry: 1 or 2; 0 where it tests something else.
+static guint branch_without_entry(const Node *condition, const Node *body, Name key) {
+    guint branch = 0;
+    gboolean is_flipped = condition->op == OP_NOT || condition->op == OP_EQUAL;
+    if ((condition->kind == IR_UNARY && condition->op == OP_NOT) ||
+        (condition->kind == IR_BINARY && ir_kid(condition, 1) != NULL && condition->kids[1]->kind == IR_NULL))
+        branch = branch_without_entry(condition->kids[0], body, key);
+    else if (is_entry(condition, body, key))
+        return 2;
+    return branch != 0 && is_flipped ? 3 - branch : branch;
+}
+
+static gboolean is_of_kind(const Node *node, const void *kind) {
+    return node->kind == GPOINTER_TO_UINT(kind);
+}
+
+static gboolean holds_kind(const Node *node, IrKind kind) {
+    return node_holds(node, is_of_kind, GUINT_TO_POINTER(kind));
 }
 
 gboolean group_only_decorates(const Group *group, const Code *code) {
@@ -129,13 +169,19 @@ gboolean group_only_decorates(const Group *group, const Code *code) {
     const Node *callee = g_hash_table_lookup(code->defined, fact->context);
     if (fact->kind != FACT_ARGUMENT || callee == NULL || callee->kind != IR_FUNCTION)
         return FALSE;
-    const Node *key = ir_kid(ir_kid(callee, FUNCTION_PARAMETERS), fact->position - 1U);
-    const Node *body = ir_body(callee), *guard = ir_kid(body, 0);
-    if (key == NULL || guard == NULL || guard->kind != IR_IF || ir_kid(guard, 2) != NULL)
-        return FALSE;
-    const Node *then = guard->kids[1], *first = then != NULL && then->kind == IR_BLOCK ? ir_kid(then, 0) : then;
-    gboolean leaves = first != NULL && first->kind == IR_RETURN;
-    return (leaves || body->count == 1) && tests_entry(guard->kids[0], key->name, !leaves);
+    const Node *key = ir_kid(ir_kid(callee, FUNCTION_PARAMETERS), fact->position - 1U), *body = ir_body(callee);
+    gboolean is_guarded = FALSE;
+    for (guint i = 0; key != NULL && i < ir_count(body); i++) {
+        const Node *statement = body->kids[i];
+        guint branch = statement->kind == IR_IF ? branch_without_entry(statement->kids[0], body, key->name) : 0;
+        const Node *without = branch ? ir_kid(statement, branch) : statement;
+        if (holds_kind(without, IR_ASSIGN))
+            return FALSE;
+        if (branch != 0 && holds_kind(without, IR_RETURN))
+            return TRUE;
+        is_guarded |= branch != 0 && holds_kind(statement, IR_ASSIGN);
+    }
+    return is_guarded;
 }
 
 static Arm expanded(const Fact *fact) {

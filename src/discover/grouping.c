@@ -53,7 +53,8 @@ static void append_prefix(GString *template, const Fact *fact, Span span) {
         if (is_type)
             g_string_append(template, "{dtype}::");
         // A namespace often follows the op, and is left out by those who are inside it.
-        if (is_type || (fact->kind == FACT_FUNCTION && !g_ascii_isupper(name[0])))
+        gboolean has_prefix = name + span.start - last > 1 && !fact->quoted;
+        if (is_type || ((fact->kind == FACT_FUNCTION || has_prefix) && !g_ascii_isupper(name[0])))
             name = last;
     }
     g_string_append_len(template, name, fact->name + span.start - name);
@@ -249,7 +250,7 @@ static void add_to_place(GHashTable *places, Place key, const Fact *fact, GPtrAr
     g_ptr_array_add(place->facts, (gpointer)fact);
 }
 
-// The patterns, such as Create*Builder, that several callees fit because each is named after an op.
+// The patterns, such as Create*Builder, that several callees or templates fit because each is named after an op.
 static GArray *callee_families(const GPtrArray *order, Vocabulary vocabulary) {
     GArray *families = g_array_new(FALSE, FALSE, sizeof(Place));
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
@@ -257,13 +258,13 @@ static GArray *callee_families(const GPtrArray *order, Vocabulary vocabulary) {
         const Place *place = order->pdata[i];
         Span spans[SPAN_LIMIT];
         guint count =
-            place->kind == FACT_ARGUMENT ? name_find_ops(place->context, vocabulary_has, &vocabulary, spans) : 0;
+            place->kind == FACT_ARGUMENT || place->kind == FACT_TEMPLATE ? name_find_ops(place->context, vocabulary_has, &vocabulary, spans) : 0;
         for (guint j = 0; j < count; j++) {
             Name pattern = name_printf("%.*s*%s", (int)spans[j].start, place->context, place->context + spans[j].end);
-            gpointer key = (gpointer)name_printf("%u %s", place->position, pattern);
+            gpointer key = (gpointer)name_printf("%u %u %s", place->kind, place->position, pattern);
             guint callees = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key)) + 1;
             g_hash_table_insert(counts, key, GUINT_TO_POINTER(callees));
-            Place family = {FACT_ARGUMENT, place->position, pattern, NULL, NULL};
+            Place family = {place->kind, place->position, pattern, NULL, NULL};
             if (callees == LEAST_CALLEES && pattern[1] != '\0')
                 g_array_append_val(families, family);
         }

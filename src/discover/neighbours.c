@@ -92,22 +92,38 @@ static gboolean is_like(const Group *group, const Rule *rule) {
            (!group_is_bare(group) || g_str_equal(group_context(group), rule->in ? rule->in[0] : ""));
 }
 
+// How many examples, its own among them, lead with a group like this one. `rules` are theirs, renamed.
+static guint votes_for(const Group *group, const GArray *examples, const GPtrArray *rules) {
+    guint votes = 0;
+    for (guint i = 0; i < examples->len; i++)
+        votes += is_like(group, rules->pdata[i]) || is_like(group, g_array_index(examples, Example, i).leader->rule);
+    return votes;
+}
+
 void neighbours_learn(BackendScan *backend, const GArray *examples) {
     if (backend->groups == NULL)
         return;
-    const Group *leader = discover_leader(backend->groups);
-    gboolean is_small = leader == NULL || leader->known < LEADS_OTHERS;
+    g_autoptr(GPtrArray) rules = g_ptr_array_new_with_free_func((GDestroyNotify)rule_free);
+    guint own_votes = 0;
+    const Group *leader = discover_leader(backend->groups), *own = NULL;
     for (guint i = 0; i < examples->len; i++) {
         const Example *example = &g_array_index(examples, Example, i);
-        if (example->backend == backend)
-            continue;
-        g_autoptr(Rule) rule = rule_like(example, backend->plan->name);
-        for (guint j = 0; j < backend->groups->len; j++) {
-            if (is_like(backend->groups->pdata[j], rule) || is_like(backend->groups->pdata[j], example->leader->rule))
-                group_favour(backend->groups->pdata[j]);
-        }
-        if (is_small && (rule->in != NULL || !group_is_bare(example->leader)))
-            borrow(backend, g_steal_pointer(&rule), example->leader);
+        g_ptr_array_add(rules, rule_like(example, backend->plan->name));
+        own = example->backend == backend ? example->leader : own;
+    }
+    if (own != NULL)
+        own_votes = votes_for(own, examples, rules);
+    // Two backends that each have a sure idiom must not trade them.
+    for (guint i = 0; i < backend->groups->len; i++) {
+        Group *group = backend->groups->pdata[i];
+        guint votes = votes_for(group, examples, rules);
+        if (votes > (own != NULL) && votes >= own_votes)
+            group_favour(group);
+    }
+    for (guint i = 0; (leader == NULL || leader->known < LEADS_OTHERS) && i < examples->len; i++) {
+        const Example *example = &g_array_index(examples, Example, i);
+        if (example->leader->rule->in != NULL || !group_is_bare(example->leader))
+            borrow(backend, rule_like(example, backend->plan->name), example->leader);
     }
     groups_rank(backend->groups, backend->code);
 }

@@ -73,7 +73,7 @@ static gboolean is_made_by_macro(const Fact *fact, G_GNUC_UNUSED const void *con
     return fact->at->origin->expansion != NULL;
 }
 
-static double weight_of_form(const Group *group) {
+static double weight_of_form(const Group *group, const Code *code) {
     const Fact *fact = group_fact(group, 0);
     const char *template = group_template(group);
     gboolean runs = says(group, WORDS("running"));
@@ -87,8 +87,7 @@ static double weight_of_form(const Group *group) {
     // Beside a class's name, a string or an enumerator is the op's own.
     if (fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY)
         weight *= fact->quoted ? 1.2 : template[0] != '{' ? 1.15 : group_is_bare(group) ? 1 : 0.8;
-    // In `class Maker : MakerFor<Code::kRelu>`, the constant is what the class is registered under.
-    if (fact->kind == FACT_TEMPLATE && fact->site.definition != NULL && template[0] != '{')
+    if (fact->kind == FACT_TEMPLATE && template[0] != '{' && group_share(group, fact_binds_class, code) > 0.5)
         weight *= 1.8;
     if (fact->kind == FACT_ARGUMENT && !runs)
         weight *= fact->in_macro && group_share(group, is_inside_function, NULL) < 0.5 ? 1 : 0.6;
@@ -173,7 +172,7 @@ void group_weigh(Group *group, const Code *code) {
                      group_share(group, is_in_family_kernel, WORDS("families")) > 0.8;
     group->registers = is_row && group->known >= MANY_OPS && group_purity(group) >= 0.1 &&
                        group_share(group, fact_carries_code, code) > 0.8;
-    group->weight = weight_of_form(group) * (group->selects ? 0.4 : 1);
+    group->weight = weight_of_form(group, code) * (group->selects ? 0.4 : 1);
     group->named_support = says(group, WORDS("answering")) && !says(group, WORDS("looking_alike"));
     if (says(group, WORDS("refusing")) || (fact->in_macro && g_str_has_prefix(fact->context, "NO_")))
         demote(group, NATURE_REFUSALS, 0.1, "its name says that these ops are not implemented");
@@ -194,7 +193,7 @@ static gboolean shares_its_arm(const Fact *fact, G_GNUC_UNUSED const void *conte
 
 // What a sample of a group's code does.
 typedef struct {
-    guint tried, works, refuses, has_effect;
+    guint tried, works, refuses, has_effect, makes;
     guint only_gives[GIVES_OTHER + 1]; // by what it gives, where it has no other effect
 } Behaviour;
 
@@ -205,6 +204,7 @@ static Behaviour behaviour_of(const Group *group, Evaluator *evaluator) {
         seen.works += verdict.outcome == OUTCOME_WORKS;
         seen.refuses += verdict.outcome == OUTCOME_REFUSES;
         seen.has_effect += verdict.has_effect != FALSE;
+        seen.makes += verdict.gives == GIVES_CODE;
         seen.only_gives[verdict.gives] += !verdict.has_effect;
     }
     return seen;
@@ -241,6 +241,9 @@ void group_examine(Group *group, const Code *code) {
     group->working = (double)seen.works / seen.tried;
     if (group->rule->fact == FACT_CASE && examine_choices(group, &seen, code))
         return;
+    // A factory says which ops there are, whatever becomes of the classes that it makes.
+    if (group->rule->fact == FACT_FUNCTION && seen.makes > 0.6 * seen.works)
+        group->weight *= 1.4;
     // A dispatch is still the dispatch where a refusal above it, or in every kernel, has put it out of use.
     if (seen.works == 0 && group->rule->fact == FACT_CASE && group_share(group, fact_leads_to_namesake, code) > 0.5)
         group->weight *= 0.8;

@@ -16,6 +16,8 @@ static void walk_node(Walk *walk, const Node *node);
 
 Fact *finder_add(Finder *finder, FactKind kind, Name context, Site site) {
     Name name = site.kind == SITE_CHOICE || site.kind == SITE_ROW ? ir_qualified(site.node) : NULL;
+    if (name != NULL && site.node->kind == IR_STRING && string_name_length(name) > 0)
+        name = name_intern(name, string_name_length(name));
     Fact fact = {.site = site,
                  .name = name ? name : site.node->name,
                  .context = context ? context : "",

@@ -28,13 +28,20 @@ const Node *lone_name(const Node *expression) {
                : NULL;
 }
 
+gsize string_name_length(const char *text) {
+    gsize length = strcspn(text, " (");
+    if (text[length] == '(' && strstr(text + length, ") ->") != NULL)
+        return length;
+    return strchr(text + length, ' ') ? 0 : strlen(text);
+}
+
 const Node *lone_constant(const Node *expression) {
     const Node *name = lone_name(expression);
     if (name == NULL)
         return NULL;
     if (name->kind == IR_STRING) {
-        gsize length = strcspn(name->name, " ");
-        return length > 0 && length <= STRING_LIMIT && name->name[length] == '\0' ? name : NULL;
+        gsize length = string_name_length(name->name);
+        return length > 0 && length <= STRING_LIMIT ? name : NULL;
     }
     return name->kind == IR_MEMBER || looks_constant(name->name) ? name : NULL;
 }

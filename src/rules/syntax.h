@@ -6,7 +6,10 @@
 // The NAME, MEMBER or STRING that an expression is, through `&`; or NULL. A field of an object is none.
 const Node *lone_name(const Node *expression);
 
-// That, where it is written as a constant is, and not as a variable; or NULL.
+// How much of a string is a name: all of one word, or the head of a schema such as "abs(Tensor x) -> Tensor".
+gsize string_name_length(const char *text);
+
+// lone_name(), where it is written as a constant is, and not as a variable; or NULL.
 const Node *lone_constant(const Node *expression);
 
 // Whether it has no small letter, as the names of macros have none.
