@@ -1,4 +1,5 @@
-# From a checkout, after scripts/setup:  rattler-build build -r packaging/conda -c conda-forge --output-dir build-conda
+# In a checkout, after scripts/setup, with rattler-build and patchelf installed:
+#   rattler-build build -r packaging/conda -c conda-forge --output-dir build-conda
 package:
   name: opcov
   version: 0.2.0

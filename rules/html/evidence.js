@@ -5,7 +5,7 @@ const data = document.getElementById("report");
 const report = JSON.parse(data.textContent);
 
 const works = (cell) => cell.status === "supported" || cell.status === "partial";
-const isAssumed = (cell) => cell.basis === "assumed";
+const isAssumed = (cell) => works(cell) && cell.basis === "assumed";
 
 const findingsByOp = new Map(report.ops.map((op) => [op.name, []]));
 report.findings.forEach((finding) => findingsByOp.get(finding.op)?.push(finding));
@@ -58,6 +58,10 @@ function describeEvidence(found) {
   return [place(found), note([found.rule, found.note].filter(Boolean).join("; ")), source(found.source ?? found.symbol)];
 }
 
+function describeLimit(limit) {
+  return [place(limit), note(limit.crashes && "with no fallback"), source(limit.source)];
+}
+
 const heading = element("h2", { "aria-live": "polite" });
 const closeButton = element("button", { type: "button" }, "Close");
 const details = element("div", {});
@@ -65,9 +69,9 @@ const panel = element("aside", { id: "evidence", tabindex: 0, "aria-label": "Evi
   element("div", { class: "top" }, heading, closeButton), details);
 
 // What a reader came for stands first: the status, and under which conditions.
-function showEvidence(op, backend) {
+function showEvidence(op, backend, title) {
   const cell = op.backends[backend];
-  heading.replaceChildren(`${op.name} in ${backend} `, element("span", { class: `status ${cell.status}` }, cell.status));
+  heading.replaceChildren(`${title} in ${backend} `, element("span", { class: `status ${cell.status}` }, cell.status));
   details.replaceChildren(
     ...(cell.reason ? [element("p", {}, cell.reason)] : []),
     ...part("Conditions", cell.conditions),
@@ -76,6 +80,7 @@ function showEvidence(op, backend) {
     ...part("Waived", cell.waiver ? [cell.waiver] : []),
     ...part("Findings", findingsOf(op, backend), describeFinding),
     ...part("Evidence", cell.evidence, describeEvidence),
+    ...part("Code that turns nodes away", cell.limits ?? [], describeLimit),
     ...(cell.help ? gapHelp(op, cell.help) : []),
     ...part("Tests", op.tests, describeTest),
     ...part("Skip entries", cell.skips, (skip) => [place(skip), note(`${skip.pattern} ${skip.platform}`)]),

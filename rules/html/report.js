@@ -11,12 +11,13 @@ const fold = (text) => text.toLowerCase().replace(/[\s_:.-]/g, "");
 const distinct = (values) => [...new Set(values)].sort();
 const cellsOf = (op) => backends.map((backend) => op.backends[backend]);
 const cellAt = (row, column) => rows[row].cells[column + 1];
+const titleOf = (row) => rows[row].cells[0].textContent;
 const clamp = (value, count) => Math.max(0, Math.min(value, count - 1));
 
 // Search
 
 const searchable = report.ops.map((op, row) => ({
-  name: fold(op.name),
+  names: [rows[row].cells[0].firstChild.textContent, op.name].map(fold),
   aliases: [...op.spellings, ...(rows[row].dataset.synonyms?.split(" ") ?? [])].map(fold),
   symbols: distinct(cellsOf(op).flatMap((cell) => [
     ...cell.evidence.flatMap((found) => [found.symbol, ...(found.source?.match(/\w+(?=\s*[(<])/g) ?? [])]),
@@ -27,18 +28,22 @@ const searchable = report.ops.map((op, row) => ({
 // From the best kind of match to the worst. Most symbols share their words, so a part of one counts only
 // where nothing else matches.
 const MATCHES = [
-  ({ name }, text) => name === text,
+  ({ names }, text) => names.includes(text),
   ({ aliases }, text) => aliases.includes(text),
   ({ symbols }, text) => symbols.includes(text),
-  ({ name }, text) => name.startsWith(text),
-  ({ name, aliases }, text) => [name, ...aliases].some((alias) => alias.includes(text)),
+  ({ names }, text) => names.some((name) => name.startsWith(text)),
+  ({ names, aliases }, text) => [...names, ...aliases].some((alias) => alias.includes(text)),
   ({ symbols }, text) => symbols.some((symbol) => symbol.includes(text)),
 ];
 
+// Rows lead with the project's own spelling, so a reader looks them up by it.
+const collator = new Intl.Collator("en");
+const byTitle = [...rows.keys()].sort((a, b) => collator.compare(titleOf(a), titleOf(b)));
+
 function searchRows(text) {
-  if (!text) return [...rows.keys()];
-  const ranks = searchable.map((names) => MATCHES.findIndex((matches) => matches(names, text)));
-  const found = [...rows.keys()].filter((row) => ranks[row] >= 0).sort((a, b) => ranks[a] - ranks[b]);
+  if (!text) return byTitle;
+  const ranks = searchable.map((words) => MATCHES.findIndex((matches) => matches(words, text)));
+  const found = byTitle.filter((row) => ranks[row] >= 0).sort((a, b) => ranks[a] - ranks[b]);
   const byName = found.filter((row) => ranks[row] < MATCHES.length - 1);
   return byName.length > 0 ? byName : found;
 }
@@ -162,7 +167,7 @@ function choose(wanted) {
   if (!chosen) return;
   chosen.node.tabIndex = 0;
   chosen.node.setAttribute("aria-selected", "true");
-  showEvidence(report.ops[row], backends[column]);
+  showEvidence(report.ops[row], backends[column], titleOf(row));
 }
 
 function reveal() {

@@ -92,6 +92,11 @@ char *gap_describe(const Report *report, CellAt gap) {
     return g_string_free(text, FALSE);
 }
 
+char *assumption_describe(const Cell *cell) {
+    g_autofree char *names = strings_join(cell->assumed, ", ");
+    return cell_is_assumed(cell) ? g_strconcat("assumed: ", names, NULL) : NULL;
+}
+
 static Place place_of_backend(const Report *report, guint backend) {
     for (guint i = 0; i < report->rows->len; i++) {
         const Evidence *best = cell_best(((Row *)report->rows->pdata[i])->cells->pdata[backend]);

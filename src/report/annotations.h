@@ -29,3 +29,6 @@ GArray *annotations_of(const Selection *selection, const Style *style);
 
 // A gap in one line: what it is, and what helps to close it. Free with g_free.
 char *gap_describe(const Report *report, CellAt gap);
+
+// What a working cell takes on trust, or NULL. Free with g_free.
+char *assumption_describe(const Cell *cell);

@@ -1,7 +1,9 @@
 // An SVG badge: one backend's coverage, or that of all the chosen ones together.
 #include "base/escape.h"
+#include "base/strings.h"
 #include "matrix/tally.h"
 #include "report/format.h"
+#include "report/opening.h"
 
 enum { LETTER_WIDTH = 7, PADDING = 6 };
 
@@ -27,9 +29,15 @@ void format_badge(GString *out, const Selection *selection, const Style *style G
     g_autofree char *label = selection->columns->len == 1
                                  ? g_strconcat(selection_name(selection, 0), " ops", NULL)
                                  : g_strdup("op coverage");
-    g_autofree char *value = g_strdup_printf("%.1f%%", percent);
+    gboolean has_coverage = report_has_coverage(selection->report);
+    guint ops = selection->report->rows->len;
+    g_autofree char *value =
+        has_coverage ? g_strdup_printf("%.1f%%", percent) : g_strdup_printf("%u op%s", ops, plural(ops));
     g_autoptr(GString) parts = g_string_new(NULL);
-    const char *colour = percent >= 90 ? "#1a7f37" : percent >= 50 ? "#9a6700" : "#cf222e";
+    const char *colour = !has_coverage   ? "#0969da"
+                         : percent >= 90 ? "#1a7f37"
+                         : percent >= 50 ? "#9a6700"
+                                         : "#cf222e";
     int width = append_part(parts, append_part(parts, 0, "#555", label), colour, value);
     g_autofree char *title = escaped(escape_xml, label);
     g_string_append_printf(

@@ -1,6 +1,7 @@
 // One record for each cell.
 #include "base/escape.h"
 #include "base/strings.h"
+#include "report/annotations.h"
 #include "report/format.h"
 
 static void append_field(GString *out, const char *text) {
@@ -37,7 +38,8 @@ static void append_record(GString *out, CellAt at, const GPtrArray *findings) {
     append_place(out, best ? best->file : NULL, best ? best->line : 0);
     append_field(out, best ? best->symbol : NULL);
     append_list(out, at.cell->conditions, "; ");
-    append_field(out, at.cell->reason);
+    g_autofree char *assumption = assumption_describe(at.cell);
+    append_field(out, assumption ? assumption : at.cell->reason);
     append_field(out, at.cell->waiver);
     append_place(out, test ? test->file : NULL, test ? test->line : 0);
     append_field(out, test ? TEST_STATUS_NAMES[test->status] : NULL);

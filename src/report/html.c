@@ -10,6 +10,7 @@
 #include "matrix/tally.h"
 #include "report/format.h"
 #include "report/json.h"
+#include "report/opening.h"
 #include "report/sections.h"
 
 #include <string.h>
@@ -61,16 +62,37 @@ static void append_place(GString *out, const Style *style, const char *file, int
     html_append_element(out, "<code>", place, style->link_base ? "</code></a>" : "</code>");
 }
 
-static void append_bar(GString *out, const char *name, Tally tally) {
+static void append_bar(GString *out, const char *name, Tally tally, gboolean has_coverage) {
     html_append_element(out, "<li><b>", name, "</b>");
-    g_string_append_printf(out, "<span>%.1f%% <small>%u of %u</small></span><div class=\"bar\">",
-                           tally_percent(tally.working, tally.cells), tally.working, tally.cells);
+    if (has_coverage)
+        g_string_append_printf(out, "<span>%.1f%% <small>%u of %u", tally_percent(tally.working, tally.cells),
+                               tally.working, tally.cells);
+    else
+        g_string_append_printf(out, "<span>%u op%s<small>", tally.working, plural(tally.working));
+    if (tally.assumed > 0)
+        g_string_append_printf(out, ", ~%u", tally.assumed);
+    g_string_append(out, "</small></span><div class=\"bar\">");
     for (int status = 0; status < STATUS_COUNT; status++)
         if (tally.of_status[status] > 0)
             g_string_append_printf(out, "<i class=\"%s\" style=\"flex:%u\" title=\"%u %s\"></i>",
                                    STATUS_NAMES[status], tally.of_status[status], tally.of_status[status],
                                    STATUS_NAMES[status]);
     g_string_append(out, "</div></li>\n");
+}
+
+// What changes the meaning of every figure below it.
+static void append_caveats(GString *out, const Selection *selection) {
+    g_autofree char *op_list = opening_op_list(selection->report);
+    if (op_list != NULL)
+        html_append_element(out, "<p class=\"caveat\">", op_list, "</p>\n");
+    for (guint column = 0; column < selection->columns->len; column++) {
+        g_autofree char *flags =
+            opening_backend(selection->report, selection_backend(selection, column), TRUE);
+        if (flags == NULL)
+            continue;
+        html_append_element(out, "<p class=\"caveat\"><b>", selection_name(selection, column), "</b>: ");
+        html_append_element(out, "", flags, "</p>\n");
+    }
 }
 
 static void append_summary(GString *out, const Selection *selection, const char *title) {
@@ -85,14 +107,22 @@ static void append_summary(GString *out, const Selection *selection, const char 
     if (report->diagnostics->len > 0)
         g_string_append_printf(out, ", <a href=\"#diagnostics\">%u diagnostic%s</a>",
                                report->diagnostics->len, plural(report->diagnostics->len));
-    g_string_append(out, ", <a href=\"#rules\">how it was read</a></p>\n<ul id=\"coverage\">\n");
+    g_string_append(out, ", <a href=\"#rules\">how it was read");
+    if (report->left_out->len > 0)
+        g_string_append(out, " and what was left out");
+    g_string_append(out, "</a></p>\n");
+    append_caveats(out, selection);
+    g_string_append(out, "<ul id=\"coverage\">\n");
     for (guint column = 0; column < selection->columns->len; column++)
         append_bar(out, selection_name(selection, column),
-                   tally_of(report, selection_backend(selection, column)));
+                   tally_of(report, selection_backend(selection, column)), report_has_coverage(report));
     g_string_append(out, "</ul>\n<p id=\"legend\">");
     for (int status = 0; status < STATUS_COUNT; status++)
         g_string_append_printf(out, "<span><b class=\"%s\">%s</b> %s</span> ", STATUS_NAMES[status],
                                STATUS_MARKS[status], STATUS_NAMES[status]);
+    if (tally_overall(report).assumed > 0)
+        html_append_element(out, "<span title=\"", ASSUMED_MEANS,
+                            "\"><b class=\"supported assumed\">yes</b> kernel not read</span> ");
     g_string_append(out, "<span><b class=\"flagged\"></b> has a finding</span></p>\n</header>\n");
 }
 
@@ -116,10 +146,16 @@ static void append_matrix(GString *out, const Selection *selection) {
     for (guint i = 0; i < selection->rows->len; i++) {
         const Row *row = selection->rows->pdata[i];
         append_synonyms(g_string_append(out, "<tr"), catalog, row);
-        html_append_element(out, "><th scope=\"row\">", row->name, "</th>");
+        const char *spelling = row_spelling(row, NULL);
+        html_append_element(out, "><th scope=\"row\">", spelling, "");
+        if (!spellings_are_alike(spelling, row->name))
+            html_append_element(out, " <small>(", row->name, ")</small>");
+        g_string_append(out, "</th>");
         for (guint column = 0; column < selection->columns->len; column++) {
-            Status status = selection_cell(selection, row, column).cell->status;
+            const Cell *cell = selection_cell(selection, row, column).cell;
+            Status status = cell->status;
             g_string_append(g_string_append(out, "<td class=\""), STATUS_NAMES[status]);
+            g_string_append(out, cell_is_assumed(cell) ? " assumed" : "");
             g_string_append(g_string_append(g_string_append(out, "\">"), STATUS_MARKS[status]), "</td>");
         }
         g_string_append_printf(out, "<td class=\"aside\">%u</td>", row->tests->len);
@@ -196,8 +232,12 @@ static void append_rule(GString *out, const InferredRule *rule, const Style *sty
     g_string_append(out, "</li>\n");
 }
 
-static void append_reading(GString *out, const Report *report, const Backend *backend, const Style *style) {
+static void append_reading(GString *out, const Report *report, guint index, const Style *style) {
+    const Backend *backend = report->backends->pdata[index];
     html_append_element(out, "<h3>", backend->name, "</h3>\n<ul>\n");
+    g_autofree char *facts = opening_backend(report, index, FALSE);
+    if (facts != NULL)
+        html_append_element(out, "<li>", facts, "</li>\n");
     g_autofree char *packs = strings_join(backend->packs, ", ");
     if (*packs != '\0')
         html_append_element(out, "<li><b>packs</b> ", packs, "</li>\n");
@@ -209,14 +249,31 @@ static void append_reading(GString *out, const Report *report, const Backend *ba
     g_string_append(out, "</ul>\n");
 }
 
+static void append_left_out(GString *out, const GArray *list, const Style *style) {
+    if (list->len == 0)
+        return;
+    g_string_append(out, "<h3>Left out</h3>\n<ul>\n");
+    for (guint i = 0; i < list->len; i++) {
+        const LeftOut *left_out = &g_array_index(list, LeftOut, i);
+        html_append_element(out, "<li>", left_out->what, left_out->remedy ? ": " : "");
+        html_append_element(out, "", left_out->remedy, " ");
+        append_place(out, style, left_out->file, left_out->line);
+        g_string_append(out, "</li>\n");
+    }
+    g_string_append(out, "</ul>\n");
+}
+
 static void append_rules(GString *out, const Selection *selection, const Style *style) {
     const Report *report = selection->report;
     g_string_append(out,
                     "<section id=\"rules\" aria-label=\"How it was read\">\n<h2>How it was read</h2>\n"
                     "<p>Each backend's packs and inferred rules. "
                     "<code>opcov init</code> writes them to opcov.json, where you can correct them.</p>\n");
+    if (tally_overall(report).assumed > 0)
+        html_append_element(out, "<p>", ASSUMED_MEANS, " It is marked with ~.</p>\n");
+    append_left_out(out, report->left_out, style);
     for (guint column = 0; column < selection->columns->len; column++)
-        append_reading(out, report, report->backends->pdata[selection_backend(selection, column)], style);
+        append_reading(out, report, selection_backend(selection, column), style);
     g_string_append(out, "</section>\n");
 }
 

@@ -34,7 +34,11 @@ static void close_case(Suite *suite, Outcome outcome, const char *type, const ch
     outcome = waiver && outcome != CASE_PASSED ? CASE_SKIPPED : outcome;
     suite->count[outcome]++;
     if (outcome == CASE_PASSED) {
-        g_string_append(suite->cases, "/>\n");
+        g_autofree char *text = message ? escaped(escape_xml, message) : NULL;
+        if (text != NULL)
+            g_string_append_printf(suite->cases, "><system-out>%s</system-out></testcase>\n", text);
+        else
+            g_string_append(suite->cases, "/>\n");
         return;
     }
     g_autofree char *text = g_strconcat(message, waiver ? "; waived: " : NULL, waiver, NULL);
@@ -68,7 +72,8 @@ static void backend_suite(GString *out, const Selection *selection, guint column
     for (guint i = 0; i < cells->len; i++) {
         CellAt at = g_array_index(cells, CellAt, i);
         const Evidence *best = cell_best(at.cell);
-        g_autofree char *message = status_works(at.cell->status) ? NULL : gap_describe(selection->report, at);
+        g_autofree char *message = status_works(at.cell->status) ? assumption_describe(at.cell)
+                                                                 : gap_describe(selection->report, at);
         open_case(&suite, at.backend, at.row->name, style, best ? best->file : NULL, best ? best->line : 0);
         close_case(&suite, OUTCOMES[at.cell->status], STATUS_NAMES[at.cell->status], message,
                    at.cell->waiver);

@@ -23,8 +23,8 @@ def test_clang_and_glib_2_72(tmp_path):
 
 
 def test_the_conda_recipe_builds_and_passes_its_own_tests(tmp_path):
-    builder = conda_environment(tmp_path, "rattler-build") / "bin/rattler-build"
-    run(SOURCE, builder, "build", "-r", "packaging/conda", "-c", "conda-forge", "--output-dir", tmp_path / "out")
+    run(SOURCE, "micromamba", "run", "-p", conda_environment(tmp_path, "rattler-build", "patchelf"),
+        "rattler-build", "build", "-r", "packaging/conda", "-c", "conda-forge", "--output-dir", tmp_path / "out")
     [package] = (tmp_path / "out").glob("*/opcov-*.conda")
     version = run(SOURCE, OPCOV, "--version").stdout.split()[1]
     assert package.name.startswith(f"opcov-{version}-")

@@ -51,5 +51,6 @@ def test_the_kernel_folder_is_checked_and_grows_with_its_edits_kept(stored):
     opcov(stored, "scaffold", "sigmoid", "--out=kernels")
     assert (stored / "kernels/tanh_f32_neon.c").read_text() == edited
     assert verdicts(stored) == dict.fromkeys([*kernels, ("sigmoid", "f32")], "pass")
-    run(stored, "cmake", "-S", "kernels", "-B", "built", "-G", "Ninja")
+    run(stored, "cmake", "-S", "kernels", "-B", "built", "-G", "Ninja", "-DCMAKE_SYSTEM_NAME=Linux",
+        "-DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc")
     run(stored, "cmake", "--build", "built")
