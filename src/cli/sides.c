@@ -70,6 +70,24 @@ static gboolean has_path(const Side *side, const char *path) {
     return folder ? g_dir_read_name(folder) != NULL : g_file_test(found, G_FILE_TEST_EXISTS);
 }
 
+static gboolean holds_source(const char *path) {
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name; folder != NULL && (name = g_dir_read_name(folder)) != NULL;) {
+        g_autofree char *child = g_build_filename(path, name, NULL);
+        if (language_of(name) != LANGUAGE_OTHER || g_file_test(child, G_FILE_TEST_IS_SYMLINK) ||
+            holds_source(child))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+// A backend's folder often begins with a README alone.
+static gboolean has_backend(const Side *side, const char *path) {
+    g_autofree char *location =
+        g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(side->location, path, NULL);
+    return g_file_test(location, G_FILE_TEST_IS_REGULAR) || holds_source(location);
+}
+
 // A work tree whose submodule is not checked out has not changed it.
 static gboolean may_differ(const Side *side, const char *submodule) {
     g_autofree char *checkout = g_build_filename(side->other->location, submodule, NULL);
@@ -97,8 +115,9 @@ static gboolean is_absent(const char *backend, const char *path, void *context) 
     if (unread != NULL && backend != NULL)
         g_ptr_array_add(side->notes, g_strdup_printf("%s: %s is in the submodule %s, which this clone lacks",
                                                      side->operand, backend, unread));
+    gboolean (*has)(const Side *, const char *) = backend ? has_backend : has_path;
     return unread != NULL || unread_around(side->other, path) != NULL ||
-           (!has_path(side, path) && has_path(side->other, path));
+           (!has(side, path) && has(side->other, path));
 }
 
 // A revision from before opcov.json was added is read as the work tree is. The side's configuration is

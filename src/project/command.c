@@ -263,6 +263,15 @@ static Family family_of(const char *name) {
     return GCC_OR_CLANG;
 }
 
+// /usr/bin/cc leads to the real one.
+static Family family_behind_link(const char *path) {
+    g_autofree char *real = path_resolve(path, NULL);
+    const char *name = strrchr(real, '/');
+    if (strstr(name, "clang") != NULL)
+        return CLANG;
+    return strstr(name, "gcc") != NULL || strstr(name, "g++") != NULL ? GCC : GCC_OR_CLANG;
+}
+
 // Launchers such as ccache and env stand before the compiler, and a cross compiler has its target in its
 // name. Returns the words that follow it.
 static char *const *read_compiler(Reader *reader, char *const *words) {
@@ -281,6 +290,8 @@ static char *const *read_compiler(Reader *reader, char *const *words) {
         g_autofree char *target = g_match_info_fetch_named(match, "target");
         g_autofree char *program = g_match_info_fetch_named(match, "name");
         reader->family = family_of(program);
+        if (reader->family == GCC_OR_CLANG && g_path_is_absolute(*word))
+            reader->family = family_behind_link(*word);
         reader->is_for_cxx = g_str_has_suffix(program, "++");
         if (*target != '\0')
             add(reader->flags, "--target=", target);

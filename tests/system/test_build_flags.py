@@ -104,6 +104,13 @@ def test_a_doubt_in_a_skipped_branch_is_of_no_account(project):
     assert outcome(project, ["gcc -DA"], "A", "#ifdef B\n#if __GNUC__ > 9\n#endif\n#endif\n") == YES
 
 
+@pytest.mark.parametrize("real, expected", [("gcc-12", NO), ("clang-14", YES), ("ccache", OPEN)])
+def test_cc_is_what_its_link_leads_to(project, real, expected):
+    write(project / "bin" / real, "")
+    (project / "bin/cc").symlink_to(real)
+    assert outcome(project, [f"{project}/bin/cc"], "defined __clang__") == expected
+
+
 def test_objective_c_is_read_as_such(project):
     assert outcome(project, ["clang"], "defined __OBJC__", file="npu/ops.mm") == YES
 

@@ -190,7 +190,7 @@ def gate(folder: Path, *arguments: str, status: int = 0) -> subprocess.Completed
 
 @pytest.mark.parametrize("naming", ["found", "flags", "configuration"])
 def test_commits_that_add_and_remove_backends(tmp_path: Path, naming: str) -> None:
-    write(tmp_path / "README", "Soon.\n")
+    write(tmp_path / "backends/npu/README", "Soon.\n")
     commit(tmp_path)
     for backend in ["cpu", "npu"]:
         write(tmp_path / "backends" / backend / "ops.c", backend_source(OPS))
