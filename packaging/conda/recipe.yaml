@@ -1,5 +1,8 @@
 # In a checkout, after scripts/setup, with rattler-build and patchelf installed:
 #   rattler-build build -r packaging/conda -c conda-forge --output-dir build-conda
+context:
+  llvm: "22"
+
 package:
   name: opcov
   version: 0.2.0
@@ -35,10 +38,11 @@ requirements:
   host:
     - glib >=2.72
     - yaml
-    - clangdev # for libclang's headers, and where its own are
+    - clangdev ${{ llvm }}.*
   run:
     - git
-    - libclang13
+    - libclang13 ${{ llvm }}.*
+    - clang-${{ llvm }} # for stddef.h and the like
   ignore_run_exports:
     from_package: [clangdev]
 
@@ -47,8 +51,8 @@ tests:
       - opcov --version
       - opcov scan "$PREFIX/share/doc/opcov/examples/ci" --strict
       - cp -r "$PREFIX/share/doc/opcov/examples/ci" project
-      - sed -i 's/.*OP_RELU.*/#ifdef WITH\n&\n#endif/' project/backends/npu/lower.c
-      - opcov scan project -DWITH --format csv | grep relu,unary,npu,supported
+      - sed -i 's/.*OP_RELU.*/#ifndef WITHOUT\n&\n#endif/; 1i #include <stddef.h>' project/backends/npu/lower.c
+      - opcov scan project -DOTHER --strict --format csv | grep relu,unary,npu,supported
 
 about:
   summary: Op coverage scanner and kernel scaffolder for ML backends
