@@ -31,6 +31,7 @@ static const JsonField DIALECT_FIELDS[] = {
     {"markers", JSON_STRINGS},
     {"vocabulary", JSON_STRINGS},
     {"meanings", JSON_OBJECT},
+    {"data_inputs", JSON_OBJECT},
     {NULL, 0},
 };
 
@@ -49,6 +50,7 @@ static void dialect_free(void *pointer) {
     g_free(dialect->vocabulary);
     g_ptr_array_unref(dialect->departures);
     g_hash_table_unref(dialect->meanings);
+    g_hash_table_unref(dialect->data_inputs);
     g_free(dialect);
 }
 
@@ -143,9 +145,16 @@ static gboolean load_dialect(Catalog *catalog, const cJSON *json, const char *pa
         .vocabulary = keep_all(catalog, json_get(json, "vocabulary")),
         .departures = g_ptr_array_new(),
         .meanings = meanings_new(),
+        .data_inputs = g_hash_table_new(NULL, NULL),
     };
     g_ptr_array_add(catalog->dialects, dialect);
-    const cJSON *meaning = NULL;
+    const cJSON *meaning = NULL, *input = NULL;
+    cJSON_ArrayForEach(input, json_get(json, "data_inputs")) {
+        if (catalog_op(catalog, input->string) == NULL)
+            return fail(error, "%s: \"%s\" is not in the catalogue", path, input->string);
+        g_hash_table_insert(dialect->data_inputs, (Op *)catalog_op(catalog, input->string),
+                            GINT_TO_POINTER(input->valueint));
+    }
     cJSON_ArrayForEach(meaning, json_get(json, "meanings")) {
         g_ptr_array_add(dialect->departures, keep(catalog, meaning->string));
         g_autofree char **names = keep_all(catalog, meaning);
@@ -245,6 +254,10 @@ const Dialect *catalog_dialect(const Catalog *catalog, const char *name) {
             return dialect;
     }
     return NULL;
+}
+
+guint dialect_data_input(const Dialect *dialect, const Op *op) {
+    return dialect != NULL ? GPOINTER_TO_UINT(g_hash_table_lookup(dialect->data_inputs, op)) : 0;
 }
 
 const Dialect *catalog_domain_dialect(const Catalog *catalog, const char *domain) {

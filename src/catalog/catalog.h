@@ -27,11 +27,12 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *description;
-    const char *domain;    // the ONNX domain whose ops these are, or NULL
-    char **markers;        // a source that imports or includes one of these speaks the dialect
-    char **vocabulary;     // all its ops, as it spells them
-    GPtrArray *departures; // the spellings that `meanings` holds, as written
-    GHashTable *meanings;  // folded spelling -> GPtrArray of Op, where it departs from the catalogue
+    const char *domain;      // the ONNX domain whose ops these are, or NULL
+    char **markers;          // a source that imports or includes one of these speaks the dialect
+    char **vocabulary;       // all its ops, as it spells them
+    GPtrArray *departures;   // the spellings that `meanings` holds, as written
+    GHashTable *meanings;    // folded spelling -> GPtrArray of Op, where it departs from the catalogue
+    GHashTable *data_inputs; // Op -> the index of the input that holds its data, where that is not the first
 } Dialect;
 
 typedef struct {
@@ -60,6 +61,9 @@ const GPtrArray *catalog_look_up(const Catalog *catalog, const Dialect *dialect,
 const Op *catalog_require(const Catalog *catalog, const char *spelling, GError **error);
 
 const Dialect *catalog_dialect(const Catalog *catalog, const char *name);
+
+// Which input holds the op's data, rather than its weights or an axis. Either argument may be NULL.
+guint dialect_data_input(const Dialect *dialect, const Op *op);
 
 // The dialect of an ONNX domain, where "" is ai.onnx; or NULL.
 const Dialect *catalog_domain_dialect(const Catalog *catalog, const char *domain);

@@ -39,7 +39,8 @@ static void load_table(void) {
     DtypeInfo *row = loaded.rows;
     cJSON_ArrayForEach(dtype, dtypes) {
         *row = (DtypeInfo){g_intern_string(json_string(dtype, "name")),
-                           choice_index(json_string(dtype, "kind"), KINDS), json_int(dtype, "bits", 0)};
+                           choice_index(json_string(dtype, "kind"), KINDS), json_int(dtype, "bits", 0),
+                           g_intern_string(json_string(dtype, "codes")), json_flag(dtype, "per_channel")};
         add_spelling(row->name, row);
         cJSON_ArrayForEach(word, json_get(dtype, "spellings")) {
             add_spelling(word->valuestring, row);

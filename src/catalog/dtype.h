@@ -19,6 +19,10 @@ typedef struct {
     const char *name;
     DtypeKind kind;
     guint bits; // of one element, without a block's scales; 0 for a string
+    // Of a quantised type: the integer that holds its codes, where any such tensor with scales can be called
+    // so.
+    const char *codes;
+    gboolean per_channel; // only one with several scales can
 } DtypeInfo;
 
 // The whole table, in the order in which reports list types. Ends with a null name.

@@ -6,6 +6,7 @@
 // clang-format off
 #define OPCOV_COMMANDS(X) \
     X(scan) \
+    X(fit) \
     X(init) \
     X(explain) \
     X(diff) \

@@ -12,6 +12,7 @@ cli_sources = files(
   'check.c',
   'diff.c',
   'explain.c',
+  'fit.c',
   'init.c',
   'ops.c',
   'scaffold.c',

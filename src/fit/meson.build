@@ -1,1 +1,10 @@
-core_sources += files()
+core_sources += files(
+  'decide.c',
+  'fit.c',
+  'gaps.c',
+  'join.c',
+  'partition.c',
+  'question.c',
+  'reason.c',
+  'ruling.c',
+)

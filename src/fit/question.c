@@ -1,0 +1,193 @@
+#include "fit/question.h"
+
+#include "base/json.h"
+#include "catalog/name.h"
+
+#include <math.h>
+#include <string.h>
+
+static const Known NOTHING = {.kind = KNOWN_NOTHING};
+
+static Known number(gint64 value) {
+    return (Known){KNOWN_NUMBERS, .least = value, .most = value};
+}
+
+static Known word(const char *const *text) {
+    return (Known){KNOWN_WORDS, .words = text, .word_count = 1};
+}
+
+// The node's index for one of the backend's operands, or -1 where there is no telling.
+static int index_in_node(const Question *question, Operand operand) {
+    guint index = (guint8)operand.index;
+    if (operand.index < 0 || !question->is_converted)
+        return operand.index;
+    if (operand.is_output)
+        return index == 0 ? 0 : -1;
+    if (question->node_data_input != question->backend_data_input)
+        return index == question->backend_data_input ? (int)question->node_data_input : -1;
+    return index < question->shared_inputs || index == question->node_data_input ? (int)index : -1;
+}
+
+static Tensors tensors_of(const Question *question, Operand operand) {
+    return operand.is_output ? question->node->outputs : question->node->inputs;
+}
+
+const Tensor *question_tensor(const Question *question, Operand operand) {
+    int index = index_in_node(question, operand);
+    return index >= 0 ? tensor_at(tensors_of(question, operand), index) : NULL;
+}
+
+static const Formal *formal_of(const Question *question, Operand operand) {
+    const Signature *signature = question->node->signature;
+    int index = index_in_node(question, operand);
+    return signature != NULL && index >= 0
+               ? formal_at(operand.is_output ? signature->outputs : signature->inputs, index)
+               : NULL;
+}
+
+static Known presence(const Question *question, Operand operand) {
+    if (question_tensor(question, operand) != NULL)
+        return number(TRUE);
+    if (question->is_converted || operand.index < 0)
+        return NOTHING;
+    if (!question->model->is_workload || (guint)operand.index < tensors_of(question, operand).count)
+        return number(FALSE);
+    const Formal *formal = formal_of(question, operand);
+    if (formal == NULL)
+        return question->node->signature != NULL && question->node->opset > 0 ? number(FALSE)
+               : operand.index == 0 && operand.is_output                      ? number(TRUE)
+                                                                              : NOTHING;
+    return formal->arity == FORMAL_SINGLE || (formal->arity != FORMAL_OPTIONAL && operand.index == 0)
+               ? number(TRUE)
+               : NOTHING;
+}
+
+static gboolean share_a_type(const Formal *a, const Formal *b) {
+    return a != NULL && b != NULL && a->variable != NULL && a->variable == b->variable &&
+           a->arity != FORMAL_MIXED && b->arity != FORMAL_MIXED;
+}
+
+static const Tensor *typed_alike(const Formal *formal, Tensors tensors, Formals formals) {
+    for (guint i = 0; i < MIN(tensors.count, formals.count); i++)
+        if (tensors.items[i] != NULL && tensors.items[i]->dtype != NULL &&
+            share_a_type(formal, &formals.items[i]))
+            return tensors.items[i];
+    return NULL;
+}
+
+// An operand of unknown type is still valid for the op.
+static Known dtype(const Question *question, Operand operand) {
+    const ModelNode *node = question->node;
+    const Tensor *tensor = question_tensor(question, operand);
+    if (tensor != NULL && tensor->dtype != NULL)
+        return word(&tensor->dtype);
+    const Formal *formal = formal_of(question, operand);
+    if (formal == NULL)
+        return NOTHING;
+    if ((tensor = typed_alike(formal, node->inputs, node->signature->inputs)) != NULL ||
+        (tensor = typed_alike(formal, node->outputs, node->signature->outputs)) != NULL)
+        return word(&tensor->dtype);
+    return (Known){KNOWN_WORDS, .words = formal->dtypes,
+                   .word_count = g_strv_length((char **)formal->dtypes)};
+}
+
+static Known same_dtype(const Question *question, const Subject *subject) {
+    gboolean are_known =
+        dtype(question, subject->operand).word_count == 1 && dtype(question, subject->other).word_count == 1;
+    return !are_known &&
+                   share_a_type(formal_of(question, subject->operand), formal_of(question, subject->other))
+               ? number(TRUE)
+               : NOTHING;
+}
+
+static Known dimension(const Question *question, const Subject *subject) {
+    const Tensor *tensor = question->is_converted ? NULL : question_tensor(question, subject->operand);
+    int axis = tensor != NULL && subject->axis < 0 ? tensor->rank + subject->axis : subject->axis;
+    if (tensor == NULL || axis < 0 || axis >= tensor->rank || tensor->shape[axis] == SIZE_UNKNOWN)
+        return NOTHING;
+    return number(tensor->shape[axis]);
+}
+
+static Known opset(const ModelNode *node) {
+    guint count = 0;
+    const Signature *oldest =
+        node->opset == 0 ? signature_versions(node->domain, node->spelling, &count) : NULL;
+    if (node->opset > 0)
+        return number(node->opset);
+    return oldest != NULL
+               ? (Known){KNOWN_NUMBERS, .least = oldest->since, .most = signature_last_opset(node->domain)}
+               : NOTHING;
+}
+
+// Conditions count in whole numbers, so a fraction is left unknown.
+static Known real(double value) {
+    return fabs(value) < 0x1p53 && value == floor(value) ? number((gint64)value) : NOTHING;
+}
+
+static gboolean folds_to(const char *name, const char *wanted) {
+    char folded[NAME_SIZE];
+    return name != NULL && (name[0] | 0x20) == wanted[0] && name_fold(name, strlen(name), folded) &&
+           g_str_equal(folded, wanted);
+}
+
+// `part` follows the name: nothing, "[1]" or ".size".
+static Known setting(const Attribute *attribute, const char *part) {
+    guint64 index = *part == '[' ? g_ascii_strtoull(part + 1, NULL, 10) : 0;
+    if (attribute->kind == SETTING_UNREAD || attribute->is_list != (*part != '\0'))
+        return NOTHING;
+    if (g_str_equal(part, ".size"))
+        return number(attribute->count);
+    if (*part == '.' || (*part == '[' && (!g_ascii_isdigit(part[1]) || index >= attribute->count)))
+        return NOTHING;
+    const Setting *value = &attribute->settings[index];
+    return attribute->kind == SETTING_TEXT   ? word(&value->text)
+           : attribute->kind == SETTING_REAL ? real(value->real)
+                                             : number(value->integer);
+}
+
+static Known attribute(const Question *question, const char *text) {
+    const ModelNode *node = question->node;
+    const char *part = text + strcspn(text, "[.");
+    char wanted[NAME_SIZE];
+    if (question->is_converted || !name_fold(text, part - text, wanted))
+        return NOTHING;
+    for (guint i = 0; i < node->attribute_count; i++)
+        if (folds_to(node->attributes[i].name, wanted) || folds_to(node->attributes[i].name_in_code, wanted))
+            return setting(&node->attributes[i], part);
+    if (question->model->is_workload || node->signature == NULL || *part != '\0')
+        return NOTHING;
+    const cJSON *usual = NULL;
+    cJSON_ArrayForEach(usual, node->signature->attributes) {
+        if (folds_to(usual->string, wanted) && (cJSON_IsString(usual) || cJSON_IsNumber(usual)))
+            return cJSON_IsString(usual) ? word((const char *const *)&usual->valuestring)
+                                         : real(usual->valuedouble);
+    }
+    return NOTHING;
+}
+
+Known question_fact(const Question *question, const Subject *subject) {
+    const ModelNode *node = question->node;
+    const Tensor *tensor = subject->about == ABOUT_RANK ? question_tensor(question, subject->operand) : NULL;
+    // A node of another format gets whichever domain and opset suit the backend.
+    gboolean is_free = node->domain == NULL && node->opset == 0;
+    switch (subject->about) {
+    case ABOUT_DOMAIN:
+        return node->domain == NULL ? (Known){.kind = KNOWN_ABSENT} : word(&node->domain);
+    case ABOUT_OPSET:
+        return is_free ? (Known){.kind = KNOWN_ABSENT} : opset(node);
+    case ABOUT_PRESENCE:
+        return presence(question, subject->operand);
+    case ABOUT_DTYPE:
+        return dtype(question, subject->operand);
+    case ABOUT_SAME_DTYPE:
+        return same_dtype(question, subject);
+    case ABOUT_RANK:
+        return tensor != NULL && tensor->rank != RANK_UNKNOWN ? number(tensor->rank) : NOTHING;
+    case ABOUT_DIMENSION:
+        return dimension(question, subject);
+    case ABOUT_ATTRIBUTE:
+        return attribute(question, subject->text);
+    default:
+        return NOTHING;
+    }
+}

@@ -1,0 +1,23 @@
+// A node as it is put to a backend, and what is known of it in the terms of the backend's conditions.
+#pragma once
+
+#include "logic/decide.h"
+#include "model/model.h"
+
+typedef struct {
+    const Model *model;
+    const ModelNode *node;
+    // The backend's op is another framework's, or a wider or narrower one. Then its attributes, layout and
+    // optional operands are a converter's to choose, and only the types and ranks of the first inputs carry
+    // over.
+    gboolean is_converted;
+    guint shared_inputs;      // of a converted node: how many of the first inputs do
+    guint node_data_input;    // of a converted node: which input is the data, where not the first
+    guint backend_data_input; // and which the backend takes it as
+} Question;
+
+// The tensor that the backend would see as this operand, or NULL.
+const Tensor *question_tensor(const Question *question, Operand operand);
+
+// Any words in the result last as long as the model.
+Known question_fact(const Question *question, const Subject *subject);
