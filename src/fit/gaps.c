@@ -125,16 +125,20 @@ static void rank_backend(Fit *fit, guint backend, Cutting *cuttings) {
     }
 }
 
+static void cutting_clear(void *pointer) {
+    Cutting *cutting = pointer;
+    flow_free(cutting->flow);
+    g_free(cutting->runs);
+}
+
 void fit_tally(Fit *fit) {
-    g_autofree Cutting *cuttings = g_new0(Cutting, fit->models->len + 1);
+    g_autoptr(GArray) cuttings = g_array_new(FALSE, FALSE, sizeof(Cutting));
+    g_array_set_clear_func(cuttings, cutting_clear);
     for (guint m = 0; m < fit->models->len; m++) {
         const Model *model = g_array_index(fit->models, FittedModel, m).model;
-        cuttings[m] = (Cutting){flow_new(model), g_malloc(model->nodes->len)};
+        Cutting cutting = {flow_new(model), g_malloc(model->nodes->len)};
+        g_array_append_val(cuttings, cutting);
     }
     for (guint backend = 0; backend < fit->backends->len; backend++)
-        rank_backend(fit, backend, cuttings);
-    for (guint m = 0; m < fit->models->len; m++) {
-        flow_free(cuttings[m].flow);
-        g_free(cuttings[m].runs);
-    }
+        rank_backend(fit, backend, &g_array_index(cuttings, Cutting, 0));
 }
