@@ -1,8 +1,11 @@
+import os
 from pathlib import Path
 from typing import Any, Iterator
 
 import pytest
-from support import write_odd_project, write_project
+from support import OPCOV, write_odd_project, write_project
+
+os.environ.setdefault("OPCOV_CACHE", str(Path(OPCOV).parent / "harness-cache"))
 
 
 @pytest.fixture
