@@ -104,6 +104,18 @@ gboolean fact_leads_to_namesake(const Fact *fact, const void *code) {
     return arm_holds(arm_of(fact->site.node), is_namesake_call, &(Look){code, fact});
 }
 
+static gboolean is_namesake_object(const Node *node, const void *context) {
+    const Look *look = context;
+    const Node *callee = node->kind == IR_CALL ? node->kids[0] : NULL;
+    const Node *class = ir_last(node->flags & IR_NEW || ir_count(callee) < 2 ? callee : callee->kids[1]);
+    const Node *definition = class ? g_hash_table_lookup(look->code->defined, class->name) : NULL;
+    return is_derived(definition) && names_same_op(look->code, class->name, name_unqualified(look->fact->name));
+}
+
+gboolean fact_makes_namesake(const Fact *fact, const void *code) {
+    return node_holds(ir_body(fact->function), is_namesake_object, &(Look){code, fact});
+}
+
 // A kernel needs a node to work on, so a function that is given nothing only registers.
 static gboolean stands_in_kernel(const Fact *fact, const Code *code) {
     const Node *function = fact->function;

@@ -24,6 +24,9 @@ gboolean fact_binds_class(const Fact *fact, const void *code);
 // Whether the fact's case calls or makes something that is named after the same op, and may be its kernel.
 gboolean fact_leads_to_namesake(const Fact *fact, const void *code);
 
+// Whether the fact's function makes an object of a class that is named after the same op.
+gboolean fact_makes_namesake(const Fact *fact, const void *code);
+
 // Whether the code for other ops writes these names out, as a lowering writes its target's.
 gboolean group_is_output(const Group *group, const Code *code);
 

@@ -193,7 +193,7 @@ static gboolean shares_its_arm(const Fact *fact, G_GNUC_UNUSED const void *conte
 
 // What a sample of a group's code does.
 typedef struct {
-    guint tried, works, refuses, has_effect, makes;
+    guint tried, works, refuses, has_effect;
     guint only_gives[GIVES_OTHER + 1]; // by what it gives, where it has no other effect
 } Behaviour;
 
@@ -204,7 +204,6 @@ static Behaviour behaviour_of(const Group *group, Evaluator *evaluator) {
         seen.works += verdict.outcome == OUTCOME_WORKS;
         seen.refuses += verdict.outcome == OUTCOME_REFUSES;
         seen.has_effect += verdict.has_effect != FALSE;
-        seen.makes += verdict.gives == GIVES_CODE;
         seen.only_gives[verdict.gives] += !verdict.has_effect;
     }
     return seen;
@@ -242,7 +241,7 @@ void group_examine(Group *group, const Code *code) {
     if (group->rule->fact == FACT_CASE && examine_choices(group, &seen, code))
         return;
     // A factory says which ops there are, whatever becomes of the classes that it makes.
-    if (group->rule->fact == FACT_FUNCTION && seen.makes > 0.6 * seen.works)
+    if (group->rule->fact == FACT_FUNCTION && group_share(group, fact_makes_namesake, code) > 0.5)
         group->weight *= 1.4;
     // A dispatch is still the dispatch where a refusal above it, or in every kernel, has put it out of use.
     if (seen.works == 0 && group->rule->fact == FACT_CASE && group_share(group, fact_leads_to_namesake, code) > 0.5)
