@@ -2,6 +2,7 @@
 
 #include "catalog/name.h"
 #include "discover/modes.h"
+#include "discover/strangers.h"
 #include "rules/words.h"
 
 #include <string.h>
@@ -74,6 +75,9 @@ static void adopt(Choice *choice, Group *group, Role role, const char *why) {
         if (ir_kid(group_fact(group, i)->site.node, CLASS_GENERICS) != NULL)
             group_except(group, g_array_index(group->clues, Clue, i).spelling);
     }
+    strangers_except(group, choice->listed);
+    if (role == ROLE_IMPLEMENTS && group->rule->argument != 0 && group_share(group, fact_carries_code, choice->code) > 0.8)
+        group_take_any_ending(group);
     if (role == ROLE_IMPLEMENTS)
         group_add_spellings(group, choice->covered);
 }
@@ -212,6 +216,10 @@ static Offer offer_for(const Choice *choice, const Group *group) {
     const char *family = family_to_open(choice, group);
     if (family != NULL)
         return (Offer){leader->rule->role, "it tells apart the ops of one of the leading group's cases", family};
+    // One pattern may take any op, and tell by its type which it is.
+    if (group->nature == NATURE_KERNELS && group->selects && kind == FACT_CASE && !group->doubted &&
+        leader->rule->fact == FACT_TEMPLATE && same_template(group, leader) && !group_is_bare(group))
+        return (Offer){ROLE_IMPLEMENTS, "it tells apart the ops of one pattern", NULL};
     if (group->nature == NATURE_KERNELS && group->selects && !is_kin && !leader->selects)
         return kind == FACT_CASE && group->known >= 2 && !group->doubted
                    ? (Offer){ROLE_SELECTS, "it picks an op inside the kernel of a family", NULL}

@@ -55,6 +55,11 @@ gboolean fact_carries_code(const Fact *fact, const void *code) {
     return fact->site.definition != NULL || node_holds(fact->site.row, is_carried, &(Look){code, fact});
 }
 
+gboolean fact_names_function(const Fact *fact, const void *code) {
+    const Node *definition = g_hash_table_lookup(((const Code *)code)->defined, fact->site.node->name);
+    return !fact->quoted && definition != NULL && definition->kind == IR_FUNCTION;
+}
+
 static gboolean is_derived(const Node *class) {
     return class != NULL && class->kind == IR_CLASS && ir_kid(class, CLASS_BASES) != NULL;
 }

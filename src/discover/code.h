@@ -17,6 +17,9 @@ void code_free(Code *code);
 // Whether the fact's call or row pairs the op with a function, a class or an object. `code` is a Code.
 gboolean fact_carries_code(const Fact *fact, const void *code);
 
+// Whether it is itself the name of one of the backend's functions, and so more likely a kernel than a key.
+gboolean fact_names_function(const Fact *fact, const void *code);
+
 // Whether it ties the op to a class that implements some interface: `Lowering : Pattern<ReluOp>`, or
 // `Lowering<ReluOp>`. A table of traits has no base.
 gboolean fact_binds_class(const Fact *fact, const void *code);

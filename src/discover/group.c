@@ -119,6 +119,13 @@ void group_add_spellings(const Group *group, GHashTable *spellings) {
         g_hash_table_add(spellings, g_strdup(spelling));
 }
 
+void group_take_any_ending(Group *group) {
+    const char *template = group_template(group);
+    g_autofree char *open = g_strndup(template, strstr(template, "{op}") + strlen("{op}") - template);
+    if (!g_strv_contains((const char *const *)group->rule->names, open) && !strchr(template, ':'))
+        strv_append(&group->rule->names, open);
+}
+
 void group_except(Group *group, const char *spelling) {
     if (group->rule->except == NULL || !g_strv_contains((const char *const *)group->rule->except, spelling))
         strv_append(&group->rule->except, spelling);

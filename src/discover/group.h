@@ -68,6 +68,9 @@ guint group_overlap(const Group *group, GHashTable *spellings, gboolean known);
 
 void group_add_spellings(const Group *group, GHashTable *spellings);
 
+// Lets its rule also match the names that start as its template does, and end otherwise.
+void group_take_any_ending(Group *group);
+
 // Adds an exception to its rule.
 void group_except(Group *group, const char *spelling);
 

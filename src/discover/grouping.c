@@ -121,25 +121,19 @@ static void add_namespaces(Rule *rule, const Place *place) {
     }
 }
 
-// Beside OP_RELU_FORWARD, the same place may take OP_RELU_BACKWARD, which is an op of its own.
-static void add_other_endings(Rule *rule) {
-    const char *template = rule->names[0], *ending = strstr(template, "{op}") + strlen("{op}");
-    if (kind_has_place(rule->fact) && template[0] != '{' && words_are(WORDS("forward"), ending)) {
-        g_autofree char *open = g_strndup(template, ending - template);
-        strv_append(&rule->names, open);
-    }
-}
-
 static Group *group_at(const Place *place, const char *template, Vocabulary vocabulary) {
     Rule *rule = g_new0(Rule, 1);
     rule->fact = place->kind;
     rule->argument = (int)place->position;
     strv_append(&rule->names, template);
     add_namespaces(rule, place);
-    add_other_endings(rule);
     if (kind_has_place(place->kind))
         strv_append(&rule->in, place->context);
     Group *group = group_new(rule);
+    // Beside OP_RELU_FORWARD, the same place may take OP_RELU_BACKWARD, which is an op of its own.
+    if (kind_has_place(place->kind) && template[0] != '{' &&
+        words_are(WORDS("forward"), strstr(template, "{op}") + strlen("{op}")))
+        group_take_any_ending(group);
     group_take(group, place->facts, vocabulary);
     return group;
 }

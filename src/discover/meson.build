@@ -14,6 +14,7 @@ core_sources += files(
   'registries.c',
   'registry.c',
   'sniff.c',
+  'strangers.c',
   'survey.c',
   'unbuilt.c',
   'weigh.c',

@@ -14,7 +14,8 @@ static const double KIND_WEIGHTS[FACT_KIND_COUNT] = {
 };
 
 double group_score(const Group *group) {
-    return (group->familiar + (group->borrowed ? BORROWED_OPS : 0)) * group->weight;
+    double others = group->registers ? 0.5 * (g_hash_table_size(group->spellings) - group->familiar) : 0;
+    return (group->familiar + others + (group->borrowed ? BORROWED_OPS : 0)) * group->weight;
 }
 
 double group_own_weight(const Group *group) {
@@ -89,6 +90,9 @@ static double weight_of_form(const Group *group, const Code *code) {
         weight *= fact->quoted ? 1.2 : template[0] != '{' ? 1.15 : group_is_bare(group) ? 1 : 0.8;
     if (fact->kind == FACT_TEMPLATE && template[0] != '{' && group_share(group, fact_binds_class, code) > 0.5)
         weight *= 1.8;
+    if ((fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY) && fact->position > 1 &&
+        group_share(group, fact_names_function, code) > 0.5)
+        weight *= 0.4;
     if (fact->kind == FACT_ARGUMENT && !runs)
         weight *= fact->in_macro && group_share(group, is_inside_function, NULL) < 0.5 ? 1 : 0.6;
     if (group_share(group, is_in_file_of, WORDS("look_alike_files")) > 0.5)
@@ -187,8 +191,18 @@ void group_weigh(Group *group, const Code *code) {
 }
 
 static gboolean shares_its_arm(const Fact *fact, G_GNUC_UNUSED const void *context) {
-    Arm arm = fact->block ? arm_of(fact->site.node) : (Arm){0};
+    const Node *around = fact->site.node->parent->parent;
+    if (fact->block == NULL)
+        return around->kind == IR_BINARY && around->op == OP_OR;
+    Arm arm = arm_of(fact->site.node);
     return arm.count > 0 && arm.nodes[-1] != ir_enclosing(fact->site.node, IR_CASE);
+}
+
+static gboolean only_sets_text(const Fact *fact, G_GNUC_UNUSED const void *context) {
+    Arm arm = arm_of(fact->site.node);
+    const Node *first = arm.count == 1 || (arm.count == 2 && arm.nodes[1]->kind == IR_BREAK) ? arm.nodes[0] : NULL;
+    return first != NULL && first->kind == IR_ASSIGN && first->kids[0]->kind == IR_NAME &&
+           ir_kid(first, 1) != NULL && first->kids[1]->kind == IR_STRING;
 }
 
 // What a sample of a group's code does.
@@ -222,7 +236,8 @@ static gboolean examine_choices(Group *group, const Behaviour *seen, const Code 
                group->doubted ? 1 : 0.3, "it answers some other question about ops");
     } else if (seen->only_gives[GIVES_NUMBER] > most) {
         demote(group, NATURE_LOOKALIKE, 0.1, "it only gives each op a number");
-    } else if (seen->only_gives[GIVES_CONSTANT] > most || group_share(group, shares_its_arm, NULL) > 0.8) {
+    } else if (seen->only_gives[GIVES_CONSTANT] > most || group_share(group, shares_its_arm, NULL) > 0.8 ||
+               group_share(group, only_sets_text, NULL) > 0.6) {
         group->weight *= 0.5;
     } else {
         return FALSE;

@@ -48,8 +48,22 @@ static const char *source_line(Builder *builder, const SourceFile *file, guint l
     return report_keep(builder->report, g_strchomp(text));
 }
 
+// A macro's definition is the place to look only where it spells the op out, as a list does.
+static const Node *place_that_spells(Builder *builder, const Node *at, const char *spelling) {
+    const Node *place = at;
+    for (const Expansion *expansion = at->origin->expansion; expansion != NULL && (place->flags & IR_GENERATED);
+         expansion = expansion->outer) {
+        const char *line = source_line(builder, place->origin->file, place->line);
+        if (line != NULL && strstr(line, spelling) != NULL)
+            break;
+        place = expansion->call->kids[0];
+    }
+    return place;
+}
+
 static Evidence evidence_of(Builder *builder, const Clue *clue, const Node *at, const char *symbol) {
     Report *report = builder->report;
+    at = place_that_spells(builder, at, clue->spelling);
     const SourceFile *file = at->origin->file;
     return (Evidence){.file = report_keep(report, file->path),
                       .line = (int)MAX(at->line, 1),

@@ -88,6 +88,11 @@ static void read_condition(Finder *finder, const Node *term, gboolean wanted) {
         }
     } else if ((constant = compared(term, &equal)) != NULL && equal == wanted) {
         add_case(finder, constant);
+        // isa<A, B>(op) holds for either.
+        for (guint i = 2; constant->parent->kind == IR_INSTANCE && i < constant->parent->count; i++) {
+            if (lone_name(constant->parent->kids[i]) != NULL)
+                add_case(finder, lone_name(constant->parent->kids[i]));
+        }
     }
 }
 
