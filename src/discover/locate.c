@@ -214,6 +214,15 @@ static gboolean is_module_of_folder(const SourceFile *file) {
     return g_str_equal(source_name(file), "mod.rs") || g_str_equal(source_name(file), "__init__.py");
 }
 
+static const Holding *largest_of(const GPtrArray *holdings) {
+    const Holding *largest = holdings->pdata[0];
+    for (guint i = 1; i < holdings->len; i++) {
+        if (g_hash_table_size(((const Holding *)holdings->pdata[i])->ops) > g_hash_table_size(largest->ops))
+            largest = holdings->pdata[i];
+    }
+    return largest;
+}
+
 static void add_together(GPtrArray *found, const Owner *owner, const GPtrArray *holdings) {
     g_autoptr(GHashTable) ops = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) defined = g_hash_table_new(NULL, NULL);
@@ -234,7 +243,7 @@ static void add_together(GPtrArray *found, const Owner *owner, const GPtrArray *
         add_file(found, kept->pdata[0], source_name(((const Holding *)kept->pdata[0])->file), owner);
         return;
     }
-    Located *located = add_located(found, name_of_owner(owner), count, kept->pdata[0]);
+    Located *located = add_located(found, name_of_owner(owner), count, largest_of(kept));
     for (guint i = 0; i < kept->len; i++) {
         const SourceFile *file = ((const Holding *)kept->pdata[i])->file;
         g_autofree char *folder = g_path_get_dirname(file->path);

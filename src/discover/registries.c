@@ -155,7 +155,9 @@ static gboolean belongs_beside(const Choice *choice, const Registry *registry) {
     // A namespace's ops are named all over a backend; an enum's, where they are dispatched.
     gboolean is_of_enum =
         is_kin && family_of(fact) != NULL && g_ascii_isupper(family_of(fact)[0]) && fact->function == NULL;
-    gboolean adds_to_any = fact->kind == FACT_ARGUMENT && group->weight < 0.5;
+    if (fact->kind == FACT_ARGUMENT && g_str_has_prefix(name_unqualified(fact->context), "regist") && group_purity(group) >= 0.5)
+return is_written_alike(group, choice->model);
+gboolean adds_to_any = fact->kind == FACT_ARGUMENT && group->weight < 0.5;
     return (is_kin && registry->form == FORM_CODE && !adds_to_any) || is_of_enum ||
            complements(choice, registry);
 }

@@ -173,7 +173,7 @@ static Node *lower_to_switch(Unit *unit, const Node *subject, const GArray *arms
 }
 
 // A guard reads its arm's names, so those are bound before the chain.
-static const Node *lower_to_chain(Unit *unit, const Node *subject, const GArray *arms) {
+static const Node *lower_to_chain(Unit *unit, const Node *subject, const GArray *arms, const Origin *origin) {
     const Node *rest = NULL;
     for (guint i = arms->len; i-- > 0;) {
         const Arm *arm = &g_array_index(arms, Arm, i);
@@ -181,7 +181,12 @@ static const Node *lower_to_chain(Unit *unit, const Node *subject, const GArray 
             pattern_bind(unit, arm->pattern, subject);
         Node *test = both(unit, pattern_test(unit, arm->pattern, subject), (Node *)arm->guard);
         const Node *body = body_with_names(unit, arm, subject);
-        rest = test ? IR_MAKE(unit, IR_IF, NULL, arm->place, test, body, rest) : body;
+        // A build that leaves the arm out still has the arms after it.
+Place place = arm->place;
+for (const Guard *guard = place.origin->guard; guard != origin->guard; guard = guard->outer)
+test = both(unit, ir_clone(unit, guard->condition), test);
+place.origin = origin;
+rest = test ? IR_MAKE(unit, IR_IF, NULL, place, test, body, rest) : body;
     }
     return rest;
 }
@@ -212,7 +217,7 @@ Node *arms_lower(Unit *unit, const Node *subject, const GArray *arms, Place plac
     guint mark = ir_mark(unit);
     subject = settle(unit, subject);
     const Node *choice =
-        fits_switch(arms) ? lower_to_switch(unit, subject, arms, place) : lower_to_chain(unit, subject, arms);
+        fits_switch(arms) ? lower_to_switch(unit, subject, arms, place) : lower_to_chain(unit, subject, arms, place.origin);
     if (ir_mark(unit) == mark)
         return (Node *)choice;
     ir_push(unit, choice);
