@@ -44,8 +44,8 @@ static void take_registry(const Registry *registry, GHashTable *by_unit, Vocabul
         Holding *holding = g_hash_table_lookup(by_unit, (fact->table ? fact->table : fact->at)->origin->unit);
         // Data of any kind has records with a name.
         if (holding == NULL ||
-            (fact->kind == FACT_RECORD && fact->table->parent->kind == IR_PAIR && !registry->is_named &&
-             fact->site.row == NULL) ||
+            (fact->kind == FACT_RECORD && fact->table != NULL && fact->table->parent->kind == IR_PAIR &&
+             !registry->is_named && fact->site.row == NULL) ||
             op_named(vocabulary, clue->spelling) == NULL)
             continue;
         g_hash_table_add(holding->ops, op_named(vocabulary, clue->spelling));

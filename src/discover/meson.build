@@ -1,6 +1,7 @@
 core_sources += files(
   'adopt.c',
   'backend.c',
+  'choices.c',
   'code.c',
   'dialect.c',
   'group.c',

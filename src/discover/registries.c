@@ -2,13 +2,14 @@
 
 #include "catalog/name.h"
 #include "discover/adopt.h"
+#include "discover/choices.h"
 #include "discover/parts.h"
 #include "discover/registry.h"
 #include "rules/registrations.h"
 
 #include <string.h>
 
-enum { IMPORT_DEPTH = 2, CONVINCING = 3, STANDS_ALONE = 5, CHAIN_LEAST = 4 };
+enum { IMPORT_DEPTH = 2, CONVINCING = 3, STANDS_ALONE = 5 };
 
 void registries_read_imports(const ScanPlan *plan, const char *const *markers) {
     g_autoptr(GPtrArray) files = g_ptr_array_new();
@@ -58,15 +59,8 @@ typedef struct {
     GHashTable *contexts;    // Name: the adopted tables and decorators
 } Choice;
 
-static Name family_of(const Fact *fact) {
-    gsize length = fact->kind == FACT_FUNCTION ? strlen(fact->name) : strcspn(fact->name, ":.");
-    return fact->name[length] == ':' || (fact->name[length] == '.' && !fact->quoted)
-               ? name_intern(fact->name, length)
-               : NULL;
-}
-
 static gboolean is_of_family(const Fact *fact, const void *families) {
-    return g_hash_table_contains((GHashTable *)families, family_of(fact));
+    return g_hash_table_contains((GHashTable *)families, fact_family(fact));
 }
 
 static const Node *definition_of(const Fact *fact) {
@@ -91,19 +85,9 @@ static void adopt(Choice *choice, Group *group, Role role, const char *why) {
 
 static void note_families(Choice *choice, const Group *group) {
     for (guint i = 0; i < group->clues->len; i++) {
-        if (family_of(group_fact(group, i)) != NULL)
-            g_hash_table_add(choice->families, (gpointer)family_of(group_fact(group, i)));
+        if (fact_family(group_fact(group, i)) != NULL)
+            g_hash_table_add(choice->families, (gpointer)fact_family(group_fact(group, i)));
     }
-}
-
-static gboolean is_written_alike(const Group *a, const Group *b) {
-    guint capitals[2] = {0, 0};
-    for (int side = 0; side < 2; side++) {
-        const GArray *clues = (side ? b : a)->clues;
-        for (guint i = 0; i < clues->len; i++)
-            capitals[side] += g_ascii_isupper(g_array_index(clues, Clue, i).spelling[0]) != 0;
-    }
-    return (2 * capitals[0] > a->clues->len) == (2 * capitals[1] > b->clues->len);
 }
 
 // Their names start alike, as BackendStorage and BackendDevice do; or one type implements both.
@@ -124,7 +108,7 @@ static gboolean complements(const Choice *choice, const Registry *registry) {
                   : registry->form == FORM_CODE ? CONVINCING
                                                 : STANDS_ALONE;
     return group->known >= least && 2 * fresh >= group->known && group_purity(group) >= 0.5 &&
-           is_written_alike(group, choice->model) &&
+           groups_are_written_alike(group, choice->model) &&
            (registry->form == FORM_CODE ? group->weight >= 0.5 : registry->is_named);
 }
 
@@ -153,11 +137,12 @@ static gboolean belongs_beside(const Choice *choice, const Registry *registry) {
         break;
     }
     // A namespace's ops are named all over a backend; an enum's, where they are dispatched.
-    gboolean is_of_enum =
-        is_kin && family_of(fact) != NULL && g_ascii_isupper(family_of(fact)[0]) && fact->function == NULL;
-    if (fact->kind == FACT_ARGUMENT && g_str_has_prefix(name_unqualified(fact->context), "regist") && group_purity(group) >= 0.5)
-return is_written_alike(group, choice->model);
-gboolean adds_to_any = fact->kind == FACT_ARGUMENT && group->weight < 0.5;
+    gboolean is_of_enum = is_kin && fact_family(fact) != NULL && g_ascii_isupper(fact_family(fact)[0]) &&
+                          fact->function == NULL;
+    if (fact->kind == FACT_ARGUMENT && g_str_has_prefix(name_unqualified(fact->context), "regist") &&
+        group_purity(group) >= 0.5)
+        return groups_are_written_alike(group, choice->model);
+    gboolean adds_to_any = fact->kind == FACT_ARGUMENT && group->weight < 0.5;
     return (is_kin && registry->form == FORM_CODE && !adds_to_any) || is_of_enum ||
            complements(choice, registry);
 }
@@ -261,39 +246,6 @@ static void adopt_refusals(Choice *choice, Group *group) {
     adopt(choice, group, ROLE_REFUSES, "its name says that these ops are not implemented");
 }
 
-// An interpreter may handle some members of its enum in a chain of ifs, and the rest by a table.
-static gboolean handles_the_rest(const Choice *choice, Group *group) {
-    guint count = g_hash_table_size(group->spellings),
-          fresh = count - group_overlap(group, choice->covered, FALSE);
-    if (group->rule->fact != FACT_CASE || count < CHAIN_LEAST || fresh == 0)
-        return FALSE;
-    Name family = family_of(group_fact(group, 0));
-    if (family != NULL && g_ascii_isupper(family[0]) && g_hash_table_contains(choice->families, family))
-        return TRUE;
-    if (group->known < STANDS_ALONE + CONVINCING || 2 * fresh < count ||
-        !is_written_alike(group, choice->model))
-        return FALSE;
-    group_examine(group, choice->backend->code);
-    return group->nature == NATURE_KERNELS && !group->selects && !group->doubted;
-}
-
-static gboolean is_in_family_method(const Fact *fact, G_GNUC_UNUSED const void *context) {
-    return fact->function != NULL && words_in(REGISTRY_WORDS("family_methods"), fact->function->name);
-}
-
-// One method may serve a family of ops, such as the comparisons, which it or a helper then tells apart.
-static gboolean opens_family(const Choice *choice, Group *group) {
-    if (group->rule->fact != FACT_CASE || choice->best->group->rule->fact != FACT_FUNCTION ||
-        group->known < 2)
-        return FALSE;
-    Name family = family_of(group_fact(group, 0));
-    if (!words_in(REGISTRY_WORDS("op_enums"), family) && group_share(group, is_in_family_method, NULL) < 1)
-        return FALSE;
-    group_examine(group, choice->backend->code);
-    return group_purity(group) >= 0.5 && group->nature != NATURE_ANSWERS &&
-           !words_in(REGISTRY_WORDS("looking_alike"), group_context(group));
-}
-
 // Kernels that are compiled keep their part beside the scripts that stand in front of them.
 static gboolean outranks(const Group *leader, const GArray *registries) {
     if (leader == NULL || group_fact(leader, 0)->registers)
@@ -328,11 +280,11 @@ gboolean registries_adopt(BackendScan *backend, const Group *leader, GHashTable 
     g_autoptr(Lookup) lookup = lookup_new(backend->sources);
     g_autoptr(GArray) registries =
         registries_find(lookup, backend->vocabulary, backend->facts, backend->plan->name);
-    if (registries->len == 0)
+    if (registries->len == 0 && (leader == NULL || source_is_c(fact_unit(group_fact(leader, 0))->file)))
         return FALSE;
-    const Registry *best = &g_array_index(registries, Registry, 0);
-    gboolean is_outranked = outranks(leader, registries);
-    gboolean is_credible = group_score(best->group) >= 1 &&
+    const Registry *best = registries->len ? &g_array_index(registries, Registry, 0) : NULL;
+    gboolean is_outranked = best == NULL || outranks(leader, registries);
+    gboolean is_credible = best != NULL && group_score(best->group) >= 1 &&
                            (backend->choice.discover || best->group->known > 2 * backend_op_count(backend));
     g_autoptr(GHashTable) covered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) definitions = g_hash_table_new(NULL, NULL);
@@ -368,12 +320,8 @@ gboolean registries_adopt(BackendScan *backend, const Group *leader, GHashTable 
         return TRUE;
     adopt_kernels(&choice);
     adopt_supported(&choice);
-    for (guint i = groups->len - others; choice.best != NULL && i < groups->len; i++) {
-        if (handles_the_rest(&choice, groups->pdata[i]))
-            adopt(&choice, groups->pdata[i], ROLE_IMPLEMENTS, "it handles ops that the tables leave out");
-        else if (opens_family(&choice, groups->pdata[i]))
-            adopt(&choice, groups->pdata[i], ROLE_IMPLEMENTS, "it tells apart the ops of one method");
-    }
+    if (!source_is_c(fact_unit(group_fact(choice.model, 0))->file))
+        choices_adopt(groups, backend->code, (Group *)choice.model, covered, families);
     for (guint i = 0; i < registries->len; i++) {
         const Registry *registry = &g_array_index(registries, Registry, i);
         if (registry->form == FORM_REFUSALS && !registry->is_local && group_purity(registry->group) > 0.3)

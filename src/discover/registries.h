@@ -11,5 +11,5 @@ void registries_read_imports(const ScanPlan *plan, const char *const *markers);
 void registries_complete_facts(const BackendScan *backend, const SourceFile *file, GArray *facts);
 
 // Adds groups for its registries, and adopts groups as discover_adopt() does, which it calls where `leader`
-// is to keep its part. FALSE where there is no registry, and nothing was done. `leader` may be NULL.
+// is to keep its part. FALSE where it did nothing, as for a backend in C alone. `leader` may be NULL.
 gboolean registries_adopt(BackendScan *backend, const Group *leader, GHashTable *listed);

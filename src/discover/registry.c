@@ -237,3 +237,20 @@ GArray *registries_find(Lookup *lookup, Vocabulary vocabulary, const GPtrArray *
     g_array_sort(registries, better_first);
     return registries;
 }
+
+Name fact_family(const Fact *fact) {
+    gsize length = fact->kind == FACT_FUNCTION ? strlen(fact->name) : strcspn(fact->name, ":.");
+    return fact->name[length] == ':' || (fact->name[length] == '.' && !fact->quoted)
+               ? name_intern(fact->name, length)
+               : NULL;
+}
+
+gboolean groups_are_written_alike(const Group *a, const Group *b) {
+    guint capitals[2] = {0, 0};
+    for (int side = 0; side < 2; side++) {
+        const GArray *clues = (side ? b : a)->clues;
+        for (guint i = 0; i < clues->len; i++)
+            capitals[side] += g_ascii_isupper(g_array_index(clues, Clue, i).spelling[0]) != 0;
+    }
+    return (2 * capitals[0] > a->clues->len) == (2 * capitals[1] > b->clues->len);
+}

@@ -23,3 +23,9 @@ typedef struct {
 // The registries (Registry), the best first. The caller takes the groups over, and frees the array.
 // `files` (GArray of Fact) are those of the backend that has that name.
 GArray *registries_find(Lookup *lookup, Vocabulary vocabulary, const GPtrArray *files, const char *backend);
+
+// The namespace or the enum in which the fact names its op, or NULL.
+Name fact_family(const Fact *fact);
+
+// Whether most names in both start with a capital, or most in neither.
+gboolean groups_are_written_alike(const Group *a, const Group *b);

@@ -108,7 +108,11 @@ void registrations_of_definition(Registrations *found, const Node *definition) {
             (decorator->kind != IR_CALL || add_arguments(found, decorator, context, definition) == 0))
             g_ptr_array_add(bare, (gpointer)context);
     }
-    // A decorator that names no op registers what it stands on by its own name.
+    // A function with no name to speak of is chosen by its first parameter's type.
+    const Node *type = ir_kid(ir_kid(ir_kid(definition, FUNCTION_PARAMETERS), 0), 0);
+    for (guint i = 0; i < bare->len && !is_class && type != NULL && g_str_equal(definition->name, "_"); i++)
+        is_named = add_named(found, FACT_DECORATOR, bare->pdata[i], type, definition) > 0;
+    // Else a decorator that names no op registers what it stands on by its own name.
     for (guint i = 0; i < bare->len && !is_named && definition->name != NULL; i++) {
         Fact *fact = registration_add(found, FACT_DECORATOR, bare->pdata[i],
                                       (TableItem){definition->name, definition, NULL});

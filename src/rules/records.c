@@ -15,6 +15,15 @@ static const Node *field_among(const Node *record, const Words *names) {
     return NULL;
 }
 
+gboolean record_refuses(const Node *record) {
+    const Node *says = record != NULL && record->kind == IR_TRUTH
+                           ? record
+                           : ir_kid(field_among(record, REGISTRY_WORDS("status_fields")), 1);
+    return says != NULL && ((says->kind == IR_TRUTH && !says->op) ||
+                            (says->kind == IR_STRING && (words_in(REGISTRY_WORDS("refusing"), says->name) ||
+                                                         g_str_equal(says->name, "no"))));
+}
+
 static TableItem op_of(const Registrations *found, const Node *record, const Words *fields) {
     const Node *key = ir_kid(field_among(record, fields), 1);
     return (TableItem){key && key->kind == IR_STRING ? reference_name(key, found->tables.vocabulary) : NULL,
@@ -75,7 +84,12 @@ gboolean registrations_of_records(Registrations *found, const Node *list, Name t
         TableItem item = op_of(found, record, REGISTRY_WORDS("record_names"));
         if (item.name == NULL)
             continue;
-        item.row = field_among(record, REGISTRY_WORDS("kernel_fields"));
+        if (record_refuses(record)) {
+            registration_add(found, FACT_RECORD, name_of("unsupported"), item)->position = 1;
+            continue;
+        }
+        item.row = field_among(record, REGISTRY_WORDS("type_fields"));
+        item.row = item.row ? item.row : field_among(record, REGISTRY_WORDS("kernel_fields"));
         Fact *fact = registration_add(found, FACT_RECORD, table, item);
         fact->position = 1;
         fact->table = list;

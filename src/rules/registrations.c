@@ -40,7 +40,11 @@ static void read_table(Registrations *found, const Node *value, Name name) {
         return;
     g_autoptr(GArray) items = items_of_table(&found->tables, value);
     for (guint i = 0; i < items->len; i++) {
-        registration_add(found, FACT_ENTRY, name, g_array_index(items, TableItem, i))->table = value;
+        TableItem item = g_array_index(items, TableItem, i);
+        gboolean refuses =
+            item.row != NULL && item.row->kind == IR_PAIR && record_refuses(item.row->kids[1]) &&
+            (words_in(REGISTRY_WORDS("supporting"), name) || item.row->kids[1]->kind == IR_LIST);
+        registration_add(found, FACT_ENTRY, refuses ? name_of("unsupported") : name, item)->table = value;
     }
     // A table of tables, one for each domain or backend.
     for (guint i = 0; is_mapping(value) && i < value->count; i++) {
@@ -165,8 +169,11 @@ static void read_comparison(Registrations *found, const Node *test) {
             root = root->kids[0];
         const Node *object =
             root != key && lone_constant(key) == NULL ? lookup_find(found->tables.lookup, root) : root;
-        Name name =
-            object == NULL || object->kind == IR_UNIT ? reference_name(key, found->tables.vocabulary) : NULL;
+        // A module may be given a short name, as in `aten = lib.ops.aten`.
+        gboolean is_module = object == NULL || object->kind == IR_UNIT ||
+                             (object->kind == IR_VARIABLE && object->parent->kind == IR_UNIT &&
+                              ir_last(ir_kid(object, 1)) != NULL);
+        Name name = is_module ? reference_name(key, found->tables.vocabulary) : NULL;
         if (name != NULL) {
             Fact *fact = registration_add(found, FACT_CASE, function_name(found->function),
                                           (TableItem){name, key, NULL});

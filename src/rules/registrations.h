@@ -25,6 +25,9 @@ void registrations_of_definition(Registrations *found, const Node *definition);
 // facts (Fact) then lead to no code, and not to a stub.
 void registrations_keep_unchanged(GArray *facts);
 
+// Whether what a table gives an op is false, or has a field such as `supported: false`.
+gboolean record_refuses(const Node *record);
+
 // FALSE where the LIST is no list of records.
 gboolean registrations_of_records(Registrations *found, const Node *list, Name table);
 

@@ -244,6 +244,9 @@ static Node *lower_comparison(void *context, const Syntax *node) {
             continue;
         }
         Node *right = python_expression(reader, child);
+        if (sign != NULL && g_str_has_suffix(sign, "in") && reader->locals != NULL &&
+            !g_hash_table_contains(reader->locals, right->name))
+            right = tree_written_out(&reader->tree, right);
         if (left != NULL && sign != NULL) {
             // Only a small operand is repeated, or nested chains would double at each level.
             const Node *again = !all               ? left

@@ -185,7 +185,8 @@ static Node *lower_call(void *context, const Syntax *node) {
         Node *item = rust_expression(reader, arguments->first);
         if (syntax_is(object, "range_expression") && object->first != NULL)
             return pattern_test(unit, lower_bounds(reader, object), item);
-        return make_binary(unit, OP_IN, item, rust_expression(reader, object));
+        return make_binary(unit, OP_IN, item,
+                           tree_written_out(&reader->tree, rust_expression(reader, object)));
     }
     if (tree_says(&reader->tree, method, "is_some") || tree_says(&reader->tree, method, "is_none"))
         return make_binary(unit, tree_says(&reader->tree, method, "is_some") ? OP_UNEQUAL : OP_EQUAL,

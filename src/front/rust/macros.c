@@ -4,8 +4,8 @@
 
 enum { MACRO_DEPTH_LIMIT = 8, LONG_LIST = 8 };
 
-static Place inside_of(const Reader *reader, const Syntax *tokens) {
-    Place place = tree_place(&reader->tree, tokens);
+static Place inside_of(const Syntax *tokens) {
+    Place place = rust_span(tokens);
     place.begin += place.end - place.begin >= 2;
     place.end -= place.end > place.begin;
     return place;
@@ -42,6 +42,14 @@ static Node *loose_arguments(Reader *reader, const Syntax *tokens) {
             for (; syntax_is(token->next, "identifier") && strncmp(tree->text + token->end, "::", 2) == 0;
                  token = token->next)
                 name = make_member(tree->unit, name, tree_text(tree, token->next), IR_SCOPED);
+            const char *after = tree->text + token->end + strspn(tree->text + token->end, " ");
+            // In `key => value`, the first name of the value stands for it.
+            if (strncmp(after, "=>", 2) == 0 && token->next != NULL) {
+                token = token->next;
+                name = IR_MAKE(tree->unit, IR_PAIR, NULL, ir_place(name), name,
+                               syntax_is(token, "token_tree") ? loose_arguments(reader, token)
+                                                              : rust_expression(reader, token));
+            }
             ir_push(tree->unit, name);
         }
     }
@@ -49,7 +57,7 @@ static Node *loose_arguments(Reader *reader, const Syntax *tokens) {
 }
 
 static Node *arguments_of(Reader *reader, const Syntax *tokens) {
-    const Syntax *body = parse_tokens(reader, "[", inside_of(reader, tokens), "]");
+    const Syntax *body = parse_tokens(reader, "[", inside_of(tokens), "]");
     return syntax_is(syntax_child(body, 0), "array_expression") ? lower_nested(reader, body->first)
                                                                 : loose_arguments(reader, tokens);
 }
@@ -59,9 +67,10 @@ Node *rust_call_with_tokens(Reader *reader, const Node *callee, const Syntax *to
     const Node *arguments = arguments_of(reader, tokens);
     guint mark = ir_mark(unit);
     ir_push(unit, callee);
-    // So many arguments are a table.
-    for (guint i = 0; i < (arguments->count > LONG_LIST ? 1 : arguments->count); i++) {
-        const Node *argument = arguments->count > LONG_LIST ? arguments : arguments->kids[i];
+    gboolean is_table =
+        arguments->count > LONG_LIST || (arguments->count > 0 && arguments->kids[0]->kind == IR_PAIR);
+    for (guint i = 0; i < (is_table ? 1 : arguments->count); i++) {
+        const Node *argument = is_table ? arguments : arguments->kids[i];
         if (argument->kind == IR_ASSIGN && argument->kids[0]->kind == IR_NAME)
             argument = make_field(unit, argument->kids[0]->name, ir_place(argument), argument->kids[1]);
         ir_push(unit, argument);
@@ -100,7 +109,7 @@ static guint32 first_comma(const Reader *reader, const Syntax *tokens) {
 // matches!(x, A | B if guard)
 static Node *lower_matches(Reader *reader, const Syntax *tokens) {
     Unit *unit = reader->tree.unit;
-    Place value = inside_of(reader, tokens), pattern = value;
+    Place value = inside_of(tokens), pattern = value;
     value.end = first_comma(reader, tokens);
     pattern.begin = value.end + 1;
     const Syntax *left = value.end ? parse_tokens(reader, "(", value, ")") : NULL;
@@ -157,6 +166,34 @@ static gboolean holds_items(const Syntax *block) {
     return FALSE;
 }
 
+void rust_define_macro(Reader *reader, const Syntax *definition) {
+    const Syntax *name = syntax_field(definition, "name");
+    if (reader->macros != NULL && name != NULL && name->next != NULL)
+        g_hash_table_insert(
+            reader->macros, (gpointer)tree_text(&reader->tree, name),
+            g_strndup(reader->tree.text + name->next->begin, definition->end - name->next->begin));
+}
+
+// Pushes the items that one of the file's own macros makes. Its call stays too, as it may register them.
+static void push_expansion(Reader *reader, const Syntax *tokens, const char *rules) {
+    const char *text = reader->tree.text;
+    g_auto(Excerpt) result = excerpt_of(text);
+    if (reader->macro_depth >= MACRO_DEPTH_LIMIT ||
+        !rust_expand(rules, text + tokens->begin, text + tokens->end, reader->budget, &result))
+        return;
+    Reader inner = *reader;
+    inner.tree = (Tree){.unit = reader->tree.unit,
+                        .text = result.text->str,
+                        .expansion = &result,
+                        .outer = &reader->tree,
+                        .origin = reader->tree.origin};
+    inner.macro_depth++;
+    const Syntax *items = rust_parse(&inner, "", (Place){.end = result.text->len}, "\n");
+    if (inner.tree.error_line == 0)
+        rust_children(&inner, items, (Sink){0});
+    tree_clear(&inner.tree);
+}
+
 gboolean rust_macro_flow(Reader *reader, const Syntax *node, Sink sink) {
     Name name = macro_name(reader, node);
     const Syntax *tokens = syntax_last(node);
@@ -168,9 +205,13 @@ gboolean rust_macro_flow(Reader *reader, const Syntax *node, Sink sink) {
         rust_emit(reader, lower_assertion(reader, node, name));
         return TRUE;
     }
+    if (reader->macros != NULL && g_hash_table_contains(reader->macros, name) && tokens != NULL) {
+        push_expansion(reader, tokens, g_hash_table_lookup(reader->macros, name));
+        return FALSE;
+    }
     // As lazy_static! does, a macro may only wrap items.
     const Syntax *block = tokens && reader->tree.text[tokens->begin] == '{'
-                              ? parse_tokens(reader, "", inside_of(reader, tokens), "")
+                              ? parse_tokens(reader, "", inside_of(tokens), "")
                               : NULL;
     if (!holds_items(block))
         return FALSE;

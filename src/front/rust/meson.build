@@ -1,1 +1,1 @@
-core_sources += files('expression.c', 'flow.c', 'macros.c', 'modules.c', 'outline.c', 'rust.c')
+core_sources += files('expand.c', 'expression.c', 'flow.c', 'macros.c', 'modules.c', 'outline.c', 'rust.c')

@@ -37,8 +37,7 @@ static const char *raw_string_end(const char *at) {
     return at;
 }
 
-// Past the word, the literal, the comment or the one sign at `at`.
-static const char *token_end(const char *at) {
+const char *rust_token_end(const char *at) {
     const char *end = at + 1;
     if (*at == '/' && (*end == '/' || *end == '*'))
         return comment_end(at);
@@ -56,7 +55,7 @@ static const char *token_end(const char *at) {
 
 // The brace that closes the one at `at`, or NULL.
 static const char *closing_brace(const char *at, const char *end) {
-    for (int depth = 0; at < end; at = token_end(at)) {
+    for (int depth = 0; at < end; at = rust_token_end(at)) {
         depth += (*at == '{') - (*at == '}');
         if (depth == 0)
             return at;
@@ -68,13 +67,16 @@ static void outline(Excerpt *excerpt, const char *at, const char *end) {
     const char *kept = at;
     gboolean in_head = FALSE, is_balanced = TRUE;
     for (int depth = 0; at < end;) {
-        const char *next = MIN(token_end(at), end), *from = next, *to = NULL;
+        const char *next = MIN(rust_token_end(at), end), *from = next, *to = NULL;
         if (*at == '/' && next > at + 1) {
             from = at;
             to = next;
         } else if (next == at + 2 && strncmp(at, "fn", 2) == 0 && g_ascii_isspace(*next)) {
             in_head = TRUE;
             depth = 0;
+        } else if (strncmp(at, "unsafe extern", strlen("unsafe extern")) == 0) {
+            from = at; // the grammar predates such blocks
+            to = next;
         } else if (*at == '{' && in_head && depth == 0 && is_balanced) {
             is_balanced = (to = closing_brace(at, end)) != NULL;
         } else if (*at == '[') {

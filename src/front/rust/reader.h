@@ -10,6 +10,8 @@ typedef struct {
     GPtrArray *hoisted; // statements that must run before the one that is being made
     guint floor;        // how many of those are an outer statement's
     GPtrArray *tests;   // items under #[cfg(test)]; NULL within a body, and within such an item
+    GHashTable *macros; // Name -> the text of its rules; NULL within a body
+    gssize *budget;     // for expanding them
     guint macro_depth;
 } Reader;
 
@@ -28,6 +30,21 @@ typedef struct {
 
 // Parses the bytes of `inside` between two texts, without comments and with each function's body empty.
 const Syntax *rust_parse(Reader *reader, const char *before, Place inside, const char *after);
+
+// Past the word, the literal, the comment or the one sign at `at`.
+const char *rust_token_end(const char *at);
+
+// Adds what the first of a macro's `rules` that fits makes of the brackets from `begin` to `end`, which lie
+// in the excerpt's source. FALSE where none fits, or the budget runs out.
+gboolean rust_expand(const char *rules, const char *begin, const char *end, gssize *budget, Excerpt *out);
+
+// Remembers a `macro_rules!` for the calls after it.
+void rust_define_macro(Reader *reader, const Syntax *definition);
+
+// The bytes of a node in the tree's own text, which may be a macro's result.
+static inline Place rust_span(const Syntax *node) {
+    return (Place){.begin = node ? node->begin : 0, .end = node ? node->end : 0};
+}
 
 gboolean rust_word(const char *list, const char *name);
 

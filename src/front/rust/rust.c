@@ -3,6 +3,9 @@
 
 #include "front/rust/reader.h"
 
+// A file's macros may write so many bytes. Past that, their calls stay as they are.
+enum { FREE_EXPANSION = 1 << 18, EXPANSION_PER_BYTE = 8 };
+
 static Node *named(Reader *reader, Node *item, const Syntax *name) {
     if (name != NULL)
         item->line = tree_line(&reader->tree, name->begin);
@@ -33,6 +36,21 @@ static Node *lower_result(Reader *reader, const Syntax *type) {
     return syntax_is(type, "unit_type") ? NULL : lower_optional(reader, type);
 }
 
+// `span` is in the text of `around`.
+static Node *read_body(const Tree *around, const Node *function, Name class, Place span) {
+    g_autoptr(GPtrArray) hoisted = g_ptr_array_new();
+    Reader reader = {.tree = *around, .class = class, .hoisted = hoisted};
+    reader.tree.arena = (Arena){0};
+    const Syntax *written = syntax_field(rust_parse(&reader, "fn f() ", span, "")->first, "body");
+    gboolean is_sound = reader.tree.error_line == 0;
+    Node *block = rust_block(&reader, written, (Sink){.returns = ir_kid(function, FUNCTION_RESULT) != NULL});
+    tree_clear(&reader.tree);
+    if (is_sound)
+        return block;
+    return IR_MAKE(around->unit, IR_BLOCK, NULL, ir_place(function),
+                   ir_leaf(around->unit, IR_OPAQUE, name_of("a syntax error"), ir_place(function)), block);
+}
+
 static Node *lower_function(Reader *reader, const Syntax *node, const Node *decorators) {
     Tree *tree = &reader->tree;
     const Syntax *name = syntax_field(node, "name"), *body = syntax_field(node, "body");
@@ -42,7 +60,9 @@ static Node *lower_function(Reader *reader, const Syntax *node, const Node *deco
                   rust_parameters(reader, syntax_field(node, "parameters")), lower_generics(reader, node),
                   decorators, lower_result(reader, syntax_field(node, "return_type")));
     function->flags = reader->class ? IR_VIRTUAL : 0;
-    if (body != NULL)
+    if (body != NULL && tree->expansion != NULL) // the text of a macro's result is not kept
+        ir_set_body(function, read_body(tree, function, reader->class, rust_span(body)));
+    else if (body != NULL)
         ir_defer_body(function, tree_place(tree, body), reader->class);
     else
         function->flags |= IR_DECLARED | (reader->class ? IR_ABSTRACT : 0);
@@ -163,28 +183,21 @@ gboolean rust_item(Reader *reader, const Syntax *node, const Node *decorators) {
                          rust_expression(reader, syntax_field(node, "type")));
     else if (syntax_is(node, "use_declaration"))
         push_use(reader, syntax_field(node, "argument"), "");
+    else if (syntax_is(node, "macro_definition"))
+        rust_define_macro(reader, node);
     else if (syntax_is(node, "foreign_mod_item"))
         rust_children(reader, syntax_field(node, "body"), (Sink){0});
     else
         return g_str_has_suffix(node->type, "_item") || g_str_has_suffix(node->type, "_declaration") ||
-               syntax_is(node, "macro_definition") || syntax_is(node, "associated_type") ||
-               syntax_is(node, "empty_statement") || syntax_is(node, "label") || syntax_is(node, "shebang");
+               syntax_is(node, "associated_type") || syntax_is(node, "empty_statement") ||
+               syntax_is(node, "label") || syntax_is(node, "shebang");
     rust_emit(reader, item);
     return TRUE;
 }
 
 static Node *lower_body(Unit *unit, const Node *function, Body *body) {
-    g_autoptr(GPtrArray) hoisted = g_ptr_array_new();
-    Reader reader = {.tree = tree_for(unit, body->place.origin), .class = body->context, .hoisted = hoisted};
-    const Syntax *file = rust_parse(&reader, "fn f() ", body->place, "");
-    const Syntax *written = syntax_field(file->first, "body");
-    gboolean is_sound = reader.tree.error_line == 0;
-    Node *block = rust_block(&reader, written, (Sink){.returns = ir_kid(function, FUNCTION_RESULT) != NULL});
-    if (!is_sound)
-        block = IR_MAKE(unit, IR_BLOCK, NULL, body->place,
-                        ir_leaf(unit, IR_OPAQUE, name_of("a syntax error"), body->place), block);
-    tree_clear(&reader.tree);
-    return block;
+    Tree tree = tree_for(unit, body->place.origin);
+    return read_body(&tree, function, body->context, body->place);
 }
 
 Unit *rust_skim(G_GNUC_UNUSED const Sources *sources, const SourceFile *file) {
@@ -192,7 +205,13 @@ Unit *rust_skim(G_GNUC_UNUSED const Sources *sources, const SourceFile *file) {
     Unit *unit = tree_unit_new(file, &LOWERING);
     g_autoptr(GPtrArray) hoisted = g_ptr_array_new();
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
-    Reader reader = {.tree = tree_for(unit, unit->store->origin), .hoisted = hoisted, .tests = tests};
+    g_autoptr(GHashTable) macros = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    gssize budget = FREE_EXPANSION + EXPANSION_PER_BYTE * (gssize)file->length;
+    Reader reader = {.tree = tree_for(unit, unit->store->origin),
+                     .hoisted = hoisted,
+                     .tests = tests,
+                     .macros = macros,
+                     .budget = &budget};
     Place whole = {unit->store->origin, 1, 0, strlen(file->text)};
     const Syntax *items = rust_parse(&reader, "", whole, "\n");
     if (reader.tree.error_line != 0)

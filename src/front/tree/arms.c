@@ -182,11 +182,11 @@ static const Node *lower_to_chain(Unit *unit, const Node *subject, const GArray 
         Node *test = both(unit, pattern_test(unit, arm->pattern, subject), (Node *)arm->guard);
         const Node *body = body_with_names(unit, arm, subject);
         // A build that leaves the arm out still has the arms after it.
-Place place = arm->place;
-for (const Guard *guard = place.origin->guard; guard != origin->guard; guard = guard->outer)
-test = both(unit, ir_clone(unit, guard->condition), test);
-place.origin = origin;
-rest = test ? IR_MAKE(unit, IR_IF, NULL, place, test, body, rest) : body;
+        Place place = arm->place;
+        for (const Guard *guard = place.origin->guard; guard != origin->guard; guard = guard->outer)
+            test = both(unit, ir_clone(unit, guard->condition), test);
+        place.origin = origin;
+        rest = test ? IR_MAKE(unit, IR_IF, NULL, place, test, body, rest) : body;
     }
     return rest;
 }
@@ -216,8 +216,8 @@ static const Node *settle(Unit *unit, const Node *subject) {
 Node *arms_lower(Unit *unit, const Node *subject, const GArray *arms, Place place) {
     guint mark = ir_mark(unit);
     subject = settle(unit, subject);
-    const Node *choice =
-        fits_switch(arms) ? lower_to_switch(unit, subject, arms, place) : lower_to_chain(unit, subject, arms, place.origin);
+    const Node *choice = fits_switch(arms) ? lower_to_switch(unit, subject, arms, place)
+                                           : lower_to_chain(unit, subject, arms, place.origin);
     if (ir_mark(unit) == mark)
         return (Node *)choice;
     ir_push(unit, choice);

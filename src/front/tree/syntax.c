@@ -4,11 +4,19 @@
 #include <tree_sitter/api.h>
 
 // tree-sitter reports every hundred steps. Sound code takes about one step for each byte.
-enum { DEPTH_LIMIT = 600, TEXT_LIMIT = 240, OPAQUE_LIMIT = 40, BYTES_PER_REPORT = 10, FREE_REPORTS = 200 };
+enum {
+    DEPTH_LIMIT = 600,
+    TEXT_LIMIT = 240,
+    OPAQUE_LIMIT = 40,
+    LIST_LIMIT = 256,
+    BYTES_PER_REPORT = 10,
+    FREE_REPORTS = 200
+};
 
 typedef struct {
     GArray *line_starts; // guint32
     const Node *aside;
+    GHashTable *lists; // Name -> LIST; see tree_written_out()
 } State;
 
 Unit *tree_unit_new(const SourceFile *file, const Lowering *lowering) {
@@ -24,6 +32,7 @@ Unit *tree_unit_new(const SourceFile *file, const Lowering *lowering) {
 
 void tree_state_free(gpointer state) {
     g_array_unref(((State *)state)->line_starts);
+    g_clear_pointer(&((State *)state)->lists, g_hash_table_unref);
     g_free(state);
 }
 
@@ -40,6 +49,8 @@ void tree_clear(Tree *tree) {
 }
 
 guint tree_line(const Tree *tree, gsize offset) {
+    if (tree->outer != NULL)
+        return tree_line(tree->outer, excerpt_begin(tree->expansion, offset));
     const GArray *starts = ((const State *)tree->unit->store->state)->line_starts;
     guint low = 0, high = starts->len;
     while (high - low > 1) {
@@ -139,8 +150,14 @@ const Syntax *syntax_last(const Syntax *node) {
 }
 
 Place tree_place(const Tree *tree, const Syntax *node) {
-    return node ? (Place){tree->origin, tree_line(tree, node->begin), node->begin, node->end}
-                : (Place){tree->origin, 1, 0, 0};
+    if (node == NULL)
+        return (Place){tree->origin, 1, 0, 0};
+    Place place = {tree->origin, tree_line(tree, node->begin), node->begin, node->end};
+    for (; tree->outer != NULL; tree = tree->outer) {
+        place.begin = excerpt_begin(tree->expansion, place.begin);
+        place.end = MAX(place.begin, excerpt_end(tree->expansion, place.end));
+    }
+    return place;
 }
 
 Name tree_intern(const char *text, gsize length) {
@@ -173,6 +190,43 @@ Node *tree_opaque(Tree *tree, const Syntax *at, guint mark) {
         at ? g_utf8_make_valid(tree->text + at->begin, MIN(at->end - at->begin, OPAQUE_LIMIT))
            : g_strdup("...");
     return tree_gather(tree, IR_OPAQUE, name_of(g_strdelimit(text, "\r\n", ' ')), at, mark);
+}
+
+// A list that is declared again, assigned to or has a method called on it may hold anything.
+static void note_list(GHashTable *lists, const Node *statement) {
+    const Node *changed =
+        statement->kind == IR_ASSIGN || statement->kind == IR_CALL ? statement->kids[0] : NULL;
+    changed = changed != NULL && changed->kind != IR_NAME ? ir_kid(changed, 0) : changed;
+    const Node *value = statement->kind == IR_VARIABLE ? ir_kid(statement, 1) : NULL;
+    if (changed != NULL)
+        g_hash_table_insert(lists, (gpointer)changed->name, NULL);
+    else if (value != NULL)
+        g_hash_table_insert(lists, (gpointer)statement->name,
+                            value->kind == IR_LIST && !g_hash_table_contains(lists, statement->name)
+                                ? (gpointer)value
+                                : NULL);
+    for (guint i = 0; statement->kind >= IR_BLOCK && statement->kind <= IR_TRY && i < statement->count; i++) {
+        if (statement->kids[i] != NULL)
+            note_list(lists, statement->kids[i]);
+    }
+}
+
+Node *tree_written_out(Tree *tree, Node *name) {
+    State *state = tree->unit->store->state;
+    const Node *root = tree->unit->root;
+    if (root == NULL || name->kind != IR_NAME)
+        return name;
+    if (state->lists == NULL) {
+        state->lists = g_hash_table_new(NULL, NULL);
+        for (guint i = 0; i < root->count; i++)
+            note_list(state->lists, root->kids[i]);
+    }
+    const Node *list = g_hash_table_lookup(state->lists, name->name);
+    for (guint i = 0; i < ir_count(list); i++) {
+        if (list->kids[i]->kind != IR_STRING && list->kids[i]->kind != IR_MEMBER)
+            return name;
+    }
+    return list != NULL && list->count <= LIST_LIMIT ? ir_clone(tree->unit, list) : name;
 }
 
 Node *make_unary(Unit *unit, IrOperator op, const Node *operand) {

@@ -17,9 +17,11 @@ typedef struct Syntax {
 } Syntax;
 
 // One run of lowering: a file's skim, or one body.
-typedef struct {
+typedef struct Tree {
     Unit *unit;
-    const char *text;     // the file's
+    const char *text;         // the file's, or else that of `expansion`
+    const Excerpt *expansion; // a macro's result, made from the text of `outer`; or NULL
+    const struct Tree *outer;
     const Origin *origin; // of the nodes that are being made
     Arena arena;          // holds the Syntax nodes
     guint error_line;     // of the first syntax error in the last parse, or 0
@@ -63,6 +65,10 @@ Node *tree_gather(Tree *tree, IrKind kind, Name name, const Syntax *at, guint ma
 
 // An IR_OPAQUE of all that was pushed since the mark.
 Node *tree_opaque(Tree *tree, const Syntax *at, guint mark);
+
+// A copy of the list of names or strings that the file gives that name once, for a body's `x in NAME`; else
+// `name`.
+Node *tree_written_out(Tree *tree, Node *name);
 
 // These take their place from their operands.
 Node *make_unary(Unit *unit, IrOperator op, const Node *operand);
