@@ -79,7 +79,7 @@ static Node *lower_path(void *context, const Syntax *node) {
     member->flags = IR_SCOPED;
     // A constant of a type parameter, as in T::NAME, differs from call to call.
     gboolean varies = path->end - path->begin == 1 && g_ascii_isupper(reader->tree.text[path->begin]) &&
-                      strpbrk(member->name, G_CSET_a_2_z) == NULL;
+                      strlen(member->name) > 1 && strpbrk(member->name, G_CSET_a_2_z) == NULL;
     return varies ? TREE_MAKE(&reader->tree, IR_CALL, NULL, node, member) : member;
 }
 

@@ -21,17 +21,16 @@ static Node *compare(Unit *unit, IrOperator op, const Node *subject, const Node 
     return test;
 }
 
-// What the pattern's kid at `index` is matched with. A variant with one field stands for that field too.
+// What the pattern's kid at `index` is matched with.
 static const Node *part_of(Unit *unit, const Node *pattern, guint index, const Node *subject) {
     const Node *kid = pattern->kids[index];
     if (kid != NULL && kid->kind == IR_PAIR)
         return make_member(unit, ir_clone(unit, subject), kid->kids[0]->name, 0);
     if (pattern->kind == IR_LIST && subject->kind == IR_LIST && subject->count == pattern->count)
         return subject->kids[index];
-    if (pattern->kind == IR_CALL && pattern->count == 2 && (kid == NULL || kid->kind == IR_VARIABLE))
-        return subject;
-    const Node *number =
-        ir_leaf(unit, IR_NUMBER, name_printf("%u", index - (pattern->kind == IR_CALL)), ir_place(subject));
+    if (pattern->kind == IR_CALL)
+        return make_member(unit, ir_clone(unit, subject), name_printf("field%u", index - 1), 0);
+    const Node *number = ir_leaf(unit, IR_NUMBER, name_printf("%u", index), ir_place(subject));
     return IR_MAKE(unit, IR_INDEX, NULL, ir_place(subject), ir_clone(unit, subject), number);
 }
 
