@@ -69,14 +69,18 @@ static void adopt(Choice *choice, Group *group, Role role, const char *why) {
     group->adopted = TRUE;
     group->rule->role = role;
     group->why = why;
-    group->rule->known_only = !group->registers && group_purity(group) < PURE_ENOUGH && share_listed(choice, group) < 0.5;
+    group->rule->known_only =
+        !group->registers && group_purity(group) < PURE_ENOUGH && share_listed(choice, group) < 0.5;
     // Beside patterns that are given their op, a template such as PoolLowering<T> is named after a family.
-    for (guint i = 0; group->rule->fact == FACT_CLASS && choice->leader->rule->fact == FACT_TEMPLATE && i < group->clues->len; i++) {
+    for (guint i = 0; group->rule->fact == FACT_CLASS && choice->leader->rule->fact == FACT_TEMPLATE &&
+                      i < group->clues->len;
+         i++) {
         if (ir_kid(group_fact(group, i)->site.node, CLASS_GENERICS) != NULL)
             group_except(group, g_array_index(group->clues, Clue, i).spelling);
     }
     strangers_except(group, choice->listed);
-    if (role == ROLE_IMPLEMENTS && group->rule->argument != 0 && group_share(group, fact_carries_code, choice->code) > 0.8)
+    if (role == ROLE_IMPLEMENTS && group->rule->argument != 0 &&
+        group_share(group, fact_carries_code, choice->code) > 0.8)
         group_take_any_ending(group);
     if (role == ROLE_IMPLEMENTS)
         group_add_spellings(group, choice->covered);
@@ -116,7 +120,8 @@ static gboolean is_sibling(const Choice *choice, const Group *group) {
                group->known > 2 * group_overlap(group, choice->covered, TRUE);
     }
     return group->rule->in != NULL && same_template(group, leader) &&
-           fact_binds_class(group_fact(group, 0), choice->code) == fact_binds_class(group_fact(leader, 0), choice->code) &&
+           fact_binds_class(group_fact(group, 0), choice->code) ==
+               fact_binds_class(group_fact(leader, 0), choice->code) &&
            group_fact(group, 0)->quoted == group_fact(leader, 0)->quoted &&
            names_are_kin(group_context(group), group_context(leader)) &&
            (group_purity(group) >= PURE_ENOUGH || share_listed(choice, group) > 0.5);
@@ -130,8 +135,9 @@ static gboolean complements(const Choice *choice, const Group *group) {
     if ((kind != FACT_CASE && kind != FACT_ARGUMENT && kind != FACT_ENTRY) || group_own_weight(group) < 0.9)
         return FALSE;
     gboolean is_kin = same_template(group, choice->leader) && !group_is_bare(group);
-    if (is_kin && kind != FACT_CASE && kind == choice->leader->rule->fact && choice->leader->working < 0.7 && group->known >= CONVINCING &&
-        (!group->examined || group->working > 0.8) && group_share(group, fact_carries_code, choice->code) > 0.5)
+    if (is_kin && kind != FACT_CASE && kind == choice->leader->rule->fact && choice->leader->working < 0.7 &&
+        group->known >= CONVINCING && (!group->examined || group->working > 0.8) &&
+        group_share(group, fact_carries_code, choice->code) > 0.5)
         return TRUE;
     return 2 * fresh >= group->known &&
            (is_kin ? fresh >= CONVINCING : fresh >= 5 && share_listed(choice, group) >= 0.9);
@@ -184,8 +190,10 @@ static const char *family_to_open(const Choice *choice, const Group *group) {
     if (family == NULL || leader->rule->fact == FACT_CASE)
         return family;
     char folded[NAME_SIZE];
-    gboolean is_open = leader->rule->except && g_strv_contains((const char *const *)leader->rule->except, family);
-    gboolean is_listed = name_fold(family, strlen(family), folded) && g_hash_table_contains(choice->listed, folded);
+    gboolean is_open =
+        leader->rule->except && g_strv_contains((const char *const *)leader->rule->except, family);
+    gboolean is_listed =
+        name_fold(family, strlen(family), folded) && g_hash_table_contains(choice->listed, folded);
     return group->nature == NATURE_KERNELS && !group->doubted && !is_open && !is_listed ? family : NULL;
 }
 
@@ -199,7 +207,8 @@ static Offer offer_for_kernels(const Choice *choice, const Group *group, gboolea
         return (Offer){ROLE_IMPLEMENTS, "it is of one family with the leading group", NULL};
     if (is_kin && overlap < group->known && 2 * overlap >= leader->known &&
         group->rule->fact == FACT_ARGUMENT && !group_is_bare(group) && is_same_call(leader, group))
-        return (Offer){ROLE_IMPLEMENTS, "the leading macro expands to it, and some ops use it directly", NULL};
+        return (Offer){ROLE_IMPLEMENTS, "the leading macro expands to it, and some ops use it directly",
+                       NULL};
     if (may_run && complements(choice, group))
         return (Offer){ROLE_IMPLEMENTS, "it handles ops that the leading group leaves out", NULL};
     if (group->rule->fact == FACT_FUNCTION && leader->rule->fact != FACT_FUNCTION &&
@@ -215,7 +224,8 @@ static Offer offer_for(const Choice *choice, const Group *group) {
     guint overlap = group_overlap(group, choice->covered, TRUE);
     const char *family = family_to_open(choice, group);
     if (family != NULL)
-        return (Offer){leader->rule->role, "it tells apart the ops of one of the leading group's cases", family};
+        return (Offer){leader->rule->role, "it tells apart the ops of one of the leading group's cases",
+                       family};
     // One pattern may take any op, and tell by its type which it is.
     if (group->nature == NATURE_KERNELS && group->selects && kind == FACT_CASE && !group->doubted &&
         leader->rule->fact == FACT_TEMPLATE && same_template(group, leader) && !group_is_bare(group))
@@ -230,7 +240,8 @@ static Offer offer_for(const Choice *choice, const Group *group) {
     if (group->nature == NATURE_CHECKS && is_kin && kind == FACT_ARGUMENT &&
         (names_are_kin(group_context(group), group_context(leader)) || 10 * overlap >= 8 * leader->known))
         return (Offer){ROLE_CHECKS, group->why, NULL};
-    Offer offer = group->nature == NATURE_KERNELS ? offer_for_kernels(choice, group, is_kin, overlap) : (Offer){0};
+    Offer offer =
+        group->nature == NATURE_KERNELS ? offer_for_kernels(choice, group, is_kin, overlap) : (Offer){0};
     if (offer.why == NULL && overlap >= 5 && 10 * overlap >= 8 * leader->known && kind != FACT_ENUMERATOR &&
         group->rule->in != NULL && groups_share_template(group, leader) && !group_is_bare(group) &&
         !is_same_call(group, leader))
@@ -354,8 +365,10 @@ void discover_adopt(GPtrArray *groups, const Code *code, GHashTable *listed) {
     Group *kernels = answers ? kernels_for(&choice, gate) : choice.leader;
     if (answers && kernels != NULL && gate->rule->fact == FACT_ENTRY && !guards(code, gate, kernels))
         gate = NULL;
-    if (gate != NULL && kernels != NULL && gate->rule->fact == FACT_ENTRY && gate->known > 3 * kernels->known) {
-        adopt(&choice, gate, ROLE_IMPLEMENTS, "it lists far more ops than have kernels, so they are handed on");
+    if (gate != NULL && kernels != NULL && gate->rule->fact == FACT_ENTRY &&
+        gate->known > 3 * kernels->known) {
+        adopt(&choice, gate, ROLE_IMPLEMENTS,
+              "it lists far more ops than have kernels, so they are handed on");
     } else if (gate != NULL) {
         adopt(&choice, gate, ROLE_ACCEPTS, "it answers whether an op is supported");
         add_overrides(code, gate);

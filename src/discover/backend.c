@@ -188,7 +188,8 @@ const Rule *backend_main_rule(const BackendScan *backend) {
     for (guint i = 0; i < backend->rules->len; i++) {
         const Rule *rule = backend->rules->pdata[i];
         guint count = 0;
-        for (guint j = 0; (rule->role == ROLE_IMPLEMENTS || rule->role == ROLE_ACCEPTS) && j < backend->clues->len; j++)
+        for (guint j = 0;
+             (rule->role == ROLE_IMPLEMENTS || rule->role == ROLE_ACCEPTS) && j < backend->clues->len; j++)
             count += g_array_index(backend->clues, Clue, j).rule == rule;
         best = count > most ? rule : best;
         most = MAX(most, count);
@@ -214,7 +215,7 @@ void backend_weigh_groups(BackendScan *backend) {
 const Group *backend_leader(const BackendScan *backend) {
     const Group *leader = backend->groups ? discover_leader(backend->groups) : NULL;
     return leader && (backend->choice.discover || leader->familiar > 2 * backend_op_count(backend)) ? leader
-                                                                                                 : NULL;
+                                                                                                    : NULL;
 }
 
 static gboolean has_adopted_kernels(const GPtrArray *groups) {

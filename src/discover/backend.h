@@ -11,16 +11,16 @@ typedef struct {
     RuleChoice choice; // borrowed
     Vocabulary vocabulary;
     const char *dialect_source; // in plain words, where it has a dialect
-    GPtrArray *packs;  // Pack: those that apply
-    GPtrArray *rules;  // Rule, borrowed
-    GPtrArray *files;  // SourceFile: those in which facts are sought
-    GPtrArray *facts;  // for each of them, a GArray of Fact
+    GPtrArray *packs;           // Pack: those that apply
+    GPtrArray *rules;           // Rule, borrowed
+    GPtrArray *files;           // SourceFile: those in which facts are sought
+    GPtrArray *facts;           // for each of them, a GArray of Fact
     gboolean reads_all; // they are from every file and body, and not just those where a rule can match
-    GPtrArray *groups; // Group: what discovery weighed; NULL where it did not run
+    GPtrArray *groups;  // Group: what discovery weighed; NULL where it did not run
     GPtrArray *unbuilt; // SourceFile: those whose kernels do not count, because the build omits them
     GArray *clues;
-    GArray *verdicts;     // Verdict, one for each clue; all zero for one that is discarded, touches or refuses
-    const Site *support;  // a label of the support switch that names the most ops, or NULL
+    GArray *verdicts;    // Verdict, one for each clue; all zero for one that is discarded, touches or refuses
+    const Site *support; // a label of the support switch that names the most ops, or NULL
     gboolean has_accepted_list; // a list says which ops are supported, so the rest are not
     Evaluator *evaluator;
     Code *code; // NULL where discovery did not run

@@ -90,7 +90,8 @@ static gboolean names_same_op(const Code *code, const char *name, const char *ot
 
 static gboolean only_answers(const Code *code, Name name) {
     const Node *function = g_hash_table_lookup(code->defined, name);
-    const Node *result = function && function->kind == IR_FUNCTION ? ir_last(ir_kid(function, FUNCTION_RESULT)) : NULL;
+    const Node *result =
+        function && function->kind == IR_FUNCTION ? ir_last(ir_kid(function, FUNCTION_RESULT)) : NULL;
     if (result == NULL || !g_str_equal(result->name, "bool"))
         return FALSE;
     Verdict verdict = eval_kernel(code->evaluator, &(Site){.kind = SITE_FUNCTION, .node = function});
@@ -102,7 +103,8 @@ static gboolean is_namesake_call(const Node *node, const void *context) {
     const Node *callee = node->kind == IR_CALL ? ir_last(node->kids[0]) : NULL;
     return callee != NULL && node->count > 1 && !words_in(WORDS("looking_alike"), callee->name) &&
            !words_in(WORDS("checking"), callee->name) && !words_in(WORDS("answering"), callee->name) &&
-           names_same_op(look->code, callee->name, look->fact->name) && !only_answers(look->code, callee->name);
+           names_same_op(look->code, callee->name, look->fact->name) &&
+           !only_answers(look->code, callee->name);
 }
 
 gboolean fact_leads_to_namesake(const Fact *fact, const void *code) {
@@ -114,7 +116,8 @@ static gboolean is_namesake_object(const Node *node, const void *context) {
     const Node *callee = node->kind == IR_CALL ? node->kids[0] : NULL;
     const Node *class = ir_last(node->flags & IR_NEW || ir_count(callee) < 2 ? callee : callee->kids[1]);
     const Node *definition = class ? g_hash_table_lookup(look->code->defined, class->name) : NULL;
-    return is_derived(definition) && names_same_op(look->code, class->name, name_unqualified(look->fact->name));
+    return is_derived(definition) &&
+           names_same_op(look->code, class->name, name_unqualified(look->fact->name));
 }
 
 gboolean fact_makes_namesake(const Fact *fact, const void *code) {
@@ -152,7 +155,8 @@ static gboolean has_name(const Node *node, const void *name) {
 // Whether it is the key's entry, as `table[key].run` is, or a local that was looked up by the key.
 static gboolean is_entry(const Node *node, const Node *body, Name key) {
     if (node->kind == IR_MEMBER)
-        return ir_kid(node, 0) != NULL && node->kids[0]->kind == IR_INDEX && node_holds(node->kids[0], has_name, key);
+        return ir_kid(node, 0) != NULL && node->kids[0]->kind == IR_INDEX &&
+               node_holds(node->kids[0], has_name, key);
     for (guint i = 0; node->kind == IR_NAME && i < body->count; i++) {
         const Node *local = body->kids[i];
         if (local != NULL && local->kind == IR_VARIABLE && local->name == node->name)
@@ -186,11 +190,13 @@ gboolean group_only_decorates(const Group *group, const Code *code) {
     const Node *callee = g_hash_table_lookup(code->defined, fact->context);
     if (fact->kind != FACT_ARGUMENT || callee == NULL || callee->kind != IR_FUNCTION)
         return FALSE;
-    const Node *key = ir_kid(ir_kid(callee, FUNCTION_PARAMETERS), fact->position - 1U), *body = ir_body(callee);
+    const Node *key = ir_kid(ir_kid(callee, FUNCTION_PARAMETERS), fact->position - 1U),
+               *body = ir_body(callee);
     gboolean is_guarded = FALSE;
     for (guint i = 0; key != NULL && i < ir_count(body); i++) {
         const Node *statement = body->kids[i];
-        guint branch = statement->kind == IR_IF ? branch_without_entry(statement->kids[0], body, key->name) : 0;
+        guint branch =
+            statement->kind == IR_IF ? branch_without_entry(statement->kids[0], body, key->name) : 0;
         const Node *without = branch ? ir_kid(statement, branch) : statement;
         if (holds_kind(without, IR_ASSIGN))
             return FALSE;
@@ -208,7 +214,8 @@ static Arm expanded(const Fact *fact) {
 
 static gboolean is_code(const Node *node, G_GNUC_UNUSED const void *context) {
     return node->kind != IR_VARIABLE && node->kind != IR_CASE && node->kind != IR_RETURN &&
-           (node->kind < IR_NUMBER || node->kind == IR_CALL || node->kind == IR_LIST || node->kind == IR_ASSIGN);
+           (node->kind < IR_NUMBER || node->kind == IR_CALL || node->kind == IR_LIST ||
+            node->kind == IR_ASSIGN);
 }
 
 // An X-macro list may be expanded several times, or not at all.
@@ -234,7 +241,8 @@ static gboolean is_definition(const Node *node, G_GNUC_UNUSED const void *contex
 }
 
 static gboolean only_declares(const Fact *fact, G_GNUC_UNUSED const void *context) {
-    return arm_holds(expanded(fact), is_declared_function, NULL) && !arm_holds(expanded(fact), is_definition, NULL);
+    return arm_holds(expanded(fact), is_declared_function, NULL) &&
+           !arm_holds(expanded(fact), is_definition, NULL);
 }
 
 gboolean group_only_declares(const Group *group) {
@@ -246,7 +254,8 @@ double group_share_linked(const Group *group, const Code *code, GHashTable *func
     for (guint i = 0; i < group->clues->len; i += group_stride(group), tried++) {
         g_autoptr(GPtrArray) links = eval_links(code->evaluator, &group_fact(group, i)->site);
         guint link = 0;
-        while (link < links->len && functions != NULL && !g_hash_table_contains(functions, links->pdata[link]))
+        while (link < links->len && functions != NULL &&
+               !g_hash_table_contains(functions, links->pdata[link]))
             link++;
         linked += link < links->len;
     }

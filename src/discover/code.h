@@ -7,7 +7,7 @@ typedef struct {
     Evaluator *evaluator;
     Vocabulary vocabulary;
     const GPtrArray *files; // GArray of Fact
-    GHashTable *defined; // Name -> Node: its classes, objects and functions that are no methods
+    GHashTable *defined;    // Name -> Node: its classes, objects and functions that are no methods
 } Code;
 
 // `files` (GArray of Fact) are the backend's.

@@ -50,13 +50,15 @@ static guint count_imports(const Dialect *dialect, GHashTable *counts) {
     return hits;
 }
 
-const Dialect *dialect_of_imports(const Catalog *catalog, const GPtrArray *files, const GPtrArray *spellings) {
+const Dialect *dialect_of_imports(const Catalog *catalog, const GPtrArray *files,
+                                  const GPtrArray *spellings) {
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < files->len; i++) {
         const Unit *unit = ((const SourceFile *)files->pdata[i])->unit;
         for (guint j = 0; unit != NULL && j < unit->includes->len; j++) {
             gpointer name = unit->includes->pdata[j];
-            g_hash_table_insert(counts, name, GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, name)) + 1));
+            g_hash_table_insert(counts, name,
+                                GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, name)) + 1));
         }
     }
     g_autoptr(GHashTable) used = spellings && spellings->len ? folded_set(spellings) : NULL;
@@ -111,7 +113,8 @@ static gboolean is_peculiar(const Catalog *catalog, const Dialect *dialect, cons
 }
 
 static const Dialect *dialect_of_spellings(const Catalog *catalog, const GPtrArray *spellings) {
-    const Dialect *best = spellings->len >= LEAST_SPELLINGS ? dialect_that_fits(catalog, spellings, NEARLY_ALL) : NULL;
+    const Dialect *best =
+        spellings->len >= LEAST_SPELLINGS ? dialect_that_fits(catalog, spellings, NEARLY_ALL) : NULL;
     guint peculiar = 0;
     for (guint i = 0; best != NULL && i < spellings->len && peculiar < LEAST_PECULIAR; i++)
         peculiar += is_peculiar(catalog, best, spellings->pdata[i]);

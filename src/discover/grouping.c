@@ -1,7 +1,7 @@
 #include "discover/grouping.h"
 
-#include "catalog/name.h"
 #include "catalog/dtype.h"
+#include "catalog/name.h"
 #include "rules/split.h"
 #include "rules/words.h"
 
@@ -98,7 +98,8 @@ static gboolean count_templates(GHashTable *places, Place key, const Fact *fact,
         append_suffix(g_string_append(template, "{op}"), fact, spans[i]);
         GHashTable *ops = g_hash_table_lookup(place->templates, template->str);
         if (ops == NULL)
-            g_hash_table_insert(place->templates, g_strdup(template->str), ops = g_hash_table_new(NULL, NULL));
+            g_hash_table_insert(place->templates, g_strdup(template->str),
+                                ops = g_hash_table_new(NULL, NULL));
         g_hash_table_add(ops, (gpointer)vocabulary_find(vocabulary, fact->name + spans[i].start,
                                                         spans[i].end - spans[i].start));
     }
@@ -217,7 +218,8 @@ static gboolean is_nested(const Place *place, const char *template) {
 }
 
 static void add_groups(GPtrArray *groups, const Place *place, Vocabulary vocabulary, guint least) {
-    g_autoptr(GPtrArray) ranked = ranked_templates(place, kind_has_place(place->kind) ? least : MAX(least, 2));
+    g_autoptr(GPtrArray) ranked =
+        ranked_templates(place, kind_has_place(place->kind) ? least : MAX(least, 2));
     guint first = groups->len, limit = kind_has_place(place->kind) ? TEMPLATES_PER_PLACE : TEMPLATES_PER_KIND;
     g_autoptr(GPtrArray) nested = g_ptr_array_new();
     for (guint i = 0; i < MIN(ranked->len, TEMPLATES_PER_KIND) && groups->len - first < limit; i++) {
@@ -244,17 +246,20 @@ static void add_to_place(GHashTable *places, Place key, const Fact *fact, GPtrAr
     g_ptr_array_add(place->facts, (gpointer)fact);
 }
 
-// The patterns, such as Create*Builder, that several callees or templates fit because each is named after an op.
+// The patterns, such as Create*Builder, that several callees or templates fit because each is named after an
+// op.
 static GArray *callee_families(const GPtrArray *order, Vocabulary vocabulary) {
     GArray *families = g_array_new(FALSE, FALSE, sizeof(Place));
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < order->len; i++) {
         const Place *place = order->pdata[i];
         Span spans[SPAN_LIMIT];
-        guint count =
-            place->kind == FACT_ARGUMENT || place->kind == FACT_TEMPLATE ? name_find_ops(place->context, vocabulary_has, &vocabulary, spans) : 0;
+        guint count = place->kind == FACT_ARGUMENT || place->kind == FACT_TEMPLATE
+                          ? name_find_ops(place->context, vocabulary_has, &vocabulary, spans)
+                          : 0;
         for (guint j = 0; j < count; j++) {
-            Name pattern = name_printf("%.*s*%s", (int)spans[j].start, place->context, place->context + spans[j].end);
+            Name pattern =
+                name_printf("%.*s*%s", (int)spans[j].start, place->context, place->context + spans[j].end);
             gpointer key = (gpointer)name_printf("%u %u %s", place->kind, place->position, pattern);
             guint callees = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key)) + 1;
             g_hash_table_insert(counts, key, GUINT_TO_POINTER(callees));
@@ -319,4 +324,3 @@ GPtrArray *groups_find(const GPtrArray *files, Vocabulary vocabulary, guint leas
     }
     return groups;
 }
-

@@ -60,7 +60,8 @@ const char *family_of_modes(const Group *outer, const Group *inner) {
         return NULL;
     if (kind == FACT_CASE)
         return calling_case(outer, inner);
-    gboolean visits = kind == FACT_PARAMETER ||
-                      (kind == FACT_FUNCTION && strstr(name_unqualified(group_template(outer)), "{op}") != NULL);
+    gboolean visits =
+        kind == FACT_PARAMETER ||
+        (kind == FACT_FUNCTION && strstr(name_unqualified(group_template(outer)), "{op}") != NULL);
     return visits ? visited_family(outer, inner) : NULL;
 }

@@ -96,7 +96,8 @@ static gboolean is_like(const Group *group, const Rule *rule) {
 static guint votes_for(const Group *group, const GArray *examples, const GPtrArray *rules) {
     guint votes = 0;
     for (guint i = 0; i < examples->len; i++)
-        votes += is_like(group, rules->pdata[i]) || is_like(group, g_array_index(examples, Example, i).leader->rule);
+        votes += is_like(group, rules->pdata[i]) ||
+                 is_like(group, g_array_index(examples, Example, i).leader->rule);
     return votes;
 }
 

@@ -47,7 +47,8 @@ static double list_weight(const Group *group) {
     const Fact *fact = group_fact(group, 0);
     if (fact->kind == FACT_ENUMERATOR)
         return 1;
-    if (fact->kind == FACT_ARGUMENT && fact->in_macro && fact->function == NULL && fact->site.expansion == NULL)
+    if (fact->kind == FACT_ARGUMENT && fact->in_macro && fact->function == NULL &&
+        fact->site.expansion == NULL)
         return 0.95;
     return fact->kind == FACT_CLASS && fact->context[0] != '\0' ? 0.8 : 0;
 }
@@ -59,9 +60,10 @@ static Group *best_list(const GPtrArray *groups, GHashTable *wanted, double leas
     for (guint i = 0; i < groups->len; i++) {
         Group *group = groups->pdata[i];
         guint overlap = group_overlap(group, wanted, FALSE), size = g_hash_table_size(group->spellings);
-        gboolean fits = only_in ? group->rule->fact == FACT_ENUMERATOR &&
-                                      fact_unit(group_fact(group, 0))->file == only_in && overlap >= MOST * size
-                                : overlap >= least;
+        gboolean fits = only_in
+                            ? group->rule->fact == FACT_ENUMERATOR &&
+                                  fact_unit(group_fact(group, 0))->file == only_in && overlap >= MOST * size
+                            : overlap >= least;
         double score = list_weight(group) * (overlap + size / 1000.0);
         if (fits && !group->adopted && overlap >= LEAST_OPS && score > best_score) {
             best = group;

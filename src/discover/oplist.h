@@ -5,7 +5,8 @@
 #include "discover/group.h"
 #include "front/sources.h"
 
-// `spellings` (strings, as written) are the backends', `leaders` (Group) are where they come from, and `headers` (SourceFile) are read. Returns the groups
-// that were weighed; those that make the list are adopted. They point into the arrays that are added to `facts`.
+// `spellings` (strings, as written) are the backends', `leaders` (Group) are where they come from, and
+// `headers` (SourceFile) are read. Returns the groups that were weighed; those that make the list are
+// adopted. They point into the arrays that are added to `facts`.
 GPtrArray *oplist_discover(const Sources *sources, const GPtrArray *headers, const GPtrArray *spellings,
                            const GPtrArray *leaders, Vocabulary vocabulary, GPtrArray *facts);

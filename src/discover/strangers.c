@@ -32,7 +32,8 @@ static gboolean is_listed(GHashTable *listed, const char *spelling) {
 }
 
 static Name result_of(const Fact *fact) {
-    const Node *result = fact->kind == FACT_FUNCTION ? ir_last(ir_kid(fact->function, FUNCTION_RESULT)) : NULL;
+    const Node *result =
+        fact->kind == FACT_FUNCTION ? ir_last(ir_kid(fact->function, FUNCTION_RESULT)) : NULL;
     return result ? result->name : NULL;
 }
 

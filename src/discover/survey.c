@@ -5,11 +5,11 @@
 #include "base/strings.h"
 #include "catalog/name.h"
 #include "discover/adopt.h"
+#include "discover/dialect.h"
 #include "discover/neighbours.h"
 #include "discover/oplist.h"
-#include "discover/dialect.h"
-#include "discover/unbuilt.h"
 #include "discover/registries.h"
+#include "discover/unbuilt.h"
 #include "front/markers.h"
 #include "ir/build.h"
 #include "suite/suite.h"
@@ -197,8 +197,8 @@ static void discover_list(Survey *survey, const GPtrArray *headers) {
                 g_ptr_array_add(files, own->pdata[j]);
         }
     }
-    survey->list_groups =
-        oplist_discover(survey->plan->sources, files, spellings, leaders, survey_vocabulary(survey), survey->facts);
+    survey->list_groups = oplist_discover(survey->plan->sources, files, spellings, leaders,
+                                          survey_vocabulary(survey), survey->facts);
     g_autoptr(GPtrArray) rules = g_ptr_array_new();
     for (guint i = 0; i < survey->list_groups->len; i++) {
         const Group *group = survey->list_groups->pdata[i];
@@ -288,7 +288,8 @@ static void match_tests(Survey *survey) {
     for (guint i = 0; rules->len > 0 && i < survey->plan->tests->len; i++) {
         GArray *facts = facts_for_rules(rules, survey->plan->tests->pdata[i]);
         g_ptr_array_add(survey->facts, facts);
-        clues_find(rules, facts, (Vocabulary){survey->plan->catalog, survey->test_dialect}, survey->test_clues);
+        clues_find(rules, facts, (Vocabulary){survey->plan->catalog, survey->test_dialect},
+                   survey->test_clues);
     }
 }
 

@@ -8,8 +8,9 @@
 enum { LEAST_LISTED = 4 };
 static const double MOST = 0.7;
 
-static char *const BUILD_FILES[] = {"CMakeLists.txt", "*.cmake", "meson.build", "BUILD",  "BUILD.*", "*.bzl", "*.gni",
-                                    "Android.bp",     "*.mk",    "Makefile*",   "makefile*", "SCons*",  NULL};
+static char *const BUILD_FILES[] = {"CMakeLists.txt", "*.cmake", "meson.build", "BUILD", "BUILD.*",
+                                    "*.bzl",          "*.gni",   "Android.bp",  "*.mk",  "Makefile*",
+                                    "makefile*",      "SCons*",  NULL};
 
 // What the build files of one folder say.
 typedef struct {
@@ -51,8 +52,10 @@ static const Listing *listing_of(Build *build, const char *folder) {
     g_autofree char *place = sources_locate(build->sources, folder);
     g_autoptr(GDir) dir = g_dir_open(place, 0, NULL);
     for (const char *name; dir != NULL && (name = g_dir_read_name(dir)) != NULL;) {
-        g_autofree char *path = patterns_match(BUILD_FILES, name, '/') ? g_build_filename(place, name, NULL) : NULL;
-        g_autofree char *text = path && g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read_text(path, NULL) : NULL;
+        g_autofree char *path =
+            patterns_match(BUILD_FILES, name, '/') ? g_build_filename(place, name, NULL) : NULL;
+        g_autofree char *text =
+            path && g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read_text(path, NULL) : NULL;
         if (text != NULL)
             read_words(listing, text);
     }
@@ -106,7 +109,8 @@ static gboolean is_included(const BackendScan *backend, const SourceFile *file) 
 
 // Folder -> the source files in it (SourceFile) that hold clues.
 static GHashTable *telling_files(const BackendScan *backend) {
-    GHashTable *folders = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    GHashTable *folders =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < backend->clues->len; i++) {
         const SourceFile *file = fact_unit(g_array_index(backend->clues, Clue, i).fact)->file;

@@ -37,7 +37,8 @@ void group_favour(Group *group) {
 static const char *label_of(const Group *group) {
     const Fact *fact = group_fact(group, 0);
     const Node *table = fact->kind == FACT_ENTRY ? ir_enclosing(fact->site.node, IR_VARIABLE) : NULL;
-    return table != NULL && (words_in(WORDS("answering"), table->name) || words_in(WORDS("refusing"), table->name))
+    return table != NULL &&
+                   (words_in(WORDS("answering"), table->name) || words_in(WORDS("refusing"), table->name))
                ? table->name
                : group_context(group);
 }
@@ -78,7 +79,8 @@ static double weight_of_form(const Group *group, const Code *code) {
     const Fact *fact = group_fact(group, 0);
     const char *template = group_template(group);
     gboolean runs = says(group, WORDS("running"));
-    double weight = KIND_WEIGHTS[fact->kind] * CLAMP(group_purity(group) / 0.4, group->registers ? 0.9 : 0, 1) * (runs ? 1.3 : 1);
+    double weight = KIND_WEIGHTS[fact->kind] *
+                    CLAMP(group_purity(group) / 0.4, group->registers ? 0.9 : 0, 1) * (runs ? 1.3 : 1);
     if (fact->kind == FACT_FUNCTION && strstr(strstr(template, "{op}"), "::") != NULL)
         weight *= function_runs(fact->function) ? 1.4 : 0.6;
     // The call of a macro that makes such a function says more than the name that it pastes together.
@@ -190,7 +192,7 @@ void group_weigh(Group *group, const Code *code) {
         demote(group, NATURE_LOOKALIKE, DOUBT, "the code for other ops writes these names out");
 }
 
-static gboolean shares_its_arm(const Fact *fact, G_GNUC_UNUSED const void *context) {
+static gboolean shares_its_arm(const Fact *fact) {
     const Node *around = fact->site.node->parent->parent;
     if (fact->block == NULL)
         return around->kind == IR_BINARY && around->op == OP_OR;
@@ -198,11 +200,16 @@ static gboolean shares_its_arm(const Fact *fact, G_GNUC_UNUSED const void *conte
     return arm.count > 0 && arm.nodes[-1] != ir_enclosing(fact->site.node, IR_CASE);
 }
 
-static gboolean only_sets_text(const Fact *fact, G_GNUC_UNUSED const void *context) {
+static gboolean only_sets_text(const Fact *fact) {
     Arm arm = arm_of(fact->site.node);
-    const Node *first = arm.count == 1 || (arm.count == 2 && arm.nodes[1]->kind == IR_BREAK) ? arm.nodes[0] : NULL;
+    const Node *first =
+        arm.count == 1 || (arm.count == 2 && arm.nodes[1]->kind == IR_BREAK) ? arm.nodes[0] : NULL;
     return first != NULL && first->kind == IR_ASSIGN && first->kids[0]->kind == IR_NAME &&
            ir_kid(first, 1) != NULL && first->kids[1]->kind == IR_STRING;
+}
+
+static gboolean has_no_code_of_its_own(const Fact *fact, G_GNUC_UNUSED const void *context) {
+    return shares_its_arm(fact) || only_sets_text(fact);
 }
 
 // What a sample of a group's code does.
@@ -226,7 +233,8 @@ static Behaviour behaviour_of(const Group *group, Evaluator *evaluator) {
 // Returns whether the switch is no more than a map from ops to values.
 static gboolean examine_choices(Group *group, const Behaviour *seen, const Code *code) {
     double most = 0.6 * seen->tried;
-    gboolean runs = (seen->has_effect > most || !group->named_support) && group_share(group, fact_leads_to_namesake, code) > 0.5;
+    gboolean runs = (seen->has_effect > most || !group->named_support) &&
+                    group_share(group, fact_leads_to_namesake, code) > 0.5;
     if (seen->only_gives[GIVES_TEXT] > most) {
         demote(group, NATURE_LOOKALIKE, 0.1, "it turns ops into their names");
     } else if (group->named_support && !runs) {
@@ -236,8 +244,8 @@ static gboolean examine_choices(Group *group, const Behaviour *seen, const Code 
                group->doubted ? 1 : 0.3, "it answers some other question about ops");
     } else if (seen->only_gives[GIVES_NUMBER] > most) {
         demote(group, NATURE_LOOKALIKE, 0.1, "it only gives each op a number");
-    } else if (seen->only_gives[GIVES_CONSTANT] > most || group_share(group, shares_its_arm, NULL) > 0.8 ||
-               group_share(group, only_sets_text, NULL) > 0.6) {
+    } else if (seen->only_gives[GIVES_CONSTANT] > most ||
+               group_share(group, has_no_code_of_its_own, NULL) > 0.8) {
         group->weight *= 0.5;
     } else {
         return FALSE;
@@ -259,7 +267,8 @@ void group_examine(Group *group, const Code *code) {
     if (group->rule->fact == FACT_FUNCTION && group_share(group, fact_makes_namesake, code) > 0.5)
         group->weight *= 1.4;
     // A dispatch is still the dispatch where a refusal above it, or in every kernel, has put it out of use.
-    if (seen.works == 0 && group->rule->fact == FACT_CASE && group_share(group, fact_leads_to_namesake, code) > 0.5)
+    if (seen.works == 0 && group->rule->fact == FACT_CASE &&
+        group_share(group, fact_leads_to_namesake, code) > 0.5)
         group->weight *= 0.8;
     else if (seen.works == 0 && seen.refuses > 0)
         demote(group, NATURE_REFUSALS, 0.1, "every one of them refuses");

@@ -6,10 +6,10 @@
 #include "matrix/advice.h"
 #include "matrix/attribute.h"
 #include "matrix/cell.h"
+#include "matrix/clashes.h"
 #include "matrix/doubts.h"
 #include "matrix/evidence.h"
 #include "matrix/mistakes.h"
-#include "matrix/clashes.h"
 #include "matrix/skips.h"
 #include "matrix/untaken.h"
 

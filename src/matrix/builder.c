@@ -51,8 +51,8 @@ static const char *source_line(Builder *builder, const SourceFile *file, guint l
 // A macro's definition is the place to look only where it spells the op out, as a list does.
 static const Node *place_that_spells(Builder *builder, const Node *at, const char *spelling) {
     const Node *place = at;
-    for (const Expansion *expansion = at->origin->expansion; expansion != NULL && (place->flags & IR_GENERATED);
-         expansion = expansion->outer) {
+    for (const Expansion *expansion = at->origin->expansion;
+         expansion != NULL && (place->flags & IR_GENERATED); expansion = expansion->outer) {
         const char *line = source_line(builder, place->origin->file, place->line);
         if (line != NULL && strstr(line, spelling) != NULL)
             break;

@@ -38,7 +38,8 @@ static void doubt_cells(Builder *builder, const SourceFile *file, guint backend)
 
 static gboolean holds_partial_cell(const Report *report, const SourceFile *file) {
     for (guint i = 0; i < report->rows->len * report->backends->len; i++) {
-        const Cell *cell = row_cell(report->rows->pdata[i / report->backends->len], i % report->backends->len);
+        const Cell *cell =
+            row_cell(report->rows->pdata[i / report->backends->len], i % report->backends->len);
         for (guint j = 0; cell->status == STATUS_PARTIAL && j < cell->evidence->len; j++) {
             if (g_str_equal(g_array_index(cell->evidence, Evidence, j).file, file->path))
                 return TRUE;

@@ -1,14 +1,18 @@
 #include "matrix/ledger.h"
 
 #include "base/strings.h"
-#include "catalog/name.h"
 #include "catalog/dtype.h"
+#include "catalog/name.h"
 #include "discover/dialect.h"
 #include "rules/words.h"
 
 Ledger ledger_new(const ScanPlan *plan, Report *report) {
-    return (Ledger){plan, report, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), NULL, NULL};
+    return (Ledger){plan,
+                    report,
+                    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                    NULL,
+                    NULL};
 }
 
 void ledger_clear(Ledger *ledger) {
@@ -102,7 +106,8 @@ static gsize stem_length(const char *spelling, gsize length) {
         gboolean is_part = tail && g_ascii_strncasecmp(tail, "part", strlen("part")) == 0 &&
                            g_ascii_isdigit(tail[strlen("part")]);
         gboolean is_apart = spelling[at - 1] == '_';
-        if (tail && (words_are(WORDS("pieces"), tail) || (is_apart && (is_part || dtype_spelt(tail, length - at)))))
+        if (tail &&
+            (words_are(WORDS("pieces"), tail) || (is_apart && (is_part || dtype_spelt(tail, length - at)))))
             return at - is_apart;
     }
     return 0;

@@ -1,15 +1,15 @@
 // Which row of the matrix each spelling belongs to.
 #pragma once
 
+#include "matrix/report.h"
 #include "rules/plan.h"
 #include "rules/split.h"
-#include "matrix/report.h"
 
 typedef struct {
     const ScanPlan *plan;
     Report *report;
-    GHashTable *rows;  // folded name -> Row
-    GHashTable *apart; // folded spelling -> the name of the row that the op list gives it
+    GHashTable *rows;       // folded name -> Row
+    GHashTable *apart;      // folded spelling -> the name of the row that the op list gives it
     const Dialect *own;     // the backends', or NULL
     const Dialect *foreign; // the tests', once the backends' rows are there, if it is another
 } Ledger;

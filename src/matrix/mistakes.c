@@ -26,7 +26,8 @@ static gboolean is_call_of(const Node *node, const void *context) {
     const Node *callee = node->kind == IR_CALL || node->kind == IR_INSTANCE ? ir_last(node->kids[0]) : NULL;
     if (callee == NULL)
         return FALSE;
-    g_autofree char *stem = g_strndup(callee->name, strlen(callee->name) - g_str_has_suffix(callee->name, "f"));
+    g_autofree char *stem =
+        g_strndup(callee->name, strlen(callee->name) - g_str_has_suffix(callee->name, "f"));
     return speaker_finds(sought->search->speaker, callee->name, sought->row->name, NULL) ||
            speaker_finds(sought->search->speaker, stem, sought->row->name, NULL);
 }
@@ -96,7 +97,8 @@ static const Row *op_of_function(const Search *search, const Node *function) {
     while (last > 0 && !name_word_starts(name, last))
         last--;
     gboolean starts_with_verb = is_verb(name, verb);
-    gboolean has_tail = is_verb(name + last, length - last) || dtype_spelt(name + last, length - last) != NULL;
+    gboolean has_tail =
+        is_verb(name + last, length - last) || dtype_spelt(name + last, length - last) != NULL;
     const Row *row = starts_with_verb ? op_named(search, name + verb, length - verb) : NULL;
     row = row ? row : op_named(search, name, has_tail ? last : length);
     // A plain `validate` belongs to its class or namespace, if that is an op and no more.
@@ -112,7 +114,8 @@ static const Row *next_named_op(const Search *search, const char *message, const
         guint capitals = 0;
         for (; g_ascii_isalnum(**at) || **at == '_'; ++*at)
             capitals += g_ascii_isupper(**at) != 0;
-        g_autofree char *word = capitals && *at - start >= LEAST_SPELLING ? g_strndup(start, *at - start) : NULL;
+        g_autofree char *word =
+            capitals && *at - start >= LEAST_SPELLING ? g_strndup(start, *at - start) : NULL;
         *at += **at != '\0';
         const Row *row = word ? g_hash_table_lookup(search->spellings, word) : NULL;
         if (row != NULL && (capitals > 1 || words_in(WORDS("op_nouns"), message)))
@@ -147,8 +150,8 @@ static gboolean find_wrong_message(const Node *node, void *context) {
     const Row *first = next_named_op(found->search, node->name, &at);
     // One that names two ops belongs to code that they share.
     if (found->message == NULL && first != NULL && next_named_op(found->search, node->name, &at) == NULL &&
-        !g_str_has_prefix(found->own->name, first->name) && !g_str_has_prefix(first->name, found->own->name) &&
-        is_complaint(node)) {
+        !g_str_has_prefix(found->own->name, first->name) &&
+        !g_str_has_prefix(first->name, found->own->name) && is_complaint(node)) {
         found->message = node;
         found->named = first;
     }
@@ -164,14 +167,16 @@ static gboolean is_constant_of(const Node *node, const void *context) {
 // Only a function that is named after an op has its body lowered.
 static gboolean check_messages(const Node *function, void *context) {
     if (function->kind != IR_FUNCTION)
-        return function->kind < IR_FUNCTION || (function->kind == IR_LIST && function->parent->kind == IR_CLASS);
+        return function->kind < IR_FUNCTION ||
+               (function->kind == IR_LIST && function->parent->kind == IR_CLASS);
     const Search *search = context;
     Messages found = {.search = search};
     if (function->name == NULL || function->name[0] == '\0' || (function->flags & IR_DECLARED) ||
         (found.own = op_of_function(search, function)) == NULL || ir_body(function) == NULL)
         return FALSE;
     ir_walk(ir_body(function), find_wrong_message, &found);
-    if (found.message != NULL && !node_holds(ir_body(function), is_constant_of, &(Sought){search, found.named}))
+    if (found.message != NULL &&
+        !node_holds(ir_body(function), is_constant_of, &(Sought){search, found.named}))
         builder_finding(search->builder, "wrong-op-message", found.own, search->backend,
                         found.message->origin->file->path, (int)found.message->line,
                         "%s is for %s, and its message names %s: \"%s\"", function_name(function),

@@ -25,15 +25,16 @@ static gboolean looks_like_registration(const Fact *fact) {
            !words_in(WORDS("looking_alike"), fact->context) && !words_in(WORDS("refusing"), fact->context);
 }
 
-// The op that the whole argument names, alone or as the backend's own rule spells ops, if the backend lacks it.
+// The op that the whole argument names, alone or as the backend's own rule spells ops, if the backend lacks
+// it.
 static Name lacked_op(const Builder *builder, guint index, const Fact *fact, const char *template) {
     const BackendScan *backend = survey_backend(builder->survey, index);
     Capture capture;
     if (!template_match(template, fact->name, &capture) ||
         vocabulary_find(backend->vocabulary, capture.op, capture.op_length) == NULL)
         return NULL;
-    Meanings meanings =
-        speaker_means((Speaker){&builder->ledger, backend->vocabulary.dialect}, capture.op, capture.op_length);
+    Meanings meanings = speaker_means((Speaker){&builder->ledger, backend->vocabulary.dialect}, capture.op,
+                                      capture.op_length);
     const Row *row = meanings.count ? ledger_row(&builder->ledger, meanings.names[0]) : NULL;
     return row == NULL || builder_items(builder, row_cell(row, index)) == NULL
                ? name_intern(capture.op, capture.op_length)
@@ -67,21 +68,22 @@ static void report_kind(Report *report, const BackendScan *backend, const Untake
     guint count = kind->ops->len;
     g_ptr_array_set_size(kind->ops, (int)MIN(count, OPS_SHOWN));
     g_autofree char *ops = strings_join(kind->ops, ", ");
-    LeftOut left = {
-        .what = report_printf(report, "%u op%s in %s(...) of %s, which no rule takes: %s%s", count, plural(count),
-                              fact->context, backend->plan->name, ops, count > OPS_SHOWN ? ", ..." : ""),
-        .remedy = report_printf(report, "add the rule %s to opcov.json", text),
-        .file = report_keep(report, fact_file(fact)->path),
-        .line = (int)fact->at->line};
+    LeftOut left = {.what = report_printf(report, "%u op%s in %s(...) of %s, which no rule takes: %s%s",
+                                          count, plural(count), fact->context, backend->plan->name, ops,
+                                          count > OPS_SHOWN ? ", ..." : ""),
+                    .remedy = report_printf(report, "add the rule %s to opcov.json", text),
+                    .file = report_keep(report, fact_file(fact)->path),
+                    .line = (int)fact->at->line};
     g_array_append_val(report->left_out, left);
 }
 
 static void report_unbuilt(Report *report, const BackendScan *backend) {
     for (guint i = 0; i < backend->unbuilt->len; i++) {
-        LeftOut left = {.what = report_printf(report, "kernels of %s in a file that the build's list of sources omits",
-                                              backend->plan->name),
-                        .file = report_keep(report, ((const SourceFile *)backend->unbuilt->pdata[i])->path),
-                        .line = 1};
+        LeftOut left = {
+            .what = report_printf(report, "kernels of %s in a file that the build's list of sources omits",
+                                  backend->plan->name),
+            .file = report_keep(report, ((const SourceFile *)backend->unbuilt->pdata[i])->path),
+            .line = 1};
         g_array_append_val(report->left_out, left);
     }
 }

@@ -1,6 +1,6 @@
 // Facts from calls of functions and macros, and from templates' arguments.
-#include "rules/words.h"
 #include "rules/finder.h"
+#include "rules/words.h"
 
 enum { ARGUMENT_LIMIT = 16, WRAPPED_LINES = 3 };
 
@@ -15,7 +15,8 @@ void finder_add_arguments(Finder *finder, Site row) {
     if (callee == NULL || call->count < 2)
         return;
     gboolean is_template = call->kind == IR_INSTANCE;
-    gboolean in_macro = !is_template && (row.expansion != NULL || name_is_capitals(callee->name) || g_str_has_suffix(callee->name, "!"));
+    gboolean in_macro = !is_template && (row.expansion != NULL || name_is_capitals(callee->name) ||
+                                         g_str_has_suffix(callee->name, "!"));
     guint count = MIN(call->count - 1, ARGUMENT_LIMIT);
     for (guint position = 1; position <= count; position++) {
         const Node *argument = call->kids[position];

@@ -1,6 +1,6 @@
 // Facts from the places where code chooses by the op: case labels, goto labels and comparisons.
-#include "rules/words.h"
 #include "rules/finder.h"
+#include "rules/words.h"
 
 #include <string.h>
 
@@ -46,7 +46,8 @@ static const Node *compared_in_call(const Node *call, gboolean *zero_is_equal) {
 }
 
 static gboolean is_zero(const Node *node) {
-    return node != NULL && (node->kind == IR_NULL || (node->kind == IR_NUMBER && g_str_equal(node->name, "0")));
+    return node != NULL &&
+           (node->kind == IR_NULL || (node->kind == IR_NUMBER && g_str_equal(node->name, "0")));
 }
 
 // The constant that a term compares with, or NULL. `equal` tells whether the term holds where they are equal.

@@ -1,7 +1,7 @@
 #include "rules/clue.h"
 
-#include "rules/words.h"
 #include "catalog/name.h"
+#include "rules/words.h"
 
 #include <string.h>
 
@@ -116,8 +116,9 @@ static void sift_helpers(GArray *clues) {
     gboolean has_helpers = FALSE;
     for (guint i = 0; i < clues->len && !has_helpers; i++) {
         const Fact *fact = g_array_index(clues, Clue, i).fact;
-        has_helpers = is_impl(fact) &&
-                      g_hash_table_contains(functions, name_intern(fact->name, strlen(fact->name) - strlen("Impl")));
+        has_helpers =
+            is_impl(fact) &&
+            g_hash_table_contains(functions, name_intern(fact->name, strlen(fact->name) - strlen("Impl")));
     }
     for (guint i = 0; has_helpers && i < clues->len; i++) {
         Clue *clue = &g_array_index(clues, Clue, i);

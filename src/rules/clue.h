@@ -30,7 +30,8 @@ gboolean clues_add(const Rule *rule, const Fact *fact, Vocabulary vocabulary, GA
 // The facts (Fact) of a parsed file, but for those in bodies where none of `rules` (Rule) can match.
 GArray *facts_for_rules(const GPtrArray *rules, const SourceFile *file);
 
-// Appends what `rules` (Rule) match among one file's facts (Fact). The first rule that matches a fact takes it.
+// Appends what `rules` (Rule) match among one file's facts (Fact). The first rule that matches a fact takes
+// it.
 void clues_find(const GPtrArray *rules, const GArray *facts, Vocabulary vocabulary, GArray *clues);
 
 // Discards the cases that only refine another op's case, and the helpers of other matches.

@@ -1,6 +1,6 @@
 // Facts from what is declared: files, functions, parameters, classes, objects and enumerators.
-#include "rules/words.h"
 #include "rules/finder.h"
+#include "rules/words.h"
 
 enum { PARAMETER_LIMIT = 3 };
 
@@ -22,8 +22,8 @@ static void add_parameters(Finder *finder, const Node *function) {
         type = ir_last(type);
         if (type == NULL || words_are(WORDS("plain_types"), type->name))
             continue;
-        Fact *fact =
-            finder_add(finder, FACT_PARAMETER, finder->within, (Site){.kind = SITE_FUNCTION, .node = function});
+        Fact *fact = finder_add(finder, FACT_PARAMETER, finder->within,
+                                (Site){.kind = SITE_FUNCTION, .node = function});
         fact->name = ir_qualified(type);
         fact->at = type;
         fact->position = i + 1;

@@ -1,8 +1,8 @@
 #include "rules/finder.h"
 
-const char *const FACT_KIND_NAMES[] = {"function", "parameter", "class", "case",       "label",
-                                       "argument", "template",  "entry", "enumerator", "call",
-                                       "string",   "file",      "decorator", "attribute", "record", NULL};
+const char *const FACT_KIND_NAMES[] = {"function",  "parameter", "class",      "case", "label",  "argument",
+                                       "template",  "entry",     "enumerator", "call", "string", "file",
+                                       "decorator", "attribute", "record",     NULL};
 
 static const Idiom IDIOMS[] = {idiom_declarations, idiom_arguments, idiom_choices, idiom_tables};
 
@@ -39,7 +39,8 @@ static void walk_kids(Walk *walk, const Node *node) {
 static void add_expansions(Finder *finder, const GPtrArray *expansions) {
     for (guint i = 0; expansions != NULL && i < expansions->len; i++) {
         const Expansion *expansion = expansions->pdata[i];
-        finder_add_arguments(finder, (Site){.kind = SITE_ROW, .row = expansion->call, .expansion = expansion});
+        finder_add_arguments(finder,
+                             (Site){.kind = SITE_ROW, .row = expansion->call, .expansion = expansion});
     }
 }
 
@@ -111,9 +112,8 @@ static void walk_node(Walk *walk, const Node *node) {
 
 GArray *facts_find(const Unit *unit, BodyFilter filter, const void *context) {
     Name none = name_of("");
-    Walk walk = {{.facts = g_array_new(FALSE, FALSE, sizeof(Fact)), .within = none, .place = none},
-                 filter,
-                 context};
+    Walk walk = {
+        {.facts = g_array_new(FALSE, FALSE, sizeof(Fact)), .within = none, .place = none}, filter, context};
     if (unit != NULL) {
         walk_node(&walk, unit->root);
         add_expansions(&walk.finder, unit->expansions);

@@ -1,8 +1,8 @@
 // All that a scan is asked to do, from the command line and opcov.json together.
 #pragma once
 
-#include "rules/pack.h"
 #include "front/c/compiler.h"
+#include "rules/pack.h"
 
 // Where a backend's rules come from.
 typedef struct {

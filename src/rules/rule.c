@@ -133,8 +133,7 @@ gboolean rule_match(const Rule *rule, const Fact *fact, Capture *capture) {
     if (rule->argument != 0 &&
         fact->position != (rule->argument > 0 ? 0 : fact->positions + 1) + rule->argument)
         return FALSE;
-    if (!patterns_match(rule->in, fact->context, ':') ||
-        !patterns_match(rule->within, fact->within, ':'))
+    if (!patterns_match(rule->in, fact->context, ':') || !patterns_match(rule->within, fact->within, ':'))
         return FALSE;
     for (char **name = rule->names; *name != NULL; name++) {
         if (template_match(*name, fact->name, capture))

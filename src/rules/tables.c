@@ -74,7 +74,8 @@ static gboolean is_table(const Node *list) {
         holder = holder->parent;
     if (holder != NULL && holder->kind == IR_PAIR && holder->parent != NULL)
         holder = holder->parent;
-    return holder != NULL && holder->kind != IR_LIST && holder->kind != IR_FUNCTION && holder->kind != IR_CLASS;
+    return holder != NULL && holder->kind != IR_LIST && holder->kind != IR_FUNCTION &&
+           holder->kind != IR_CLASS;
 }
 
 static void read_table(Finder *finder, const Node *table) {
@@ -89,12 +90,14 @@ static void read_table(Finder *finder, const Node *table) {
     }
     for (guint i = 0; i < table->count; i++) {
         const Node *item = table->kids[i];
-        const Node *pair = item != NULL && item->kind == IR_PAIR ? item : NULL, *key = pair ? pair->kids[0] : item;
+        const Node *pair = item != NULL && item->kind == IR_PAIR ? item : NULL,
+                   *key = pair ? pair->kids[0] : item;
         const Node *name = lone_name(key);
         if (name != NULL && (name->kind != IR_STRING || lone_constant(name) != NULL))
             add_entry(finder, (Columns){finder->place, pair, 1}, name);
         else if (braces_of(key) != NULL)
-            read_columns(finder, braces_of(key), &(Columns){finder->place, pair ? pair : braces_of(key), 0}, 0);
+            read_columns(finder, braces_of(key), &(Columns){finder->place, pair ? pair : braces_of(key), 0},
+                         0);
     }
 }
 

@@ -15,7 +15,8 @@ static gboolean is_boundary(const char *name, const char *at) {
     return at == name || !g_ascii_isalnum(*at) || name_word_starts(name, at - name);
 }
 
-static gboolean match_from(const char *template, const char *name, const char *at, gboolean has_prefix, Capture *capture) {
+static gboolean match_from(const char *template, const char *name, const char *at, gboolean has_prefix,
+                           Capture *capture) {
     for (; *template != '{' && *template != '*'; template ++, at++) {
         // What follows the dot of aten::add.Tensor is an overload of the op.
         if (*template != *at)
@@ -29,7 +30,8 @@ static gboolean match_from(const char *template, const char *name, const char *a
     if (is_op && (at == name || at[-1] == '.' || at[-1] == ':'))
         at += strspn(at, "_"); // aten::_softmax
     // Nothing shows where the prefix of DSPGELUTask ends, but the template does.
-    gboolean joins_capitals = is_op && at - name >= 2 && g_ascii_isupper(at[-1]) && g_ascii_isupper(at[0]) && has_prefix;
+    gboolean joins_capitals =
+        is_op && at - name >= 2 && g_ascii_isupper(at[-1]) && g_ascii_isupper(at[0]) && has_prefix;
     if (!is_any && !joins_capitals && !name_word_starts(name, at - name))
         return FALSE;
     for (const char *end = at + strcspn(at, is_any ? ":" : ":."); end >= at + !is_any; end--) {

@@ -9,6 +9,6 @@
     (G_GNUC_EXTENSION({                                                                                      \
         static const Words *list;                                                                            \
         if (g_once_init_enter(&list))                                                                        \
-            g_once_init_leave(&list, words_named(path));                                          \
+            g_once_init_leave(&list, words_named(path));                                                     \
         list;                                                                                                \
     }))

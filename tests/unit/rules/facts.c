@@ -5,7 +5,8 @@
 // One "kind name in context" on each line.
 static char *facts_of(const char *text) {
     g_autoptr(Sources) sources = sources_new(".", 1);
-    g_autoptr(GArray) found = facts_find(sources_unit(sources, sources_add_text(sources, "ops.cc", text)), NULL, NULL);
+    g_autoptr(GArray) found =
+        facts_find(sources_unit(sources, sources_add_text(sources, "ops.cc", text)), NULL, NULL);
     GString *facts = g_string_new("\n");
     for (guint i = 0; i < found->len; i++) {
         const Fact *fact = &g_array_index(found, Fact, i);
