@@ -93,8 +93,11 @@ const Dialect *dialect_that_fits(const Catalog *catalog, const GPtrArray *spelli
     const Dialect *best = NULL;
     guint most = 0;
     for (guint i = 0; i < catalog->dialects->len; i++) {
-        guint hits = count_spoken(catalog->dialects->pdata[i], used);
-        best = hits > most ? catalog->dialects->pdata[i] : best;
+        const Dialect *dialect = catalog->dialects->pdata[i];
+        guint hits = count_spoken(dialect, used);
+        // Among equals, one in which models are exchanged is the likeliest to be wanted.
+        if (hits > most || (hits == most && best != NULL && best->domain == NULL && dialect->domain != NULL))
+            best = dialect;
         most = MAX(most, hits);
     }
     return most >= share * g_hash_table_size(used) ? best : NULL;
