@@ -6,7 +6,7 @@
 #include <string.h>
 
 // What a quarter of many tests use is their scaffolding. A test that calls more than a few ops is about none.
-enum { MANY_TESTS = 20, SCAFFOLDING_SHARE = 4, FEW_CALLS = 2 };
+enum { MANY_TESTS = 20, SCAFFOLDING_SHARE = 4, FEW_CALLS = 2, SEVERAL_TESTS = 4 };
 
 // From the surest.
 typedef enum { BY_EXACT_NAME, BY_SYNONYM, BY_PART_OF_NAME, BY_BODY } Closeness;
@@ -30,8 +30,9 @@ typedef struct {
 typedef struct {
     Builder *builder;
     Speaker speaker;
-    GHashTable *words; // a name -> GArray of Word
-    GHashTable *users; // a row's name -> how many tests call or name it
+    GHashTable *words;  // a name -> GArray of Word
+    GHashTable *users;  // a row's name -> how many tests call or name it
+    GHashTable *titles; // a row's name -> how many tests' names start with it
     GArray *entries;
     guint test_count;
     gboolean names_outright; // the mention that is being filed stands where only an op's name does
@@ -87,6 +88,20 @@ static guint users_of(const Attribution *self, const Word *word) {
     return GPOINTER_TO_UINT(g_hash_table_lookup(self->users, word->meanings.names[0]));
 }
 
+static const char *without_test_word(const char *name) {
+    return g_ascii_strncasecmp(name, "test", strlen("test")) == 0 ? name + strlen("test") : name;
+}
+
+// The op that the test's name starts with, or NULL.
+static const Word *leading_word(Attribution *self, const TestCase *test) {
+    const GArray *words = words_of(self, without_test_word(test->name));
+    return words->len && g_array_index(words, Word, 0).is_first ? &g_array_index(words, Word, 0) : NULL;
+}
+
+static guint titles_of(const Attribution *self, const Word *word) {
+    return GPOINTER_TO_UINT(g_hash_table_lookup(self->titles, word->meanings.names[0]));
+}
+
 static void count_users(Attribution *self, const TestCase *test) {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < test->mentions->len; i++) {
@@ -96,6 +111,10 @@ static void count_users(Attribution *self, const TestCase *test) {
             g_hash_table_insert(self->users, (gpointer)word->meanings.names[0],
                                 GUINT_TO_POINTER(users_of(self, word) + 1));
     }
+    const Word *leading = leading_word(self, test);
+    if (leading != NULL)
+        g_hash_table_insert(self->titles, (gpointer)leading->meanings.names[0],
+                            GUINT_TO_POINTER(titles_of(self, leading) + 1));
     self->test_count++;
 }
 
@@ -184,10 +203,6 @@ static gboolean file_by_mentions(Attribution *self, const TestCase *test, Mentio
     return TRUE;
 }
 
-static const char *without_test_word(const char *name) {
-    return g_ascii_strncasecmp(name, "test", strlen("test")) == 0 ? name + strlen("test") : name;
-}
-
 static gboolean file_by_borne_out_name(Attribution *self, const TestCase *test, const GArray *words) {
     gboolean filed = FALSE;
     for (guint i = 0; i < words->len; i++) {
@@ -212,6 +227,31 @@ static gboolean is_part_of(const char *part, const char *name) {
     return FALSE;
 }
 
+// The row that the file is named after, as in test_cat.py and op_cat_test.cpp; or NULL.
+static const Word *op_of_file(Attribution *self, const TestCase *test) {
+    g_autofree char *stem = source_stem(test->file);
+    g_autoptr(GString) name = g_string_new(without_test_word(stem));
+    if (g_str_has_suffix(name->str, "_test"))
+        g_string_truncate(name, name->len - strlen("_test"));
+    const GArray *words =
+        words_of(self, name->str + (g_str_has_prefix(name->str, "op_") ? strlen("op_") : 0));
+    const Word *word = words->len == 1 ? &g_array_index(words, Word, 0) : NULL;
+    return word && word->is_whole && ledger_row(&self->builder->ledger, word->meanings.names[0]) ? word
+                                                                                                 : NULL;
+}
+
+// Whether the test's file, or another word of its name, says that it calls that: test_conv_transpose.
+static gboolean is_announced(Attribution *self, const TestCase *test, const Word *named, const Word *called) {
+    const Word *of_file = op_of_file(self, test);
+    g_autofree char *snake = name_snake_case(called->spelling);
+    g_auto(GStrv) parts = g_strsplit(snake, "_", -1);
+    for (char **part = parts; *part != NULL; part++) {
+        if (strlen(*part) > 3 && strstr(test->name, *part) != NULL && strstr(named->spelling, *part) == NULL)
+            return TRUE;
+    }
+    return of_file != NULL && same_op(of_file, called);
+}
+
 // A slip of copy and paste: other tests call the op by its name, and this one calls a like op instead.
 static gboolean report_missed_op(Attribution *self, const TestCase *test, const Word *named,
                                  MentionKind kind) {
@@ -219,7 +259,8 @@ static gboolean report_missed_op(Attribution *self, const TestCase *test, const 
     const Word *called = found->len == 1 ? word_of_mention(self, found->pdata[0]) : NULL;
     const Op *wanted = catalog_op(self->builder->catalog, named->meanings.names[0]);
     const Op *got = called ? catalog_op(self->builder->catalog, called->meanings.names[0]) : NULL;
-    if (wanted == NULL || got == NULL || is_part_of(called->spelling, named->spelling) ||
+    if (wanted == NULL || got == NULL || is_part_of(got->name, wanted->name) ||
+        is_announced(self, test, named, called) || is_part_of(called->spelling, named->spelling) ||
         is_part_of(named->spelling, called->spelling) || !named->computes ||
         !g_str_equal(wanted->class, got->class) || users_of(self, named) == 0 ||
         g_strv_contains((const char *const *)wanted->composed_of, got->name) >
@@ -266,13 +307,13 @@ static gboolean file_under_family(Attribution *self, const TestCase *test) {
 
 static gboolean name_suffices(const Attribution *self, const Word *word) {
     return ledger_row(&self->builder->ledger, word->meanings.names[0]) != NULL || users_of(self, word) > 0 ||
+           titles_of(self, word) >= SEVERAL_TESTS ||
            (word->computes && !words_are(words_named("suite/common_words"), word->spelling));
 }
 
 static gboolean attribute(Attribution *self, const TestCase *test) {
     const GArray *words = words_of(self, without_test_word(test->name));
-    const Word *leading =
-        words->len && g_array_index(words, Word, 0).is_first ? &g_array_index(words, Word, 0) : NULL;
+    const Word *leading = leading_word(self, test);
     if (test->form == TEST_SPEC)
         return file_by_mentions(self, test, MENTION_NAMED);
     if (file_under_family(self, test) || file_by_borne_out_name(self, test, words))
@@ -297,7 +338,7 @@ static gboolean attribute(Attribution *self, const TestCase *test) {
     if (word == NULL && suite->len > 0 && g_array_index(suite, Word, 0).is_first &&
         ledger_row(&self->builder->ledger, g_array_index(suite, Word, 0).meanings.names[0]) != NULL)
         word = &g_array_index(suite, Word, 0);
-    word = word ? word : leading;
+    word = word ? word : leading ? leading : op_of_file(self, test);
     // Nor is a name alone enough for that, where it is as common a word as the `all` of test_all.
     if (word != NULL && test->form != TEST_PATTERN && !name_suffices(self, word))
         word = NULL;
@@ -389,9 +430,10 @@ void tests_attribute(Builder *builder) {
     g_autoptr(GHashTable) words =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
     g_autoptr(GHashTable) users = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) titles = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
-    Attribution self = {builder, {&builder->ledger, builder->survey->test_dialect}, words, users, entries, 0,
-                        FALSE};
+    Attribution self = {
+        builder, {&builder->ledger, builder->survey->test_dialect}, words, users, titles, entries, 0, FALSE};
     each_test(&self, count_users);
     each_test(&self, take);
     file_clues(&self);

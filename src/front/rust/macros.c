@@ -138,7 +138,8 @@ Node *rust_macro(Reader *reader, const Syntax *node) {
         return lower_matches(reader, syntax_last(node));
     if (g_str_equal(name, "cfg"))
         return rust_configuration(reader, syntax_last(node));
-    return rust_word("rust/throws", name) ? rust_hoist(reader, node) : call_of_macro(reader, node);
+    gboolean is_own = reader->macros != NULL && g_hash_table_contains(reader->macros, name);
+    return !is_own && rust_word("rust/throws", name) ? rust_hoist(reader, node) : call_of_macro(reader, node);
 }
 
 static Node *lower_assertion(Reader *reader, const Syntax *node, Name name) {
@@ -197,6 +198,10 @@ static void push_expansion(Reader *reader, const Syntax *tokens, const char *rul
 gboolean rust_macro_flow(Reader *reader, const Syntax *node, Sink sink) {
     Name name = macro_name(reader, node);
     const Syntax *tokens = syntax_last(node);
+    if (reader->macros != NULL && g_hash_table_contains(reader->macros, name) && tokens != NULL) {
+        push_expansion(reader, tokens, g_hash_table_lookup(reader->macros, name));
+        return FALSE;
+    }
     if (rust_word("rust/throws", name)) {
         rust_emit(reader, TREE_MAKE(&reader->tree, IR_THROW, NULL, node, call_of_macro(reader, node)));
         return TRUE;
@@ -204,10 +209,6 @@ gboolean rust_macro_flow(Reader *reader, const Syntax *node, Sink sink) {
     if (rust_word("rust/asserts", name) || rust_word("rust/ensures", name)) {
         rust_emit(reader, lower_assertion(reader, node, name));
         return TRUE;
-    }
-    if (reader->macros != NULL && g_hash_table_contains(reader->macros, name) && tokens != NULL) {
-        push_expansion(reader, tokens, g_hash_table_lookup(reader->macros, name));
-        return FALSE;
     }
     // As lazy_static! does, a macro may only wrap items.
     const Syntax *block = tokens && reader->tree.text[tokens->begin] == '{'
