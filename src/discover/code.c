@@ -95,7 +95,8 @@ static gboolean only_answers(const Code *code, Name name) {
     if (result == NULL || !g_str_equal(result->name, "bool"))
         return FALSE;
     Verdict verdict = eval_kernel(code->evaluator, &(Site){.kind = SITE_FUNCTION, .node = function});
-    return verdict.gives == GIVES_TRUTH && !verdict.has_effect && verdict.passes != COND_FALSE;
+    return verdict.outcome == OUTCOME_IDLE ||
+           (verdict.gives == GIVES_TRUTH && !verdict.has_effect && verdict.passes != COND_FALSE);
 }
 
 static gboolean is_namesake_call(const Node *node, const void *context) {
