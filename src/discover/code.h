@@ -7,7 +7,7 @@ typedef struct {
     Evaluator *evaluator;
     Vocabulary vocabulary;
     const GPtrArray *files; // GArray of Fact
-    GHashTable *defined; // Name -> Node: its classes, objects and functions that are no methods
+    GHashTable *defined;    // Name -> Node: its classes, objects and functions that are no methods
 } Code;
 
 // `files` (GArray of Fact) are the backend's.
@@ -17,12 +17,18 @@ void code_free(Code *code);
 // Whether the fact's call or row pairs the op with a function, a class or an object. `code` is a Code.
 gboolean fact_carries_code(const Fact *fact, const void *code);
 
+// Whether it is itself the name of one of the backend's functions, and so more likely a kernel than a key.
+gboolean fact_names_function(const Fact *fact, const void *code);
+
 // Whether it ties the op to a class that implements some interface: `Lowering : Pattern<ReluOp>`, or
 // `Lowering<ReluOp>`. A table of traits has no base.
 gboolean fact_binds_class(const Fact *fact, const void *code);
 
 // Whether the fact's case calls or makes something that is named after the same op, and may be its kernel.
 gboolean fact_leads_to_namesake(const Fact *fact, const void *code);
+
+// Whether the fact's function makes an object of a class that is named after the same op.
+gboolean fact_makes_namesake(const Fact *fact, const void *code);
 
 // Whether the code for other ops writes these names out, as a lowering writes its target's.
 gboolean group_is_output(const Group *group, const Code *code);

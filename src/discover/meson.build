@@ -1,6 +1,7 @@
 core_sources += files(
   'adopt.c',
   'backend.c',
+  'choices.c',
   'code.c',
   'dialect.c',
   'group.c',
@@ -14,6 +15,7 @@ core_sources += files(
   'registries.c',
   'registry.c',
   'sniff.c',
+  'strangers.c',
   'survey.c',
   'unbuilt.c',
   'weigh.c',

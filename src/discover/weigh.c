@@ -14,7 +14,8 @@ static const double KIND_WEIGHTS[FACT_KIND_COUNT] = {
 };
 
 double group_score(const Group *group) {
-    return (group->familiar + (group->borrowed ? BORROWED_OPS : 0)) * group->weight;
+    double others = group->registers ? 0.5 * (g_hash_table_size(group->spellings) - group->familiar) : 0;
+    return (group->familiar + others + (group->borrowed ? BORROWED_OPS : 0)) * group->weight;
 }
 
 double group_own_weight(const Group *group) {
@@ -36,7 +37,8 @@ void group_favour(Group *group) {
 static const char *label_of(const Group *group) {
     const Fact *fact = group_fact(group, 0);
     const Node *table = fact->kind == FACT_ENTRY ? ir_enclosing(fact->site.node, IR_VARIABLE) : NULL;
-    return table != NULL && (words_in(WORDS("answering"), table->name) || words_in(WORDS("refusing"), table->name))
+    return table != NULL &&
+                   (words_in(WORDS("answering"), table->name) || words_in(WORDS("refusing"), table->name))
                ? table->name
                : group_context(group);
 }
@@ -77,7 +79,8 @@ static double weight_of_form(const Group *group, const Code *code) {
     const Fact *fact = group_fact(group, 0);
     const char *template = group_template(group);
     gboolean runs = says(group, WORDS("running"));
-    double weight = KIND_WEIGHTS[fact->kind] * CLAMP(group_purity(group) / 0.4, group->registers ? 0.9 : 0, 1) * (runs ? 1.3 : 1);
+    double weight = KIND_WEIGHTS[fact->kind] *
+                    CLAMP(group_purity(group) / 0.4, group->registers ? 0.9 : 0, 1) * (runs ? 1.3 : 1);
     if (fact->kind == FACT_FUNCTION && strstr(strstr(template, "{op}"), "::") != NULL)
         weight *= function_runs(fact->function) ? 1.4 : 0.6;
     // The call of a macro that makes such a function says more than the name that it pastes together.
@@ -89,6 +92,9 @@ static double weight_of_form(const Group *group, const Code *code) {
         weight *= fact->quoted ? 1.2 : template[0] != '{' ? 1.15 : group_is_bare(group) ? 1 : 0.8;
     if (fact->kind == FACT_TEMPLATE && template[0] != '{' && group_share(group, fact_binds_class, code) > 0.5)
         weight *= 1.8;
+    if ((fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY) && fact->position > 1 &&
+        group_share(group, fact_names_function, code) > 0.5)
+        weight *= 0.4;
     if (fact->kind == FACT_ARGUMENT && !runs)
         weight *= fact->in_macro && group_share(group, is_inside_function, NULL) < 0.5 ? 1 : 0.6;
     if (group_share(group, is_in_file_of, WORDS("look_alike_files")) > 0.5)
@@ -186,14 +192,29 @@ void group_weigh(Group *group, const Code *code) {
         demote(group, NATURE_LOOKALIKE, DOUBT, "the code for other ops writes these names out");
 }
 
-static gboolean shares_its_arm(const Fact *fact, G_GNUC_UNUSED const void *context) {
-    Arm arm = fact->block ? arm_of(fact->site.node) : (Arm){0};
+static gboolean shares_its_arm(const Fact *fact) {
+    const Node *around = fact->site.node->parent->parent;
+    if (fact->block == NULL)
+        return around->kind == IR_BINARY && around->op == OP_OR;
+    Arm arm = arm_of(fact->site.node);
     return arm.count > 0 && arm.nodes[-1] != ir_enclosing(fact->site.node, IR_CASE);
+}
+
+static gboolean only_sets_text(const Fact *fact) {
+    Arm arm = arm_of(fact->site.node);
+    const Node *first =
+        arm.count == 1 || (arm.count == 2 && arm.nodes[1]->kind == IR_BREAK) ? arm.nodes[0] : NULL;
+    return first != NULL && first->kind == IR_ASSIGN && first->kids[0]->kind == IR_NAME &&
+           ir_kid(first, 1) != NULL && first->kids[1]->kind == IR_STRING;
+}
+
+static gboolean has_no_code_of_its_own(const Fact *fact, G_GNUC_UNUSED const void *context) {
+    return shares_its_arm(fact) || only_sets_text(fact);
 }
 
 // What a sample of a group's code does.
 typedef struct {
-    guint tried, works, refuses, has_effect, makes;
+    guint tried, works, refuses, has_effect;
     guint only_gives[GIVES_OTHER + 1]; // by what it gives, where it has no other effect
 } Behaviour;
 
@@ -204,7 +225,6 @@ static Behaviour behaviour_of(const Group *group, Evaluator *evaluator) {
         seen.works += verdict.outcome == OUTCOME_WORKS;
         seen.refuses += verdict.outcome == OUTCOME_REFUSES;
         seen.has_effect += verdict.has_effect != FALSE;
-        seen.makes += verdict.gives == GIVES_CODE;
         seen.only_gives[verdict.gives] += !verdict.has_effect;
     }
     return seen;
@@ -213,7 +233,8 @@ static Behaviour behaviour_of(const Group *group, Evaluator *evaluator) {
 // Returns whether the switch is no more than a map from ops to values.
 static gboolean examine_choices(Group *group, const Behaviour *seen, const Code *code) {
     double most = 0.6 * seen->tried;
-    gboolean runs = (seen->has_effect > most || !group->named_support) && group_share(group, fact_leads_to_namesake, code) > 0.5;
+    gboolean runs = (seen->has_effect > most || !group->named_support) &&
+                    group_share(group, fact_leads_to_namesake, code) > 0.5;
     if (seen->only_gives[GIVES_TEXT] > most) {
         demote(group, NATURE_LOOKALIKE, 0.1, "it turns ops into their names");
     } else if (group->named_support && !runs) {
@@ -223,7 +244,8 @@ static gboolean examine_choices(Group *group, const Behaviour *seen, const Code 
                group->doubted ? 1 : 0.3, "it answers some other question about ops");
     } else if (seen->only_gives[GIVES_NUMBER] > most) {
         demote(group, NATURE_LOOKALIKE, 0.1, "it only gives each op a number");
-    } else if (seen->only_gives[GIVES_CONSTANT] > most || group_share(group, shares_its_arm, NULL) > 0.8) {
+    } else if (seen->only_gives[GIVES_CONSTANT] > most ||
+               group_share(group, has_no_code_of_its_own, NULL) > 0.8) {
         group->weight *= 0.5;
     } else {
         return FALSE;
@@ -242,10 +264,11 @@ void group_examine(Group *group, const Code *code) {
     if (group->rule->fact == FACT_CASE && examine_choices(group, &seen, code))
         return;
     // A factory says which ops there are, whatever becomes of the classes that it makes.
-    if (group->rule->fact == FACT_FUNCTION && seen.makes > 0.6 * seen.works)
+    if (group->rule->fact == FACT_FUNCTION && group_share(group, fact_makes_namesake, code) > 0.5)
         group->weight *= 1.4;
     // A dispatch is still the dispatch where a refusal above it, or in every kernel, has put it out of use.
-    if (seen.works == 0 && group->rule->fact == FACT_CASE && group_share(group, fact_leads_to_namesake, code) > 0.5)
+    if (seen.works == 0 && group->rule->fact == FACT_CASE &&
+        group_share(group, fact_leads_to_namesake, code) > 0.5)
         group->weight *= 0.8;
     else if (seen.works == 0 && seen.refuses > 0)
         demote(group, NATURE_REFUSALS, 0.1, "every one of them refuses");

@@ -1,6 +1,6 @@
 // Facts from the places where code chooses by the op: case labels, goto labels and comparisons.
-#include "rules/words.h"
 #include "rules/finder.h"
+#include "rules/words.h"
 
 #include <string.h>
 
@@ -46,7 +46,8 @@ static const Node *compared_in_call(const Node *call, gboolean *zero_is_equal) {
 }
 
 static gboolean is_zero(const Node *node) {
-    return node != NULL && (node->kind == IR_NULL || (node->kind == IR_NUMBER && g_str_equal(node->name, "0")));
+    return node != NULL &&
+           (node->kind == IR_NULL || (node->kind == IR_NUMBER && g_str_equal(node->name, "0")));
 }
 
 // The constant that a term compares with, or NULL. `equal` tells whether the term holds where they are equal.
@@ -88,6 +89,11 @@ static void read_condition(Finder *finder, const Node *term, gboolean wanted) {
         }
     } else if ((constant = compared(term, &equal)) != NULL && equal == wanted) {
         add_case(finder, constant);
+        // isa<A, B>(op) holds for either.
+        for (guint i = 2; constant->parent->kind == IR_INSTANCE && i < constant->parent->count; i++) {
+            if (lone_name(constant->parent->kids[i]) != NULL)
+                add_case(finder, lone_name(constant->parent->kids[i]));
+        }
     }
 }
 

@@ -79,7 +79,7 @@ static Node *lower_path(void *context, const Syntax *node) {
     member->flags = IR_SCOPED;
     // A constant of a type parameter, as in T::NAME, differs from call to call.
     gboolean varies = path->end - path->begin == 1 && g_ascii_isupper(reader->tree.text[path->begin]) &&
-                      strpbrk(member->name, G_CSET_a_2_z) == NULL;
+                      strlen(member->name) > 1 && strpbrk(member->name, G_CSET_a_2_z) == NULL;
     return varies ? TREE_MAKE(&reader->tree, IR_CALL, NULL, node, member) : member;
 }
 
@@ -185,7 +185,8 @@ static Node *lower_call(void *context, const Syntax *node) {
         Node *item = rust_expression(reader, arguments->first);
         if (syntax_is(object, "range_expression") && object->first != NULL)
             return pattern_test(unit, lower_bounds(reader, object), item);
-        return make_binary(unit, OP_IN, item, rust_expression(reader, object));
+        return make_binary(unit, OP_IN, item,
+                           tree_written_out(&reader->tree, rust_expression(reader, object)));
     }
     if (tree_says(&reader->tree, method, "is_some") || tree_says(&reader->tree, method, "is_none"))
         return make_binary(unit, tree_says(&reader->tree, method, "is_some") ? OP_UNEQUAL : OP_EQUAL,

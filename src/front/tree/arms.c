@@ -21,17 +21,16 @@ static Node *compare(Unit *unit, IrOperator op, const Node *subject, const Node 
     return test;
 }
 
-// What the pattern's kid at `index` is matched with. A variant with one field stands for that field too.
+// What the pattern's kid at `index` is matched with.
 static const Node *part_of(Unit *unit, const Node *pattern, guint index, const Node *subject) {
     const Node *kid = pattern->kids[index];
     if (kid != NULL && kid->kind == IR_PAIR)
         return make_member(unit, ir_clone(unit, subject), kid->kids[0]->name, 0);
     if (pattern->kind == IR_LIST && subject->kind == IR_LIST && subject->count == pattern->count)
         return subject->kids[index];
-    if (pattern->kind == IR_CALL && pattern->count == 2 && (kid == NULL || kid->kind == IR_VARIABLE))
-        return subject;
-    const Node *number =
-        ir_leaf(unit, IR_NUMBER, name_printf("%u", index - (pattern->kind == IR_CALL)), ir_place(subject));
+    if (pattern->kind == IR_CALL)
+        return make_member(unit, ir_clone(unit, subject), name_printf("field%u", index - 1), 0);
+    const Node *number = ir_leaf(unit, IR_NUMBER, name_printf("%u", index), ir_place(subject));
     return IR_MAKE(unit, IR_INDEX, NULL, ir_place(subject), ir_clone(unit, subject), number);
 }
 
@@ -173,7 +172,7 @@ static Node *lower_to_switch(Unit *unit, const Node *subject, const GArray *arms
 }
 
 // A guard reads its arm's names, so those are bound before the chain.
-static const Node *lower_to_chain(Unit *unit, const Node *subject, const GArray *arms) {
+static const Node *lower_to_chain(Unit *unit, const Node *subject, const GArray *arms, const Origin *origin) {
     const Node *rest = NULL;
     for (guint i = arms->len; i-- > 0;) {
         const Arm *arm = &g_array_index(arms, Arm, i);
@@ -181,7 +180,12 @@ static const Node *lower_to_chain(Unit *unit, const Node *subject, const GArray 
             pattern_bind(unit, arm->pattern, subject);
         Node *test = both(unit, pattern_test(unit, arm->pattern, subject), (Node *)arm->guard);
         const Node *body = body_with_names(unit, arm, subject);
-        rest = test ? IR_MAKE(unit, IR_IF, NULL, arm->place, test, body, rest) : body;
+        // A build that leaves the arm out still has the arms after it.
+        Place place = arm->place;
+        for (const Guard *guard = place.origin->guard; guard != origin->guard; guard = guard->outer)
+            test = both(unit, ir_clone(unit, guard->condition), test);
+        place.origin = origin;
+        rest = test ? IR_MAKE(unit, IR_IF, NULL, place, test, body, rest) : body;
     }
     return rest;
 }
@@ -211,8 +215,8 @@ static const Node *settle(Unit *unit, const Node *subject) {
 Node *arms_lower(Unit *unit, const Node *subject, const GArray *arms, Place place) {
     guint mark = ir_mark(unit);
     subject = settle(unit, subject);
-    const Node *choice =
-        fits_switch(arms) ? lower_to_switch(unit, subject, arms, place) : lower_to_chain(unit, subject, arms);
+    const Node *choice = fits_switch(arms) ? lower_to_switch(unit, subject, arms, place)
+                                           : lower_to_chain(unit, subject, arms, place.origin);
     if (ir_mark(unit) == mark)
         return (Node *)choice;
     ir_push(unit, choice);
