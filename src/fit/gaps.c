@@ -94,9 +94,9 @@ static int count_joined(const Fit *fit, const Group *group, Cutting *cuttings, g
             cuttings[model].runs[places[end].node] = TRUE;
         guint before =
             g_array_index(fit->models, FittedModel, model).placements[group->gap.backend].partitions;
-        guint after = flow_partitions(cuttings[model].flow, cuttings[model].runs);
+        guint after = before > 1 ? flow_partitions(cuttings[model].flow, cuttings[model].runs) : before;
         joined += before > after ? (int)(before - after) : 0;
-        *steps += flow_size(cuttings[model].flow);
+        *steps += before > 1 ? flow_size(cuttings[model].flow) : 0;
         for (guint i = first; i < end; i++)
             cuttings[model].runs[places[i].node] = FALSE;
     }

@@ -16,6 +16,12 @@ static gboolean span_holds(Span *span, guint64 size) {
 }
 
 gint64 protobuf_varint(Span *span) {
+    // Nearly every key and length is one byte.
+    int first = span->at < span->end ? window_cached_byte(span->window, span->at) : -1;
+    if (first >= 0 && first < 0x80) {
+        span->at++;
+        return first;
+    }
     guint8 bytes[VARINT_LIMIT];
     guint64 size = MIN(sizeof bytes, span->end - span->at), value = 0;
     window_read(span->window, span->at, size, bytes);

@@ -28,6 +28,15 @@ gboolean window_holds(Window *window, guint64 at, guint64 size);
 
 void window_read(Window *window, guint64 at, gsize size, void *bytes);
 
+// A byte that the file holds, if it is at hand; or -1, and then window_read() gets it.
+static inline int window_cached_byte(Window *window, guint64 at) {
+    guint64 number = at / WINDOW_BLOCK_SIZE, slot = number % WINDOW_BLOCK_COUNT;
+    if (window->numbers[slot] != number + 1 || at >= window->size || window->budget == 0)
+        return -1;
+    window->budget--;
+    return window->blocks[slot][at % WINDOW_BLOCK_SIZE];
+}
+
 // An unsigned little-endian number of up to 8 bytes.
 guint64 window_number(Window *window, guint64 at, gsize size);
 float window_float(Window *window, guint64 at);

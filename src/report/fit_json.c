@@ -1,12 +1,13 @@
 // A model may have a million nodes, so each is one line, and each ruling is rendered once.
 #include "base/escape.h"
+#include "base/platform.h"
 #include "base/strings.h"
 #include "report/fit.h"
 #include "report/json_writer.h"
 
 #include <math.h>
 
-static void append(GString *out, const char *text) {
+static inline void append(GString *out, const char *text) {
     append_bytes(out, text, strlen(text));
 }
 
@@ -168,20 +169,38 @@ void ruling_to_json(GString *out, const Ruling *ruling) {
     put_grounds(&writer, ruling);
 }
 
+// Growing a string of this size by doubling would copy it, and fault its pages in one by one.
+static void reserve(GString *out, gsize more) {
+    gsize length = out->len;
+    g_string_set_size(out, length + more);
+    heap_prefault(out->str + length, more);
+    g_string_truncate(out, length);
+}
+
 static void put_nodes(JsonWriter *writer, const Fit *fit, const FittedModel *fitted, GString **rendered) {
+    enum { SAMPLE = 1000 };
     GString *out = writer->out;
+    g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
+    for (guint backend = 0; backend < fit->backends->len; backend++) {
+        g_autofree char *name = escaped(escape_json, fit_backend_name(fit, backend));
+        g_ptr_array_add(keys, g_strconcat(backend > 0 ? ", " : "", name, ": ", NULL));
+    }
+    gsize start = out->len;
     put_open(writer, "nodes", '[');
     for (guint i = 0; i < fitted->model->nodes->len; i++) {
+        if (i == SAMPLE)
+            reserve(out, MIN((out->len - start) / SAMPLE, SAMPLE * keys->len) * fitted->model->nodes->len);
         put_open_line(writer, NULL, '{');
         node_to_json(out, fitted, i);
         append(out, ", \"backends\": {");
-        for (guint backend = 0; backend < fit->backends->len; backend++) {
+        for (guint backend = 0; backend < keys->len; backend++) {
             const Ruling *ruling = fitted->placements[backend].rulings[i];
-            if (rendered[ruling->index] == NULL)
+            if (rendered[ruling->index] == NULL) {
                 ruling_to_json(rendered[ruling->index] = g_string_new("{"), ruling);
-            start_member(out, fit_backend_name(fit, backend));
+                append(rendered[ruling->index], "}");
+            }
+            append(out, keys->pdata[backend]);
             append_bytes(out, rendered[ruling->index]->str, rendered[ruling->index]->len);
-            append(out, "}");
         }
         append(out, "}");
         put_close(writer, '}');
