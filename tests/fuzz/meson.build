@@ -3,6 +3,7 @@ foreach name : [
   'config',
   'formula',
   'lists',
+  'model',
   'source',
   'template',
 ]

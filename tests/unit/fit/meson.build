@@ -1,0 +1,4 @@
+sources = files(
+  'partition.c',
+  'verdicts.c',
+)
