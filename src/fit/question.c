@@ -7,6 +7,8 @@
 #include <string.h>
 
 static const Known NOTHING = {.kind = KNOWN_NOTHING};
+// Whatever suits the backend.
+static const Known FREE = {.kind = KNOWN_ABSENT};
 
 static Known number(gint64 value) {
     return (Known){KNOWN_NUMBERS, .least = value, .most = value};
@@ -45,7 +47,20 @@ static const Formal *formal_of(const Question *question, Operand operand) {
                : NULL;
 }
 
+// A converter adds the backend's own extra operands, and gives indices and shapes the integer type it wants.
+static gboolean is_converter_s(const Question *question, Operand operand) {
+    if (!question->is_converted || question->node_data_input != question->backend_data_input)
+        return FALSE;
+    const Formal *formal = formal_of(question, operand);
+    gboolean is_index = formal != NULL;
+    for (guint i = 0; is_index && formal->dtypes[i] != NULL; i++)
+        is_index = g_str_equal(formal->dtypes[i], "i32") || g_str_equal(formal->dtypes[i], "i64");
+    return is_index || index_in_node(question, operand) < 0;
+}
+
 static Known presence(const Question *question, Operand operand) {
+    if (is_converter_s(question, operand))
+        return FREE;
     if (question_tensor(question, operand) != NULL)
         return number(TRUE);
     if (question->is_converted || operand.index < 0)
@@ -172,9 +187,9 @@ Known question_fact(const Question *question, const Subject *subject) {
     gboolean is_free = node->domain == NULL && node->opset == 0;
     switch (subject->about) {
     case ABOUT_DOMAIN:
-        return node->domain == NULL ? (Known){.kind = KNOWN_ABSENT} : word(&node->domain);
+        return node->domain == NULL ? FREE : word(&node->domain);
     case ABOUT_OPSET:
-        return is_free ? (Known){.kind = KNOWN_ABSENT} : opset(node);
+        return is_free ? FREE : opset(node);
     case ABOUT_PRESENCE:
         return presence(question, subject->operand);
     case ABOUT_DTYPE:

@@ -98,7 +98,8 @@ static void append_gap(GString *out, const Style *style, const Gap *gap) {
         ruling->verdict == FIT_FAILS ? fit_gap_label(gap) : g_strdup(FIT_VERDICT_NAMES[ruling->verdict]);
     html_append_element(out, "<tr><th scope=\"row\">", gap->spelling, "</th>");
     html_append_element(out, "<td>", lack, "</td>");
-    g_string_append_printf(out, "<td>%u</td><td>%u</td><td>", gap->nodes, gap->models);
+    g_string_append_printf(out, "<td>%u</td><td>%u", gap->nodes, gap->models);
+    g_string_append(out, ruling->verdict == FIT_FAILS ? "</td><td>" : "");
     if (gap->joined >= 0)
         g_string_append_printf(out, "%d", gap->joined);
     html_append_element(out, "</td><td>", ruling->reason, ruling->waiver ? "; waived: " : "");
@@ -120,8 +121,8 @@ static void append_gaps(GString *out, const Fit *fit, const Style *style, const 
             g_string_append_printf(
                 out,
                 "</h2>\n<table class=\"gaps\">\n<thead><tr><th>op</th><th>%s</th><th>nodes</th><th>models</th>"
-                "<th>joins</th><th>reason</th></tr></thead>\n<tbody>\n",
-                gaps == fit->gaps ? "gap" : "verdict");
+                "%s<th>reason</th></tr></thead>\n<tbody>\n",
+                gaps == fit->gaps ? "gap" : "verdict", gaps == fit->gaps ? "<th>partitions joined</th>" : "");
         }
         is_open = TRUE;
         append_gap(out, style, gap);

@@ -189,7 +189,8 @@ static void put_nodes(JsonWriter *writer, const Fit *fit, const FittedModel *fit
     put_open(writer, "nodes", '[');
     for (guint i = 0; i < fitted->model->nodes->len; i++) {
         if (i == SAMPLE)
-            reserve(out, MIN((out->len - start) / SAMPLE, SAMPLE * keys->len) * fitted->model->nodes->len);
+            reserve(out,
+                    MIN((out->len - start) / SAMPLE, (gsize)SAMPLE * keys->len) * fitted->model->nodes->len);
         put_open_line(writer, NULL, '{');
         node_to_json(out, fitted, i);
         append(out, ", \"backends\": {");

@@ -134,6 +134,8 @@ Test(verdicts, another_dialect_s_layout_and_operands_are_not_trusted) {
     ((Backend *)report->backends->pdata[0])->dialect = "nnapi";
     cell_taking("softmax", logic_between(logic, (Subject){ABOUT_DIMENSION, .axis = 1}, 0, 4));
     cell_taking("conv_transpose2d", dtype_in(0, "f32"));
+    cell_taking("gather", both(dtype_in(1, "i32"), dtype_in(2, "i32")));
+    expect("onnx", "'op': 'Gather', 'inputs': [{}, {'dtype': 'i64'}]", "runs");
     expect("nnapi", "'op': 'SOFTMAX', 'inputs': [{'shape': [1, 8]}]", "fails");
     expect("onnx", "'op': 'Softmax', 'inputs': [{'shape': [1, 8]}]", "depends");
     expect("tflite", "'op': 'TRANSPOSE_CONV', 'inputs': [{'dtype': 'i32'}, {}, {'dtype': 'f32'}]", "runs");
