@@ -32,6 +32,7 @@ static const JsonField DIALECT_FIELDS[] = {
     {"vocabulary", JSON_STRINGS},
     {"meanings", JSON_OBJECT},
     {"data_inputs", JSON_OBJECT},
+    {"most_inputs", JSON_OBJECT},
     {NULL, 0},
 };
 
@@ -51,6 +52,7 @@ static void dialect_free(void *pointer) {
     g_ptr_array_unref(dialect->departures);
     g_hash_table_unref(dialect->meanings);
     g_hash_table_unref(dialect->data_inputs);
+    g_hash_table_unref(dialect->most_inputs);
     g_free(dialect);
 }
 
@@ -133,6 +135,18 @@ static gboolean load_ops(Catalog *catalog, const cJSON *json, const char *path, 
     return TRUE;
 }
 
+static gboolean load_counts(const Catalog *catalog, const cJSON *json, GHashTable *counts, const char *path,
+                            GError **error) {
+    const cJSON *count = NULL;
+    cJSON_ArrayForEach(count, json) {
+        const Op *op = catalog_op(catalog, count->string);
+        if (op == NULL)
+            return fail(error, "%s: \"%s\" is not in the catalogue", path, count->string);
+        g_hash_table_insert(counts, (Op *)op, GINT_TO_POINTER(count->valueint));
+    }
+    return TRUE;
+}
+
 static gboolean load_dialect(Catalog *catalog, const cJSON *json, const char *path, GError **error) {
     if (!json_check(json, DIALECT_FIELDS, path, error))
         return FALSE;
@@ -146,15 +160,13 @@ static gboolean load_dialect(Catalog *catalog, const cJSON *json, const char *pa
         .departures = g_ptr_array_new(),
         .meanings = meanings_new(),
         .data_inputs = g_hash_table_new(NULL, NULL),
+        .most_inputs = g_hash_table_new(NULL, NULL),
     };
     g_ptr_array_add(catalog->dialects, dialect);
-    const cJSON *meaning = NULL, *input = NULL;
-    cJSON_ArrayForEach(input, json_get(json, "data_inputs")) {
-        if (catalog_op(catalog, input->string) == NULL)
-            return fail(error, "%s: \"%s\" is not in the catalogue", path, input->string);
-        g_hash_table_insert(dialect->data_inputs, (Op *)catalog_op(catalog, input->string),
-                            GINT_TO_POINTER(input->valueint));
-    }
+    if (!load_counts(catalog, json_get(json, "data_inputs"), dialect->data_inputs, path, error) ||
+        !load_counts(catalog, json_get(json, "most_inputs"), dialect->most_inputs, path, error))
+        return FALSE;
+    const cJSON *meaning = NULL;
     cJSON_ArrayForEach(meaning, json_get(json, "meanings")) {
         g_ptr_array_add(dialect->departures, keep(catalog, meaning->string));
         g_autofree char **names = keep_all(catalog, meaning);
@@ -258,6 +270,15 @@ const Dialect *catalog_dialect(const Catalog *catalog, const char *name) {
 
 guint dialect_data_input(const Dialect *dialect, const Op *op) {
     return dialect != NULL ? GPOINTER_TO_UINT(g_hash_table_lookup(dialect->data_inputs, op)) : 0;
+}
+
+guint dialect_most_inputs(const Dialect *dialect, const Op *op) {
+    // Only a dialect that counts inputs at all is known to keep its ops' parameters out of them.
+    if (dialect == NULL || op == NULL || g_hash_table_size(dialect->most_inputs) == 0)
+        return 0;
+    guint listed = GPOINTER_TO_UINT(g_hash_table_lookup(dialect->most_inputs, op));
+    gboolean is_elementwise = g_str_equal(op->class, "unary") || g_str_equal(op->class, "binary");
+    return listed == 0 && is_elementwise ? MAX(op->arity, 0) : listed;
 }
 
 const Dialect *catalog_domain_dialect(const Catalog *catalog, const char *domain) {

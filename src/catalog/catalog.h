@@ -33,6 +33,7 @@ typedef struct {
     GPtrArray *departures;   // the spellings that `meanings` holds, as written
     GHashTable *meanings;    // folded spelling -> GPtrArray of Op, where it departs from the catalogue
     GHashTable *data_inputs; // Op -> the index of the input that holds its data, where that is not the first
+    GHashTable *most_inputs; // Op -> how many inputs it can have
 } Dialect;
 
 typedef struct {
@@ -64,6 +65,9 @@ const Dialect *catalog_dialect(const Catalog *catalog, const char *name);
 
 // Which input holds the op's data, rather than its weights or an axis. Either argument may be NULL.
 guint dialect_data_input(const Dialect *dialect, const Op *op);
+
+// How many inputs a node of the op can have, or 0 where that is not known. Either argument may be NULL.
+guint dialect_most_inputs(const Dialect *dialect, const Op *op);
 
 // The dialect of an ONNX domain, where "" is ai.onnx; or NULL.
 const Dialect *catalog_domain_dialect(const Catalog *catalog, const char *domain);

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/scan_input.h"
+#include "fit/assumption.h"
 #include "fit/fit.h"
 
 enum { FORMAT_HTML = PLAIN_JSON + 1 };
@@ -84,12 +85,14 @@ static GPtrArray *read_models(const Catalog *catalog, char **paths, guint count,
 static ExitStatus run(const Command *command, int argc, char **argv, GError **error) {
     g_autoptr(ScanInput) input = scan_input_new();
     g_auto(OutputFlags) flags = {0};
-    g_auto(GStrv) fail_on = NULL, backends = NULL;
+    g_auto(GStrv) fail_on = NULL, backends = NULL, assumed = NULL;
     const GOptionEntry entries[] = {
         OUTPUT_OPTIONS(&flags, "text, markdown, json or html"),
         LINK_OPTION(&flags),
         {"only-backend", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &backends, "Judge only these backends",
          "NAME,..."},
+        {"assume", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &assumed,
+         "Settle what a reason depends on; * stands for any text", "TEXT[=VALUE]"},
         {"fail-on", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &fail_on,
          "Fail if a node fails; or, with \"depends\", unless every node is sure to run", "fails|depends"},
         G_OPTION_ENTRY_NULL,
@@ -109,7 +112,8 @@ static ExitStatus run(const Command *command, int argc, char **argv, GError **er
         count > 0 && g_file_test(operands[count - 1], G_FILE_TEST_IS_DIR) ? operands[--count] : ".";
     g_autoptr(GPtrArray) models = read_models(catalog, operands, count, error);
     g_autoptr(Report) report = models ? scan_input_run(input, folder, NULL, error) : NULL;
-    FitOptions options = {backends, scan_input_values(input)->exact_names};
+    g_autoptr(GArray) assumptions = assumptions_read(assumed);
+    FitOptions options = {backends, scan_input_values(input)->exact_names, assumptions};
     g_autoptr(Fit) fit = report ? fit_new(catalog, report, models, options, error) : NULL;
     if (fit == NULL ||
         !outputs_write(outputs, (Style){.link_base = flags.link_base, .folder = folder}, render, fit, error))
@@ -117,6 +121,9 @@ static ExitStatus run(const Command *command, int argc, char **argv, GError **er
     if (report->diagnostics->len > 0)
         cli_say("the scan had %u diagnostic%s, which `opcov scan` lists", report->diagnostics->len,
                 plural(report->diagnostics->len));
+    for (guint i = 0; i < assumptions->len; i++)
+        if (!g_array_index(assumptions, Assumption, i).is_used)
+            cli_say("--assume %s matches nothing that these nodes depend on", assumed[i]);
     return judge(fit, least);
 }
 

@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "catalog/dtype.h"
 #include "catalog/name.h"
+#include "fit/assumption.h"
 #include "fit/reason.h"
 #include "fit/ruling.h"
 #include "matrix/query.h"
@@ -182,8 +183,10 @@ static const char *setting_as_spoken(const GPtrArray *words, const char *setting
     return setting;
 }
 
-static Known ask(const Subject *subject, G_GNUC_UNUSED Sort sort, void *data) {
+static Known ask(const Subject *subject, Sort sort, void *data) {
     Asking *asking = data;
+    if (subject->about == ABOUT_FLAG || subject->about == ABOUT_OPAQUE)
+        return assumptions_answer(asking->decider->fit->assumptions, subject->text, sort);
     Known known = question_fact(asking->question, subject);
     if (known.kind != KNOWN_WORDS || known.word_count != 1 || subject->about == ABOUT_DOMAIN)
         return known;
@@ -193,11 +196,15 @@ static Known ask(const Subject *subject, G_GNUC_UNUSED Sort sort, void *data) {
                               question_tensor(asking->question, subject->operand))
             : setting_as_spoken(g_hash_table_lookup(asking->form->words, subject->text), known.words[0]);
     known.words = &asking->word;
+    // Another framework may have a word of its own for the same setting.
+    if (subject->about == ABOUT_ATTRIBUTE && asking->question->is_converted &&
+        !strings_contain(g_hash_table_lookup(asking->form->words, subject->text), asking->word))
+        return (Known){.kind = KNOWN_NOTHING};
     return known;
 }
 
 static void write_answers(GString *answers, const Form *form, const Question *question) {
-    g_string_truncate(answers, 0);
+    g_string_append_c(g_string_truncate(answers, 0), (char)question->is_converted);
     for (guint i = 0; i < form->subjects->len; i++) {
         const Subject *subject = &g_array_index(form->subjects, Subject, i);
         const Tensor *tensor =

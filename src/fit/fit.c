@@ -102,6 +102,7 @@ Fit *fit_new(const Catalog *catalog, const Report *report, const GPtrArray *mode
     g_autoptr(Fit) fit = g_new(Fit, 1);
     *fit = (Fit){
         .report = report,
+        .assumptions = options.assumptions,
         .backends = g_array_new(FALSE, FALSE, sizeof(guint)),
         .models = g_array_new(FALSE, FALSE, sizeof(FittedModel)),
         .gaps = g_array_new(FALSE, FALSE, sizeof(Gap)),

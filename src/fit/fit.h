@@ -7,6 +7,7 @@
 typedef struct {
     char **backends; // those to judge; NULL for all
     gboolean exact_names;
+    GArray *assumptions; // Assumption, each marked if a condition asks for it; or NULL
 } FitOptions;
 
 // The result borrows the report and the models (Model).

@@ -45,6 +45,7 @@ struct NodeKind {
     const Op *entry;        // or NULL
     const Dialect *dialect; // or NULL
     gboolean is_namesake;   // a custom op that has the name of one of the format's own
+    guint most_inputs;
     guint route_count;
     Route routes[];
 };
@@ -123,6 +124,7 @@ static void name_kind(const Joiner *joiner, const ModelNode *node, NodeKind *kin
     const GPtrArray *meanings = (kind->model->is_workload ? catalog_look_up_listed : catalog_look_up)(
         catalog, kind->dialect, node->spelling);
     kind->entry = meanings != NULL ? meanings->pdata[0] : NULL;
+    kind->most_inputs = dialect_most_inputs(kind->dialect, kind->entry);
     g_autofree char *snake = name_snake_case(node->spelling);
     kind->row_name = kind->entry != NULL && !joiner->exact_names ? kind->entry->name
                      : *snake != '\0'                            ? snake
@@ -353,6 +355,6 @@ const Ruling *joiner_rule(Joiner *joiner, NodeKind *kind, const ModelNode *node,
     // A backend in no known dialect is taken at its word: its input 1 is the node's, and so is its "axis".
     gboolean is_converted = !route->is_native && target->dialect != NULL && kind->dialect != NULL;
     Question question = is_converted ? converted(kind, node, target, kind->entry)
-                                     : (Question){.model = kind->model, .node = node};
+                                     : (Question){kind->model, node, .most_inputs = kind->most_inputs};
     return decide(target->decider, route->cell, &question);
 }

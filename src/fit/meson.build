@@ -1,4 +1,5 @@
 core_sources += files(
+  'assumption.c',
   'decide.c',
   'fit.c',
   'gaps.c',

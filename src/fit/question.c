@@ -68,10 +68,13 @@ static Known presence(const Question *question, Operand operand) {
     if (!question->model->is_workload || (guint)operand.index < tensors_of(question, operand).count)
         return number(FALSE);
     const Formal *formal = formal_of(question, operand);
+    if (!operand.is_output && question->most_inputs > 0 && (guint)operand.index >= question->most_inputs)
+        return number(FALSE);
+    if (formal == NULL && question->node->signature != NULL && question->node->opset > 0)
+        return number(FALSE);
     if (formal == NULL)
-        return question->node->signature != NULL && question->node->opset > 0 ? number(FALSE)
-               : operand.index == 0 && operand.is_output                      ? number(TRUE)
-                                                                              : NOTHING;
+        return operand.index == 0 && (operand.is_output || question->most_inputs > 0) ? number(TRUE)
+                                                                                      : NOTHING;
     return formal->arity == FORMAL_SINGLE || (formal->arity != FORMAL_OPTIONAL && operand.index == 0)
                ? number(TRUE)
                : NOTHING;
@@ -164,7 +167,11 @@ static Known attribute(const Question *question, const char *text) {
     const ModelNode *node = question->node;
     const char *part = text + strcspn(text, "[.");
     char wanted[NAME_SIZE];
-    if (question->is_converted || !name_fold(text, part - text, wanted))
+    if (!name_fold(text, part - text, wanted))
+        return NOTHING;
+    // Lists and axes follow a framework's layout.
+    if (question->is_converted &&
+        (*part != '\0' || strstr(wanted, "axis") != NULL || strstr(wanted, "dim") != NULL))
         return NOTHING;
     for (guint i = 0; i < node->attribute_count; i++)
         if (folds_to(node->attributes[i].name, wanted) || folds_to(node->attributes[i].name_in_code, wanted))

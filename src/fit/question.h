@@ -7,9 +7,9 @@
 typedef struct {
     const Model *model;
     const ModelNode *node;
-    // The backend's op is another framework's, or a wider or narrower one. Then its attributes, layout and
-    // optional operands are a converter's to choose, and only the types and ranks of the first inputs carry
-    // over.
+    guint most_inputs; // that its op can have; 0 if unknown
+    // The backend's op is another framework's, or a wider or narrower one. Then its layout and extra operands
+    // are a converter's to choose.
     gboolean is_converted;
     guint shared_inputs;      // of a converted node: how many of the first inputs do
     guint node_data_input;    // of a converted node: which input is the data, where not the first

@@ -132,8 +132,7 @@ static Ruling state_demand(const Trial *trial, Cond demand, Cause cause) {
     if (strlen(sentence) > SENTENCE_LIMIT && facts->len > 0)
         ruling.reason = fit_printf(trial->fit, "%s, which the backend does not take together", stated);
     else
-        ruling.reason =
-            fit_printf(trial->fit, "%s%stakes it only if %s", stated, facts->len > 0 ? "; " : "", sentence);
+        ruling.reason = fit_printf(trial->fit, "%s%sneeds: %s", stated, facts->len > 0 ? "; " : "", sentence);
     return ruling;
 }
 
@@ -216,9 +215,9 @@ Ruling reason_for_doubt(const Trial *trial, Cond left) {
     if (strlen(sentence) > SENTENCE_LIMIT)
         ruling.reason = fit_printf(trial->fit, "depends on %s", join_words(trial, nouns, " and "));
     else if (ruling.cause >= CAUSE_BUILD)
-        ruling.reason = fit_printf(trial->fit, "runs only if %s", sentence);
+        ruling.reason = fit_printf(trial->fit, "depends on whether this holds: %s", sentence);
     else
-        ruling.reason = fit_printf(trial->fit, "depends on %s: runs only if %s",
-                                   join_words(trial, nouns, " and "), sentence);
+        ruling.reason =
+            fit_printf(trial->fit, "depends on %s; needs: %s", join_words(trial, nouns, " and "), sentence);
     return ruling;
 }

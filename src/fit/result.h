@@ -66,6 +66,7 @@ typedef struct {
 
 typedef struct {
     const Report *report;
+    GArray *assumptions;  // Assumption, the caller's; or NULL
     GArray *backends;     // guint: indices into the report's
     GArray *models;       // FittedModel
     GArray *gaps;         // Gap: of nodes that fail; by backend, and then the costliest first

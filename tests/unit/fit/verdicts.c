@@ -1,4 +1,5 @@
 // Cells are built by hand here, so that each kind of condition meets each kind of node.
+#include "fit/assumption.h"
 #include "fit/fit.h"
 #include "logic/logic.h"
 #include "support/run.h"
@@ -7,6 +8,7 @@ static Catalog *catalog;
 static Report *report;
 static Logic *logic;
 static Scratch *folder;
+static GArray *assumptions;
 
 static void start(void) {
     catalog = catalog_load(NULL);
@@ -59,7 +61,7 @@ static char *ruling_on(const char *dialect, const char *node) {
     g_autoptr(GError) error = NULL;
     g_ptr_array_add(models, model_read(path, &error));
     cr_assert_not_null(models->pdata[0], "%s", error ? error->message : "");
-    g_autoptr(Fit) fit = fit_new(catalog, report, models, (FitOptions){0}, NULL);
+    g_autoptr(Fit) fit = fit_new(catalog, report, models, (FitOptions){.assumptions = assumptions}, NULL);
     const Ruling *ruling = g_array_index(fit->models, FittedModel, 0).placements[0].rulings[0];
     return g_strdup_printf("%s/%s/%s@%d: %s",
                            ruling->crashes ? "crashes" : FIT_VERDICT_NAMES[ruling->verdict],
@@ -83,7 +85,7 @@ Test(verdicts, a_dtype_is_told_from_an_opset_and_a_domain) {
     expect("onnx", "'op': 'Relu', 'opset': 12, 'inputs': [{'dtype': 'f16'}]",
            "fails/dtype/f16@1: input 0 is f16; takes f32");
     expect("onnx", "'op': 'Relu', 'opset': 14, 'inputs': [{'dtype': 'f32'}]",
-           "fails/opset/14@1: the opset is 14; takes it only if");
+           "fails/opset/14@1: the opset is 14; needs:");
     expect("onnx", "'op': 'Relu', 'inputs': [{'dtype': 'f32'}]", "depends/opset/@1: depends on the opset");
     expect("tflite", "'op': 'RELU', 'inputs': [{'dtype': 'f16'}]", "runs");
     expect("onnx", "'op': 'Gelu', 'domain': 'com.microsoft'", "runs");
@@ -122,7 +124,7 @@ Test(verdicts, shapes_and_attributes) {
     expect("tflite", "'op': 'SOFTMAX', 'inputs': [{'shape': [8, null]}]", "depends/shape/");
     expect("tflite", "'op': 'SOFTMAX', 'inputs': [{'shape': [8, 7]}]", "fails/shape/of input 0@1: ");
     expect("tflite", "'op': 'SOFTMAX', 'inputs': [{'shape': [1, 1, 1, null]}]",
-           "fails/shape/rank 4@1: input 0 has rank 4; takes it only if rank <= 3");
+           "fails/shape/rank 4@1: input 0 has rank 4; needs: rank <= 3");
     expect("tflite", "'op': 'CONV_2D', 'attributes': {'strides': [9, 2], 'padding': 'SAME'}", "runs");
     expect("tflite", "'op': 'CONV_2D', 'attributes': {'strides': [1, 3]}", "fails/attribute/strides[1]@1: ");
     expect("tflite", "'op': 'CONV_2D', 'attributes': {'padding': 'VALID'}", "fails/attribute/padding@1: ");
@@ -136,6 +138,9 @@ Test(verdicts, another_dialect_s_layout_and_operands_are_not_trusted) {
     cell_taking("conv_transpose2d", dtype_in(0, "f32"));
     cell_taking("gather", both(dtype_in(1, "i32"), dtype_in(2, "i32")));
     expect("onnx", "'op': 'Gather', 'inputs': [{}, {'dtype': 'i64'}]", "runs");
+    cell_taking("add", logic_is(logic, (Subject){ABOUT_ATTRIBUTE, .text = "activation"}, "kActRelu"));
+    expect("tflite", "'op': 'ADD', 'attributes': {'activation': 'RELU'}", "runs");
+    expect("tflite", "'op': 'ADD', 'attributes': {'activation': 'RECTIFIER'}", "depends");
     expect("nnapi", "'op': 'SOFTMAX', 'inputs': [{'shape': [1, 8]}]", "fails");
     expect("onnx", "'op': 'Softmax', 'inputs': [{'shape': [1, 8]}]", "depends");
     expect("tflite", "'op': 'TRANSPOSE_CONV', 'inputs': [{'dtype': 'i32'}, {}, {'dtype': 'f32'}]", "runs");
@@ -176,4 +181,25 @@ Test(verdicts, what_was_not_read_is_said) {
     expect("onnx", "'op': 'Exp'", "unknown");
     expect("onnx", "'op': 'Tanh'",
            "runs//@1: the backend takes it, and passes it to hw_tanh, which could not be read");
+}
+
+Test(verdicts, an_assumption_settles_what_no_model_can) {
+    cell_taking("relu", logic_holds(logic, (Subject){ABOUT_OPAQUE, .text = "is_dense(input 0)"}));
+    cell_taking("exp", logic_between(logic, (Subject){ABOUT_OPAQUE, .text = "device.level"}, 3, G_MAXINT64));
+    cell_taking("tanh", logic_holds(logic, (Subject){ABOUT_OPAQUE, .text = "a == b"}));
+    cell_taking("log", logic_holds(logic, (Subject){ABOUT_OPAQUE, .text = "has_log"}));
+    g_autoptr(GArray) read = assumptions =
+        assumptions_read((char *[]){"is_dense*", "device.level=2", "a == b", "other=false", NULL});
+    expect("ggml", "'op': 'RELU'", "runs");
+    expect("ggml", "'op': 'EXP'", "fails/other/");
+    expect("ggml", "'op': 'TANH'", "runs");
+    expect("ggml", "'op': 'LOG'", "depends/other/@1: depends on whether this holds: has_log");
+    cr_assert(g_array_index(read, Assumption, 0).is_used && !g_array_index(read, Assumption, 3).is_used);
+}
+
+Test(verdicts, an_op_has_no_more_inputs_than_its_dialect_allows) {
+    cell_taking("relu", dtype_in(1, "f32"));
+    cell_taking("softmax", dtype_in(1, "f32"));
+    expect("ggml", "'op': 'RELU'", "runs");
+    expect("ggml", "'op': 'SOFT_MAX'", "depends");
 }
