@@ -65,7 +65,7 @@ void scratch_write(const char *folder, const char *path, const char *text) {
     g_autofree char *full = g_build_filename(folder, path, NULL);
     g_autofree char *parent = g_path_get_dirname(full);
     cr_assert(g_mkdir_with_parents(parent, 0777) == 0);
-    cr_assert(g_file_set_contents_full(full, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+    cr_assert(g_file_set_contents(full, text, -1, NULL));
 }
 
 char *scratch_read(const char *folder, const char *path) {
