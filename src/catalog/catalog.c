@@ -33,6 +33,7 @@ static const JsonField DIALECT_FIELDS[] = {
     {"meanings", JSON_OBJECT},
     {"data_inputs", JSON_OBJECT},
     {"most_inputs", JSON_OBJECT},
+    {"pads_shapes", JSON_BOOL},
     {NULL, 0},
 };
 
@@ -157,6 +158,7 @@ static gboolean load_dialect(Catalog *catalog, const cJSON *json, const char *pa
         .domain = keep(catalog, json_string(json, "domain")),
         .markers = keep_all(catalog, json_get(json, "markers")),
         .vocabulary = keep_all(catalog, json_get(json, "vocabulary")),
+        .pads_shapes = json_flag(json, "pads_shapes"),
         .departures = g_ptr_array_new(),
         .meanings = meanings_new(),
         .data_inputs = g_hash_table_new(NULL, NULL),

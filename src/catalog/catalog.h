@@ -34,6 +34,7 @@ typedef struct {
     GHashTable *meanings;    // folded spelling -> GPtrArray of Op, where it departs from the catalogue
     GHashTable *data_inputs; // Op -> the index of the input that holds its data, where that is not the first
     GHashTable *most_inputs; // Op -> how many inputs it can have
+    gboolean pads_shapes;    // a tensor has a size of 1 along every axis before its first
 } Dialect;
 
 typedef struct {

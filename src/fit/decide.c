@@ -226,16 +226,35 @@ static Cond try(const Trial *trial, Cond cond) {
     return logic_decide(trial->logic, cond, trial->oracle, trial->node);
 }
 
-// Those that surely turn the node away, or else those that may.
+static gboolean speaks_of(Logic *logic, Cond cond, Cause cause) {
+    g_autoptr(GArray) subjects = logic_subjects(logic, cond);
+    for (guint i = 0; i < subjects->len; i++)
+        if (cause_of(g_array_index(subjects, Subject, i).about) == cause)
+            return TRUE;
+    return FALSE;
+}
+
+// How well the limit accounts for the ruling; 0 where it cannot turn the node away.
+static int bearing_of(const Trial *trial, const Limit *limit, const Ruling *ruling) {
+    Cond left = try(trial, limit->when);
+    if (left == COND_FALSE)
+        return 0;
+    if (left == COND_TRUE)
+        return limit->crashes == ruling->crashes ? 4 : 3;
+    return speaks_of(trial->logic, limit->when, ruling->cause) ? 2 : 1;
+}
+
 static void add_limits(const Trial *trial, const Cell *cell, Ruling *ruling) {
-    for (int pass = 0; pass < 3 && ruling->evidence_count == 0; pass++) {
-        for (guint i = 0; i < cell->limits->len && ruling->evidence_count < RULING_EVIDENCE_LIMIT - 1; i++) {
-            const Limit *limit = &g_array_index(cell->limits, Limit, i);
-            Cond left = try(trial, limit->when);
-            gboolean is_sure = left == COND_TRUE && (pass > 0 || limit->crashes == ruling->crashes);
-            if (is_sure || (pass == 2 && left != COND_FALSE))
-                ruling_add_evidence(ruling, &(Evidence){limit->file, limit->line, .source = limit->source});
-        }
+    int best = 1;
+    for (guint i = 0; i < cell->limits->len; i++) {
+        const Limit *limit = &g_array_index(cell->limits, Limit, i);
+        int bearing = bearing_of(trial, limit, ruling);
+        if (bearing > best)
+            ruling->evidence_count = 0;
+        best = MAX(best, bearing);
+        // One place is kept for the cell's own evidence.
+        if (bearing == best && ruling->evidence_count < RULING_EVIDENCE_LIMIT - 1)
+            ruling_add_evidence(ruling, &(Evidence){limit->file, limit->line, .source = limit->source});
     }
 }
 

@@ -354,7 +354,9 @@ const Ruling *joiner_rule(Joiner *joiner, NodeKind *kind, const ModelNode *node,
         return rule_other_rank(joiner, kind, node, target);
     // A backend in no known dialect is taken at its word: its input 1 is the node's, and so is its "axis".
     gboolean is_converted = !route->is_native && target->dialect != NULL && kind->dialect != NULL;
-    Question question = is_converted ? converted(kind, node, target, kind->entry)
-                                     : (Question){kind->model, node, .most_inputs = kind->most_inputs};
+    Question question = is_converted
+                            ? converted(kind, node, target, kind->entry)
+                            : (Question){kind->model, node, .most_inputs = kind->most_inputs,
+                                         .pads_shapes = kind->dialect != NULL && kind->dialect->pads_shapes};
     return decide(target->decider, route->cell, &question);
 }

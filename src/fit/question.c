@@ -121,6 +121,8 @@ static Known same_dtype(const Question *question, const Subject *subject) {
 static Known dimension(const Question *question, const Subject *subject) {
     const Tensor *tensor = question->is_converted ? NULL : question_tensor(question, subject->operand);
     int axis = tensor != NULL && subject->axis < 0 ? tensor->rank + subject->axis : subject->axis;
+    if (tensor != NULL && tensor->rank != RANK_UNKNOWN && axis < 0 && question->pads_shapes)
+        return number(1);
     if (tensor == NULL || axis < 0 || axis >= tensor->rank || tensor->shape[axis] == SIZE_UNKNOWN)
         return NOTHING;
     return number(tensor->shape[axis]);

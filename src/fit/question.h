@@ -7,7 +7,8 @@
 typedef struct {
     const Model *model;
     const ModelNode *node;
-    guint most_inputs; // that its op can have; 0 if unknown
+    gboolean pads_shapes; // see Dialect
+    guint most_inputs;    // that its op can have; 0 if unknown
     // The backend's op is another framework's, or a wider or narrower one. Then its layout and extra operands
     // are a converter's to choose.
     gboolean is_converted;

@@ -8,7 +8,7 @@
 // Past these, a reason names what matters and leaves the rest to the source.
 enum { SENTENCE_LIMIT = 200, MOST_SUBJECTS = 4 };
 
-static Cause cause_of(About about) {
+Cause cause_of(About about) {
     switch (about) {
     case ABOUT_DOMAIN:
         return CAUSE_OP;

@@ -13,6 +13,8 @@ typedef struct {
     void *node;    // for the oracle
 } Trial;
 
+Cause cause_of(About about);
+
 // Both give a ruling's verdict, cause, reason and lack.
 Ruling reason_for_failing(const Trial *trial, Cond when);
 Ruling reason_for_doubt(const Trial *trial, Cond left);

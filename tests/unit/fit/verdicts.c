@@ -197,9 +197,12 @@ Test(verdicts, an_assumption_settles_what_no_model_can) {
     cr_assert(g_array_index(read, Assumption, 0).is_used && !g_array_index(read, Assumption, 3).is_used);
 }
 
-Test(verdicts, an_op_has_no_more_inputs_than_its_dialect_allows) {
+Test(verdicts, a_dialect_bounds_inputs_and_pads_shapes) {
     cell_taking("relu", dtype_in(1, "f32"));
     cell_taking("softmax", dtype_in(1, "f32"));
     expect("ggml", "'op': 'RELU'", "runs");
     expect("ggml", "'op': 'SOFT_MAX'", "depends");
+    cell_taking("exp", logic_between(logic, (Subject){ABOUT_DIMENSION, .axis = -4}, 1, 1));
+    expect("ggml", "'op': 'EXP', 'inputs': [{'shape': [7, 8]}]", "runs");
+    expect("ggml", "'op': 'EXP', 'inputs': [{}]", "depends");
 }
