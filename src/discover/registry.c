@@ -53,6 +53,14 @@ static char *commonest_template(const GPtrArray *facts, Vocabulary vocabulary) {
             g_free(template);
         }
     }
+    // A string is the op's own name, unless all have that text around them.
+    Capture capture;
+    for (guint i = 0; i < facts->len; i++) {
+        const Fact *fact = facts->pdata[i];
+        most = fact->quoted && fact->kind != FACT_DECORATOR && !template_match(best, fact->name, &capture)
+                   ? 0
+                   : most;
+    }
     return g_strdup(most > 2 * bare && most >= 2 ? best : "{op}");
 }
 

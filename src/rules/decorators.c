@@ -104,8 +104,12 @@ void registrations_of_definition(Registrations *found, const Node *definition) {
     for (guint i = 0; i < ir_count(decorators); i++) {
         const Node *decorator = decorators->kids[i];
         Name context = name_of_decorator(decorator);
+        const Node *first = decorator->kind == IR_CALL ? ir_kid(decorator, 1) : NULL;
+        gboolean is_computed =
+            first != NULL && first->kind != IR_PAIR && first->kind != IR_NUMBER && first->kind != IR_TRUTH;
         if (context != NULL &&
-            (decorator->kind != IR_CALL || add_arguments(found, decorator, context, definition) == 0))
+            (decorator->kind != IR_CALL || add_arguments(found, decorator, context, definition) == 0) &&
+            !is_computed)
             g_ptr_array_add(bare, (gpointer)context);
     }
     // A function with no name to speak of is chosen by its first parameter's type.

@@ -26,14 +26,16 @@ static guint index_of_op(char **parts, guint count, gboolean is_quoted, Vocabula
     }
     if (count < 2)
         return 0;
-    // In `Kind.DEFAULT`, the last part is a constant.
+    // In `Kind.DEFAULT` the last part is a constant, and in `lib.tensor` the op.
     const char *last = parts[count - 1];
-    if (words_are(REGISTRY_WORDS("overloads"), last) && strpbrk(last, G_CSET_a_2_z) != NULL &&
-        (count > 2 || !g_ascii_isupper(parts[0][0])))
-        return count - 2;
-    gboolean leads =
-        is_quoted && count == 2 && vocabulary_find(vocabulary, parts[0], strlen(parts[0])) != NULL;
-    return leads ? 0 : count - 1;
+    gboolean is_overload =
+        words_are(REGISTRY_WORDS("overloads"), last) && strpbrk(last, G_CSET_a_2_z) != NULL;
+    if (count > 2)
+        return count - 1 - is_overload;
+    if (is_overload && !g_ascii_isupper(parts[0][0]) &&
+        (g_ascii_isupper(last[0]) || words_are(REGISTRY_WORDS("sure_overloads"), last)))
+        return 0;
+    return is_quoted && vocabulary_find(vocabulary, parts[0], strlen(parts[0])) != NULL ? 0 : 1;
 }
 
 static Name normalised(const char *path, gboolean is_quoted, Vocabulary vocabulary) {

@@ -41,7 +41,9 @@ static Node *lower_function(Reader *reader, const Syntax *node, const Syntax *wh
                                python_parameters(reader, first), NULL, decorators,
                                is_class ? python_expression(reader, result) : NULL);
     function->flags = reader->class != NULL && name != reader->class ? IR_VIRTUAL : 0;
-    if (has_decorator(decorators, "abstractmethod"))
+    // What a dispatching function does is in those that are registered with it.
+    if (has_decorator(decorators, "abstractmethod") || has_decorator(decorators, "singledispatch") ||
+        has_decorator(decorators, "singledispatchmethod"))
         function->flags |= IR_ABSTRACT | IR_DECLARED;
     else if (has_decorator(decorators, "overload"))
         function->flags |= IR_DECLARED;

@@ -77,6 +77,7 @@ static Node *lower_path(void *context, const Syntax *node) {
     Node *member = TREE_MAKE(&reader->tree, IR_MEMBER, tree_text(&reader->tree, last), node,
                              rust_expression(reader, path));
     member->flags = IR_SCOPED;
+    member->line = tree_place(&reader->tree, last ? last : node).line;
     // A constant of a type parameter, as in T::NAME, differs from call to call.
     gboolean varies = path->end - path->begin == 1 && g_ascii_isupper(reader->tree.text[path->begin]) &&
                       strlen(member->name) > 1 && strpbrk(member->name, G_CSET_a_2_z) == NULL;
