@@ -8,7 +8,7 @@
 #include <string.h>
 
 // With fewer ops than CONVINCING, a group needs another reason to be believed.
-enum { CONVINCING = 3, SMALL_GATE = 8 };
+enum { CONVINCING = 3, SMALL_GATE = 8, FEW_GROUPS = 8 };
 static const double PURE_ENOUGH = 0.3;
 
 typedef struct {
@@ -56,6 +56,13 @@ Group *discover_leader(const GPtrArray *groups) {
             return group;
         if (last_resort == NULL && group->known >= CONVINCING && group->examined &&
             (is_unnamed_question(group) || group->doubted || is_dead_dispatch) && group_purity(group) > 0.5)
+            last_resort = group;
+    }
+    // Two ops are enough in a backend that has little else.
+    for (guint i = 0; last_resort == NULL && groups->len <= FEW_GROUPS && i < groups->len; i++) {
+        Group *group = groups->pdata[i];
+        if (group->nature == NATURE_KERNELS && group->known == 2 && group->working > 0.5 && !group->doubted &&
+            group_purity(group) > 0.5 && group_score(group) >= 1)
             last_resort = group;
     }
     return last_resort;

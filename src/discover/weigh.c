@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { EXAMINED_GROUPS = 6, BORROWED_OPS = 3, MANY_OPS = 8 };
+enum { EXAMINED_GROUPS = 6, RUN_SAMPLE = 12, BORROWED_OPS = 3, MANY_OPS = 8 };
 static const double DOUBT = 0.15, NEIGHBOUR_BONUS = 3;
 
 static const double KIND_WEIGHTS[FACT_KIND_COUNT] = {
@@ -220,8 +220,10 @@ typedef struct {
 
 static Behaviour behaviour_of(const Group *group, Evaluator *evaluator) {
     Behaviour seen = {0};
-    for (guint i = 0; i < group->clues->len; i += group_stride(group), seen.tried++) {
-        Verdict verdict = eval_kernel(evaluator, &group_fact(group, i)->site);
+    guint count = group->clues->len, sample = MIN(count, RUN_SAMPLE);
+    for (; seen.tried < sample; seen.tried++) {
+        const Fact *fact = group_fact(group, (2 * seen.tried + 1) * count / (2 * sample));
+        Verdict verdict = eval_kernel(evaluator, &fact->site);
         seen.works += verdict.outcome == OUTCOME_WORKS;
         seen.refuses += verdict.outcome == OUTCOME_REFUSES;
         seen.has_effect += verdict.has_effect != FALSE;
@@ -288,11 +290,16 @@ void groups_rank(GPtrArray *groups, const Code *code) {
     for (gboolean changed = TRUE; changed;) {
         changed = FALSE;
         g_ptr_array_sort(groups, better_first);
+        double best = 0;
         for (guint i = 0, seen = 0; i < groups->len && seen < EXAMINED_GROUPS; i++) {
             Group *group = groups->pdata[i];
             if (group->nature != NATURE_KERNELS)
                 continue;
-            seen++;
+            // Running code lifts no group so far.
+            if (seen++ == 0)
+                best = group_score(group);
+            if (group_score(group) < 0.6 * best)
+                break;
             changed |= !group->examined;
             group_examine(group, code);
         }
