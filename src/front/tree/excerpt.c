@@ -39,12 +39,11 @@ void excerpt_replace(Excerpt *excerpt, const char *begin, const char *end, const
 
 static const Part *part_at(const Excerpt *excerpt, guint32 offset) {
     static const Part NOTHING = {0};
-    guint low = 0, high = excerpt->parts->len;
-    while (high - low > 1) {
-        guint middle = (low + high) / 2;
-        *(g_array_index(excerpt->parts, Part, middle).offset <= offset ? &low : &high) = middle;
-    }
-    return high ? &g_array_index(excerpt->parts, Part, low) : &NOTHING;
+    const Part *parts = (const Part *)excerpt->parts->data;
+    guint low = 0;
+    for (guint left = excerpt->parts->len; left > 1; left -= left / 2)
+        low += parts[low + left / 2].offset <= offset ? left / 2 : 0;
+    return excerpt->parts->len ? parts + low : &NOTHING;
 }
 
 guint32 excerpt_begin(const Excerpt *excerpt, guint32 offset) {

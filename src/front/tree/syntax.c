@@ -15,6 +15,7 @@ enum {
 
 typedef struct {
     GArray *line_starts; // guint32
+    guint last_line;     // the one last looked up, which the next node is likely on too
     const Node *aside;
     GHashTable *lists; // Name -> LIST; see tree_written_out()
 } State;
@@ -51,12 +52,14 @@ void tree_clear(Tree *tree) {
 guint tree_line(const Tree *tree, gsize offset) {
     if (tree->outer != NULL)
         return tree_line(tree->outer, excerpt_begin(tree->expansion, offset));
-    const GArray *starts = ((const State *)tree->unit->store->state)->line_starts;
-    guint low = 0, high = starts->len;
-    while (high - low > 1) {
-        guint middle = (low + high) / 2;
-        *(g_array_index(starts, guint32, middle) <= offset ? &low : &high) = middle;
-    }
+    State *state = tree->unit->store->state;
+    const guint32 *start = (const guint32 *)state->line_starts->data;
+    guint low = state->last_line, count = state->line_starts->len;
+    if (start[low] <= offset && low + 1 < count && offset < start[low + 1])
+        return low + 1;
+    for (low = 0; count > 1; count -= count / 2)
+        low += start[low + count / 2] <= offset ? count / 2 : 0;
+    state->last_line = low;
     return low + 1;
 }
 
