@@ -61,8 +61,8 @@ Group *discover_leader(const GPtrArray *groups) {
     // Two ops are enough in a backend that has little else.
     for (guint i = 0; last_resort == NULL && groups->len <= FEW_GROUPS && i < groups->len; i++) {
         Group *group = groups->pdata[i];
-        if (group->nature == NATURE_KERNELS && group->known == 2 && group->working > 0.5 && !group->doubted &&
-            group_purity(group) > 0.5 && group_score(group) >= 1)
+        if (group->nature == NATURE_KERNELS && group->rule->fact != FACT_ARGUMENT && group->known == 2 &&
+            !group->doubted && group_purity(group) > 0.5 && group_score(group) >= 1)
             last_resort = group;
     }
     return last_resort;
@@ -115,6 +115,17 @@ static gboolean place_is_taken(const Choice *choice, const Group *group) {
     return FALSE;
 }
 
+// A macro's call and its expansion are one place.
+static gboolean is_same_call(const Group *group, const Group *other) {
+    const Fact *first = group_fact(group, 0);
+    for (guint i = 0; i < other->clues->len; i++) {
+        const Fact *fact = group_fact(other, i);
+        if (fact_file(fact) == fact_file(first) && fact->at->line == first->at->line)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean is_sibling(const Choice *choice, const Group *group) {
     const Group *leader = choice->leader;
     if (group->rule->fact != leader->rule->fact || group->rule->fact == FACT_CASE)
@@ -134,20 +145,33 @@ static gboolean is_sibling(const Choice *choice, const Group *group) {
            (group_purity(group) >= PURE_ENOUGH || share_listed(choice, group) > 0.5);
 }
 
-// It handles, in a way of its own, ops of the same vocabulary that the leader leaves out or only stands in
-// for.
+// It handles, in a way of its own, ops of the same vocabulary that the leader leaves out.
 static gboolean complements(const Choice *choice, const Group *group) {
     FactKind kind = group->rule->fact;
     guint fresh = group->known - group_overlap(group, choice->covered, TRUE);
-    if ((kind != FACT_CASE && kind != FACT_ARGUMENT && kind != FACT_ENTRY) || group_own_weight(group) < 0.9)
+    if ((kind != FACT_CASE && kind != FACT_ARGUMENT && kind != FACT_ENTRY) || group_own_weight(group) < 0.9 ||
+        2 * fresh < group->known)
         return FALSE;
-    gboolean is_kin = same_template(group, choice->leader) && !group_is_bare(group);
-    if (is_kin && kind != FACT_CASE && kind == choice->leader->rule->fact && choice->leader->working < 0.7 &&
-        group->known >= CONVINCING && (!group->examined || group->working > 0.8) &&
-        group_share(group, fact_carries_code, choice->code) > 0.5)
-        return TRUE;
-    return 2 * fresh >= group->known &&
-           (is_kin ? fresh >= CONVINCING : fresh >= 5 && share_listed(choice, group) >= 0.9);
+    if (same_template(group, choice->leader) && !group_is_bare(group))
+        return fresh >= CONVINCING;
+    return fresh >= 5 && share_listed(choice, group) >= 0.9;
+}
+
+// Many of the leader's kernels are empty, because the code that this group registers does their work.
+static gboolean does_their_work(const Choice *choice, const Group *group) {
+    const Group *leader = choice->leader;
+    if (group->rule->fact != leader->rule->fact || !group->registers || !same_template(group, leader) ||
+        group_is_bare(group) || leader->working == 1 || is_same_call(group, leader))
+        return FALSE;
+    guint taken_over = 0;
+    char folded[NAME_SIZE];
+    for (guint i = 0; i < leader->clues->len; i++) {
+        const Clue *clue = &g_array_index(leader->clues, Clue, i);
+        taken_over += name_fold(clue->spelling, strlen(clue->spelling), folded) &&
+                      g_hash_table_contains(group->spellings, folded) &&
+                      eval_kernel(choice->code->evaluator, &clue->fact->site).outcome == OUTCOME_IDLE;
+    }
+    return 3 * taken_over >= g_hash_table_size(group->spellings);
 }
 
 // A compiler's patterns take the op's own type in several ways: as the argument of their base or of their
@@ -174,17 +198,6 @@ static gboolean has_adopted(const Choice *choice, Role role) {
     for (guint i = 0; i < choice->groups->len; i++) {
         const Group *group = choice->groups->pdata[i];
         if (group->adopted && group->rule->role == role)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-// A macro's call and its expansion are one place.
-static gboolean is_same_call(const Group *group, const Group *other) {
-    const Fact *first = group_fact(group, 0);
-    for (guint i = 0; i < other->clues->len; i++) {
-        const Fact *fact = group_fact(other, i);
-        if (fact_file(fact) == fact_file(first) && fact->at->line == first->at->line)
             return TRUE;
     }
     return FALSE;
@@ -218,6 +231,9 @@ static Offer offer_for_kernels(const Choice *choice, const Group *group, gboolea
                        NULL};
     if (may_run && complements(choice, group))
         return (Offer){ROLE_IMPLEMENTS, "it handles ops that the leading group leaves out", NULL};
+    if (may_run && does_their_work(choice, group))
+        return (Offer){ROLE_IMPLEMENTS, "it does the work that the leading group's kernels leave undone",
+                       NULL};
     if (group->rule->fact == FACT_FUNCTION && leader->rule->fact != FACT_FUNCTION &&
         group->known >= CONVINCING && !has_adopted(choice, ROLE_DEFINES) && is_defined_by(choice, group))
         return (Offer){ROLE_DEFINES, "the leading group points to these functions", NULL};
