@@ -282,7 +282,9 @@ static const Value *construct(Evaluator *self, const Value *class, Call *call, g
         return list_as_records(self, class->node, call->arguments[0]);
     Name missing = NULL;
     g_autoptr(GPtrArray) methods =
-        is_kept && self->frame->depth <= 1 ? kernel_methods(self, class->node, &missing) : NULL;
+        is_kept && self->frame->depth <= 1 && symbols_own(self->symbols, class->node)
+            ? kernel_methods(self, class->node, &missing)
+            : NULL;
     if (methods != NULL &&
         (missing != NULL || methods->len == 0 || name_runs(self, ((const Node *)methods->pdata[0])->name)) &&
         self->frame->paths.inside != COND_FALSE)
@@ -416,6 +418,11 @@ static const Value *call_named(Evaluator *self, const Node *callee, Call *call) 
     if (value == NULL && function != NULL &&
         !(is_library && (words->any & (WORD(SUCCESS) | WORD(FAILURE) | WORD(TESTS_TYPE) | WORD(EMPTY)))))
         value = call_any(self, &found, call, NULL);
+    // A helper that makes a library's tensor of an operand gives that operand.
+    for (guint i = 0; value != NULL && value->aspect == ASPECT_NONE && call->use == USE_VALUE &&
+                      (words->last & WORD(TENSOR)) && i < MIN(call->count, 2);
+         i++)
+        value = call->arguments[i]->aspect == ASPECT_TENSOR ? call->arguments[i] : value;
     const Value *class =
         value == NULL && call->object == NULL && !(words->last & (WORD(STATUS_TYPE) | WORD(FAILURE)))
             ? evaluate(self, call->at->kids[0], USE_VALUE)
@@ -426,6 +433,7 @@ static const Value *call_named(Evaluator *self, const Node *callee, Call *call) 
              (class->kind == VALUE_CODE || class->kind == VALUE_CHOICE))
         value = call_value(self, class, call);
     value = value ? value : call_outside(self, call, function ? NULL : found.declared);
+    gboolean is_guard_or_test = function == NULL && (words->any & (WORD(CHECKS) | WORD(ASKS)));
     // GetAttr("axis", &axis)
     for (guint i = 1; value->aspect == ASPECT_ATTRIBUTE && i <= call->count; i++) {
         const Node *lent = call->at->kids[i];
@@ -436,8 +444,7 @@ static const Value *call_named(Evaluator *self, const Node *callee, Call *call) 
             frame_assign(self, slot, value);
         return self->unknown;
     }
-    if (!(words->any & (WORD(CHECKS) | WORD(PURE) | WORD(IDENTITY) | WORD(ASKS))) &&
-        value->aspect == ASPECT_NONE)
+    if (!(words->whole & (WORD(PURE) | WORD(IDENTITY))) && !is_guard_or_test && value->aspect == ASPECT_NONE)
         forget_lent(self, call, function ? function : found.declared);
     return value;
 }
@@ -460,6 +467,8 @@ const Value *evaluate_call(Evaluator *self, const Node *node, Use use) {
            call.type_count < ARGUMENT_LIMIT;
          call.type_count++)
         types[call.type_count] = evaluate(self, written->kids[call.type_count + 1], USE_VALUE);
+    if (g_strcmp0(call.name, "defined") == 0 && node->count == 2)
+        return value_truth(self->values, truth_exact(self, flags_hold(self, node)));
     Use inner = use_of_arguments(self, call.name, use);
     for (; call.count + 1 < node->count && call.count < ARGUMENT_LIMIT; call.count++)
         arguments[call.count] = evaluate(self, node->kids[call.count + 1], inner);

@@ -89,10 +89,17 @@ static gboolean opaque_counts(Evaluator *self, IrOperator op, const Value *term,
         (is_size(self, term) || term->aspect == ASPECT_RANK) &&
         (term->op == OP_MODULO || !value_is_number(other) || other->number >= LEAST_SIZE_LIMIT);
     Tone tone = current_tone(self);
-    // What a kernel's own caller passes, such as a mode, is not the node's.
-    if (tone == TONE_QUESTION || tone == TONE_UNSUPPORTED)
-        return tone == TONE_QUESTION || term->kind != VALUE_TERM || term->form != FORM_ROOT ||
-               term->aspect != ASPECT_NONE || term->node == NULL;
+    if (tone == TONE_QUESTION)
+        return TRUE;
+    // A kernel keeps attributes in its members. What its caller passes, or a library says, is not the node's.
+    gboolean is_kept =
+        term->kind == VALUE_TERM &&
+        (term->form == FORM_MEMBER ||
+         (term->form == FORM_ROOT && (term->node == NULL || term->node->parent->kind != IR_LIST)));
+    if (tone == TONE_UNSUPPORTED)
+        return is_literal(other) ? term->reach != 0 || is_kept
+                                 : (term->reach & REACHES_OPERANDS) && (other->reach & REACHES_OPERANDS) &&
+                                       term->reach != other->reach;
     return (is_bound && reaches_one_operand(term)) ||
            (tone == TONE_PLAIN && names_mode && term->reach != 0 && term->kind == VALUE_TERM &&
             (term->form != FORM_ROOT || term->aspect != ASPECT_NONE));
@@ -108,7 +115,7 @@ static Truth compare_opaque(Evaluator *self, IrOperator op, const Value *a, cons
         return TRUTH_EITHER;
     Name left = value_describe(a), right = value_describe(b);
     if (left == NULL || right == NULL) {
-        if (current_tone(self) != TONE_QUESTION && (a->reach == 0 || current_tone(self) != TONE_UNSUPPORTED))
+        if (current_tone(self) != TONE_QUESTION)
             return TRUTH_EITHER;
         // The source's own words stand for the test as it is written, which the caller has turned around.
         Truth written = opaque(self, NULL, at);
@@ -178,6 +185,13 @@ static Truth compare_term(Evaluator *self, IrOperator op, const Value *term, con
                                    [ASPECT_ATTRIBUTE] = ABOUT_ATTRIBUTE,
                                    [ASPECT_OPSET] = ABOUT_OPSET,
                                    [ASPECT_DOMAIN] = ABOUT_DOMAIN};
+    // However an operand's type was reached, it is that operand's.
+    if (term->aspect == ASPECT_NONE && term->kind == VALUE_TERM && op == OP_EQUAL &&
+        reaches_one_operand(term) && !(term->reach & 1 << 6) &&
+        (lexeme(self, term->name)->words.last & WORD(DTYPE)) && other->kind == VALUE_CONSTANT &&
+        dtype_of(self, other) != NULL)
+        term = term_operand(self, ASPECT_DTYPE, term->reach >> 7,
+                            term->reach >> 7 ? 0 : g_bit_nth_lsf(term->reach >> 1, -1));
     // rank + 1 <= 4
     gboolean shifts = term->kind == VALUE_TERM && term->form == FORM_OPERATOR &&
                       (term->op == OP_ADD || term->op == OP_SUBTRACT) && value_is_number(other);
@@ -298,7 +312,9 @@ Truth compare(Evaluator *self, IrOperator op, const Value *a, const Value *b, co
     }
     if (a->kind != VALUE_TERM && a->kind != VALUE_UNKNOWN)
         return compare_known(self, op, a, b);
-    return a == b && a->kind == VALUE_TERM ? truth_known(op == OP_EQUAL) : compare_term(self, op, a, b, at);
+    // Two calls that are written alike may still give different things.
+    return a == b && a->aspect != ASPECT_NONE ? truth_known(op == OP_EQUAL)
+                                              : compare_term(self, op, a, b, at);
 }
 
 // `is_float<T>()`, `is_f16(x)` and `is_quantized(type)` ask for a dtype.
@@ -312,6 +328,10 @@ static Cond dtype_question(Evaluator *self, const Value *call) {
     if (operand == NULL || operand->aspect > ASPECT_DTYPE || call->count > 1 + (dtype != NULL))
         return COND_FALSE;
     Subject subject = {.about = ABOUT_DTYPE, .operand = operand->operand};
+    const char *asked_for =
+        g_ascii_strncasecmp(call->name, "is", 2) == 0 ? call->name + 2 + (call->name[2] == '_') : "";
+    if (dtype == NULL && strpbrk(asked_for, "0123456789") != NULL)
+        dtype = dtype_spelt(asked_for, strlen(asked_for));
     guint64 kinds = lexeme(self, call->name)->words.any & (WORD(QUANTIZED) | WORD(FLOATING));
     Cond asked = dtype ? logic_is(self->logic, subject, dtype) : COND_FALSE;
     for (const DtypeInfo *info = dtype_table(); dtype == NULL && kinds != 0 && info->name != NULL; info++) {
@@ -335,10 +355,12 @@ static Truth truth_of_term(Evaluator *self, const Value *value, const Node *at) 
     if (dtypes != COND_FALSE)
         return truth_exact(self, dtypes);
     Tone tone = current_tone(self);
-    gboolean counts = tone == TONE_QUESTION || tone == TONE_UNSUPPORTED ||
-                      (tone == TONE_PLAIN && asks &&
-                       (reaches_one_operand(value) || value->base == self->node ||
-                        (value->count > 0 && value->items[0] == self->node)));
+    gboolean counts =
+        tone == TONE_QUESTION ||
+        (tone == TONE_UNSUPPORTED && (asks || value->form != FORM_CALL) && value->node == NULL) ||
+        (tone == TONE_PLAIN && asks &&
+         (reaches_one_operand(value) || value->base == self->node ||
+          (value->count > 0 && value->items[0] == self->node)));
     Name text = counts ? value_describe(value) : NULL;
     return text != NULL || tone == TONE_QUESTION ? opaque(self, text, at) : TRUTH_EITHER;
 }

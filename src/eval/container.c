@@ -177,7 +177,7 @@ const Value *call_standard(Evaluator *self, const Call *call) {
         return first;
     // A type that is called converts, or takes a list as its items.
     if (call->object == NULL && call->count == 1 && call->use != USE_DROPPED && !(call->at->flags & IR_NEW) &&
-        (first->kind == VALUE_LIST
+        (first->kind == VALUE_LIST && first->count > 0
              ? lexeme(self, call->name)->is_constant || call->type_count > 0 || !first->reach
              : dtype_spelt(call->name, strlen(call->name)) != NULL))
         return first;

@@ -84,7 +84,8 @@ static Gives gives_of(Evaluator *self, const Value *value) {
     if ((function != NULL && returns_truth(self, function)) ||
         (lexeme(self, value->name)->words.any & WORD(ASKS)))
         return GIVES_TRUTH;
-    return value->form == FORM_OPERATOR || value->aspect == ASPECT_RANK || value->aspect == ASPECT_DIMENSION
+    return (value->form == FORM_OPERATOR && !self->run.has_effect) || value->aspect == ASPECT_RANK ||
+                   value->aspect == ASPECT_DIMENSION
                ? GIVES_NUMBER
                : GIVES_OTHER;
 }
@@ -139,7 +140,11 @@ static void keep_refusals(Evaluator *self, Verdict *verdict) {
             const Candidate *candidate = &g_array_index(self->refusals, Candidate, i);
             Cond when = candidate->refusal.when;
             if ((candidate->is_doubtful && (pass == 0 || verdict->passes != COND_FALSE)) ||
-                both(self, when, verdict->works) != COND_FALSE || either(self, explained, when) == explained)
+                both(self, when,
+                     candidate->refusal.ending == END_IDLE || verdict->works != COND_FALSE
+                         ? verdict->works
+                         : verdict->passes) != COND_FALSE ||
+                either(self, explained, when) == explained)
                 continue;
             kept[count++] = candidate->refusal;
             explained = either(self, explained, when);
@@ -162,7 +167,10 @@ static Cond without_null_checks(Evaluator *self, Cond when) {
 
 static Verdict finish(Evaluator *self, Verdict verdict, Paths ends) {
     verdict.passes = ends.any;
-    verdict.works = ends.worked != COND_FALSE ? ends.worked : ends.prepared;
+    // What every path prepares comes before the work, where some do any.
+    verdict.works = ends.worked != COND_FALSE && ends.prepared == ends.any
+                        ? ends.worked
+                        : either(self, ends.worked, ends.prepared);
     if (verdict.works != COND_FALSE && !self->run.is_question) {
         // Nodes that other code serves before the site is reached work too.
         if (both(self, ends.aside, self->run.reached) == COND_FALSE)

@@ -7,20 +7,20 @@ static Cond flag_named(Evaluator *self, const char *text) {
     return logic_holds(self->logic, (Subject){.about = ABOUT_FLAG, .text = text});
 }
 
-static Cond condition_of(Evaluator *self, const Node *node) {
+Cond flags_hold(Evaluator *self, const Node *node) {
     if (node == NULL)
         return COND_TRUE;
     if (node->kind == IR_UNARY && node->op == OP_NOT)
-        return logic_not(self->logic, condition_of(self, node->kids[0]));
+        return logic_not(self->logic, flags_hold(self, node->kids[0]));
     if (node->kind == IR_BINARY && (node->op == OP_AND || node->op == OP_OR)) {
-        Cond left = condition_of(self, node->kids[0]), right = condition_of(self, node->kids[1]);
+        Cond left = flags_hold(self, node->kids[0]), right = flags_hold(self, node->kids[1]);
         return node->op == OP_AND ? both(self, left, right) : either(self, left, right);
     }
     if (node->kind == IR_NUMBER || node->kind == IR_TRUTH)
         return (node->kind == IR_TRUTH ? node->op : g_ascii_strtoll(node->name, NULL, 0)) != 0;
     // A flag that is defined is taken to be set, so that `#ifdef X` and `#if X` are one test.
     if (node->kind == IR_CALL && node->count == 2 && g_strcmp0(node->kids[0]->name, "defined") == 0)
-        return condition_of(self, node->kids[1]);
+        return flags_hold(self, node->kids[1]);
     g_autofree char *text = ir_quote(node, FLAG_TEXT_LIMIT);
     return flag_named(self, node->kind == IR_NAME ? node->name : text);
 }
@@ -32,7 +32,7 @@ Cond guard_within(Evaluator *self, const Node *node, const Node *around) {
         gpointer known;
         if (!g_hash_table_lookup_extended(self->guards, guard, NULL, &known))
             g_hash_table_insert(self->guards, (gpointer)guard,
-                                known = GUINT_TO_POINTER(condition_of(self, guard->condition)));
+                                known = GUINT_TO_POINTER(flags_hold(self, guard->condition)));
         built = both(self, built, GPOINTER_TO_UINT(known));
     }
     return built;

@@ -127,6 +127,19 @@ static const Value *constant_at(Evaluator *self, const Node *constant) {
     return evaluate_apart(self, is_hashed ? call : constant);
 }
 
+// In `kind == Unary && mode == Tanh`, the first test holds for the op too.
+static void bind_conjuncts(Evaluator *self, const Node *test) {
+    if (test->kind == IR_BINARY && test->op == OP_AND) {
+        bind_conjuncts(self, test->kids[0]);
+        bind_conjuncts(self, test->kids[1]);
+    } else if (test->kind == IR_BINARY && test->op == OP_EQUAL && ir_last(test->kids[1]) != NULL) {
+        const Value *constant = evaluate_apart(self, test->kids[1]), *term = holder_of(self, test->kids[1]);
+        if (constant->kind == VALUE_CONSTANT && dtype_of(self, constant) == NULL &&
+            !value_is_number(constant))
+            bind(self, term, constant);
+    }
+}
+
 void bind_site(Evaluator *self, const Site *site) {
     const Node *constants[BINDING_LIMIT];
     guint count = site->kind == SITE_CHOICE ? constants_of(site, constants) : 0;
@@ -136,6 +149,10 @@ void bind_site(Evaluator *self, const Site *site) {
         if (i == 0 || term->aspect != ASPECT_DTYPE || term->op)
             bind(self, term, constant_at(self, constants[i]));
     }
+    const Node *test = count > 0 ? site->node->parent : NULL;
+    if (test != NULL && test->parent != NULL && test->parent->kind == IR_BINARY &&
+        test->parent->op == OP_AND && test->parent->kids[1] == test)
+        bind_conjuncts(self, test->parent->kids[0]);
 }
 
 void bind_like(Evaluator *self, const Site *sibling, const Site *site) {

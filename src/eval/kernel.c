@@ -89,7 +89,12 @@ GPtrArray *kernel_methods(Evaluator *self, const Node *class, Name *missing) {
     add_runners(self, class, methods, missing, &lost_base, 0);
     if (methods->len > 0 || *missing != NULL)
         return methods;
-    add_other_methods(self, class, methods);
+    const Node *holder = class;
+    for (guint depth = 0; holder != NULL && methods->len == 0 && depth < DERIVATION_LIMIT; depth++) {
+        add_other_methods(self, holder, methods);
+        const Node *base = lost_base ? NULL : ir_kid(ir_kid(holder, CLASS_BASES), 0);
+        holder = base ? symbols_class(self->symbols, base) : NULL;
+    }
     *missing = methods->len > 0 ? NULL : lost_base ? lost_base : class->name;
     return methods;
 }
@@ -168,6 +173,14 @@ static void run_object(Evaluator *self, const Value *object, const Node *at) {
 gboolean run_kernel(Evaluator *self, const Value *value, const Node *at) {
     if (self->run.is_quiet || self->run.is_question ||
         (value->kind != VALUE_CODE && value->kind != VALUE_CLASS && value->kind != VALUE_OBJECT))
+        return FALSE;
+    // An object that code gives back may be mere data.
+    Name missing;
+    g_autoptr(GPtrArray) methods = value->kind == VALUE_OBJECT && at->kind != IR_CALL
+                                       ? kernel_methods(self, value->node, &missing)
+                                       : NULL;
+    if (methods != NULL && (methods->len == 0 || !name_runs(self, ((const Node *)methods->pdata[0])->name) ||
+                            !symbols_own(self->symbols, value->node)))
         return FALSE;
     if (value->kind != VALUE_CODE)
         run_object(

@@ -60,6 +60,11 @@ static gboolean could_be_kernel(Evaluator *self, const Node *name) {
            !(name->kind == IR_MEMBER && words->is_constant);
 }
 
+static gboolean has_written_body(const Node *function) {
+    const Node *body = function->kind == IR_FUNCTION ? ir_body(function) : NULL;
+    return body != NULL && body->origin->expansion == NULL && !(body->flags & IR_GENERATED);
+}
+
 static void search_name(Search *search, const Node *node, gboolean is_called) {
     Evaluator *self = search->self;
     const Node *name = ir_last(node);
@@ -79,6 +84,17 @@ static void search_name(Search *search, const Node *node, gboolean is_called) {
             !(name->flags & IR_GENERATED))
             search_further(search, ir_body(declaration));
     } else if (declaration != NULL && declaration->kind == IR_FUNCTION) {
+        // A function that a macro made for the op only makes an object of the op's class.
+        guint before = search->links.kernels->len;
+        if ((declaration->origin->expansion != NULL) && !name_runs(self, declaration->name) &&
+            !has_written_body(declaration)) {
+            gboolean in_expansion = search->in_expansion;
+            search->in_expansion = TRUE;
+            search_further(search, ir_body(declaration));
+            search->in_expansion = in_expansion;
+        }
+        if (search->links.kernels->len > before)
+            return;
         // Each branch of an #if may define it.
         Candidates found = symbols_functions(self->symbols, name->name, qualifier_of(name), name, -1);
         if (name != search->site->node || search->site->row == NULL)
@@ -94,6 +110,21 @@ static void search_name(Search *search, const Node *node, gboolean is_called) {
                name != ir_last(search->site->node) && could_be_kernel(self, name)) {
         g_ptr_array_add(search->links.missing, (gpointer)name->name);
     }
+}
+
+// A data file names its kernels in strings.
+static void search_text(Search *search, const Node *text) {
+    Evaluator *self = search->self;
+    const char *colon = strrchr(text->name, ':');
+    const Node *key = text->parent->kids[0];
+    if (key == NULL || key->name == NULL || strstr(key->name, "kernel") == NULL)
+        return;
+    Candidates found =
+        symbols_functions(self->symbols, colon ? name_of(colon + 1) : text->name, NULL, text, -1);
+    for (guint i = 0; i < found.count; i++)
+        add_kernel(search, VALUE(self->values, .kind = VALUE_CODE, .node = found.functions[i]));
+    if (found.count == 0)
+        g_ptr_array_add(search->links.missing, (gpointer)text->name);
 }
 
 static void search_in(Search *search, const Node *node) {
@@ -112,6 +143,13 @@ static void search_in(Search *search, const Node *node) {
     gboolean is_name = node->kind == IR_NAME || node->kind == IR_MEMBER || node->kind == IR_INSTANCE;
     if (is_name)
         search_name(search, node, is_called && !(node->parent->flags & IR_NEW));
+    if (node->kind == IR_STRING && node != search->site->node && node->parent->kind == IR_PAIR &&
+        node->parent->kids[1] == node)
+        search_text(search, node);
+    // What works out an op's shapes does not run it.
+    if (node->kind == IR_INSTANCE && ir_last(node) != NULL &&
+        (lexeme(search->self, ir_last(node)->name)->words.any & WORD(SHAPE)))
+        return;
     gboolean skips_first =
         node->kind == IR_INSTANCE || (node->kind == IR_PAIR && (node->flags & IR_FIELD)) ||
         node->kind == IR_ASSIGN ||
@@ -150,11 +188,6 @@ static gboolean leads_nowhere(Evaluator *self, const Node *row) {
             return TRUE;
     }
     return FALSE;
-}
-
-static gboolean has_written_body(const Node *function) {
-    const Node *body = function->kind == IR_FUNCTION ? ir_body(function) : NULL;
-    return body != NULL && body->origin->expansion == NULL && !(body->flags & IR_GENERATED);
 }
 
 // What a macro defines is the op's kernel where its body follows the call, or where nothing else is named.
@@ -243,6 +276,22 @@ Links links_find(Evaluator *self, const Site *site) {
         search_row(&search);
     } else if (site->kind == SITE_ROW) {
         search_name(&search, node, FALSE);
+    }
+    // A class may say in a method of its own which ops it is for.
+    const Node *method = site->kind == SITE_ROW && search.links.kernels->len == 0
+                             ? ir_enclosing(site->node, IR_FUNCTION)
+                             : NULL;
+    const Node *class = method && method->name && ir_count(ir_body(method)) == 1 &&
+                                ir_body(method)->kids[0]->kind == IR_RETURN
+                            ? symbols_class_of(self->symbols, method)
+                            : NULL;
+    const GPtrArray *members = class ? symbols_members(self->symbols, class->name) : NULL;
+    for (guint i = 0; members != NULL && i < members->len; i++) {
+        const Node *other = members->pdata[i];
+        if (other != method && other->name != class->name && !(other->flags & IR_DECLARED) &&
+            !(lexeme(self, other->name)->words.first & (WORD(ASKS) | WORD(GETS))) &&
+            symbols_class_of(self->symbols, other) == class)
+            add_kernel(&search, VALUE(self->values, .kind = VALUE_CODE, .node = other));
     }
     return search.links;
 }

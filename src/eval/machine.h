@@ -71,6 +71,7 @@ typedef struct Frame {
     State *breaks, *continues;
     Switch *choice;
     const Node *statement; // the one whose test is being evaluated
+    const Node *next;      // the one after it in its block, or NULL
     Tone tone;             // the caller's
     Use use;               // of its result
     guint doubt;           // how many incidental branches the paths are in
@@ -223,11 +224,14 @@ void declare_pattern(Evaluator *self, const Node *pattern, const Value *value);
 
 // refine.c
 
+// Whether the statement after the declaration tests the variable as a status.
+gboolean is_checked_next(Evaluator *self, const Node *variable);
 // Narrows variables to what they must hold where the test has that outcome.
 void refine(Evaluator *self, const Node *test, gboolean outcome);
 
 // guard.c
 
+Cond flags_hold(Evaluator *self, const Node *condition);
 // Where the node is built, given that `around` is; which may be NULL.
 Cond guard_within(Evaluator *self, const Node *node, const Node *around);
 

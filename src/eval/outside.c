@@ -1,6 +1,10 @@
 // Calls of what the tree does not define, which only their names can tell about.
 #include "eval/machine.h"
 
+#include "catalog/dtype.h"
+
+#include <string.h>
+
 static const guint64 COMPARISONS = WORD(EQ) | WORD(NE) | WORD(LT) | WORD(LE) | WORD(GT) | WORD(GE);
 
 static gboolean has_text(const Call *call) {
@@ -155,7 +159,8 @@ static const Value *status_made(Evaluator *self, const Call *call, const Lexeme 
         return NULL;
     if ((words->any & WORD(UNSUPPORTED)) || (qualifier & WORD(FAILURE) && !(words->any & WORD(SUCCESS))) ||
         ((words->any & WORD(FAILURE)) && !(words->any & WORD(SUCCESS)) &&
-         (has_text(call) || !is_shown_node || (words->whole & WORD(FAILURE)))))
+         (has_text(call) || !is_shown_node || (words->whole & WORD(FAILURE)) ||
+          (name->is_macro && (words->last & WORD(FAILURE))))))
         return status_make(self, FALSE);
     if ((words->any & WORD(SUCCESS)) && (call->count == 0 || (words->whole & WORD(SUCCESS))))
         return status_make(self, TRUE);
@@ -197,7 +202,7 @@ static void note_kernel(Evaluator *self, const Call *call, const Node *declared)
     else if (self->frame->depth == 0 && call->object == NULL && call->name != NULL &&
              (call->use != USE_VALUE || (call->at->flags & IR_NEW)) &&
              !((name->words.whole | lexeme(self, call->qualifier)->words.whole) & WORD(LIBRARY)) &&
-             !is_plumbing(self, call->at))
+             dtype_spelt(call->name, strlen(call->name)) == NULL && !is_plumbing(self, call->at))
         note_step(self, STEP_CALLS_OUT, call->at, call->name);
 }
 

@@ -99,6 +99,8 @@ void declare_root_parameters(Evaluator *self) {
                           .number = is_object ? 0 : i + 1, .node = is_object ? NULL : parameter,
                           .reach = REACHES_NODE * (is_object && node == NULL && !has_operands),
                           .flags = parameter->flags & IR_INDIRECT ? IS_POINTER : 0);
+        if (ir_kid(parameter, 1) != NULL && parameter->kids[1]->kind == IR_NULL)
+            value = value_either(self->values, COND_TRUE, value, COND_TRUE, self->null);
         frame_declare(self, parameter->name, parameter, value);
     }
 }

@@ -48,6 +48,42 @@ static Slot *failed_by(Evaluator *self, const Node *test, gboolean outcome) {
     return NULL;
 }
 
+static gboolean tests_as_status(Evaluator *self, const Node *test, Name name) {
+    if (test == NULL || test->kind == IR_NAME)
+        return test != NULL && test->name == name;
+    if (test->kind == IR_BINARY && test->op != OP_AND && test->op != OP_OR) {
+        const Node *other = test->kids[test->kids[0] != NULL && test->kids[0]->name == name],
+                   *named = ir_last(other);
+        gboolean is_success = named ? (lexeme(self, named->name)->words.any & WORD(SUCCESS)) != 0
+                                    : other != NULL && other->kind == IR_NUMBER &&
+                                          g_str_equal(other->name, "0") && test->op != OP_EQUAL &&
+                                          test->op != OP_GREATER && test->op != OP_AT_MOST;
+        return is_success &&
+               (tests_as_status(self, test->kids[0], name) || tests_as_status(self, test->kids[1], name));
+    }
+    const Node *callee = test->kind == IR_CALL ? ir_last(test->kids[0]) : NULL;
+    const WordMarks *words = &lexeme(self, callee ? callee->name : NULL)->words;
+    if (callee != NULL && callee->kind == IR_MEMBER && (words->last & (WORD(SUCCESS) | WORD(FAILURE))))
+        return tests_as_status(self, callee->kids[0], name);
+    gboolean is_first_only =
+        test->kind == IR_IF || test->kind == IR_BLOCK || test->kind == IR_RETURN || test->kind == IR_UNARY;
+    if (test->kind == IR_LOOP)
+        return tests_as_status(self, test->flags & IR_BODY_FIRST ? ir_kid(test, 2) : ir_kid(test, 0), name);
+    if (!is_first_only && test->kind != IR_BINARY &&
+        !((words->any & WORD(CHECKS)) || (words->whole & WORD(IDENTITY))))
+        return FALSE;
+    for (guint i = callee != NULL; i < (is_first_only ? MIN(test->count, 1) : MIN(test->count, 2)); i++) {
+        if (tests_as_status(self, test->kids[i], name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean is_checked_next(Evaluator *self, const Node *variable) {
+    return self->frame->statement == variable && !(variable->flags & IR_INDIRECT) &&
+           tests_as_status(self, self->frame->next, variable->name);
+}
+
 void refine(Evaluator *self, const Node *test, gboolean outcome) {
     if (test == NULL || !is_live(self))
         return;

@@ -33,7 +33,7 @@ const cJSON *registration_data(Evaluator *self, const char *key) {
 }
 
 static void add_constraint(Registration *row, Name variable, const Node *types) {
-    if (row->constraint_count < CONSTRAINT_LIMIT)
+    if (row->constraint_count < CONSTRAINT_LIMIT && types != NULL)
         row->constraints[row->constraint_count++] = (Constraint){variable, types};
 }
 
@@ -84,6 +84,9 @@ static void read_item(Registration *row, const Node *item, const Node *next) {
         if (next != NULL && next->kind == IR_NUMBER)
             row->versions[row->version_count++] = version_at(next);
     }
+    if (item->kind == IR_STRING && item->parent != row->site->row && item->parent->kind == IR_LIST &&
+        dtype_spelt(item->name, strlen(item->name)) != NULL)
+        add_constraint(row, name_of("T"), row->constraint_count == 0 ? item->parent : NULL);
     if (name != NULL)
         find_domain(name, row);
     gboolean is_constant =

@@ -9,7 +9,11 @@ void enter_site(Evaluator *self, const Node *at) {
     self->run.reached = either(self, self->run.reached, paths->any);
     *paths = (Paths){.any = paths->any, .inside = paths->any};
     const Node *constant = ir_last(self->run.constant);
-    note_step(self, STEP_CHOOSES, at, constant ? constant->name : at->name);
+    note_step(self, STEP_CHOOSES, at,
+              constant                                                      ? constant->name
+              : at->kind == IR_CASE && ir_kid(at, 0) == NULL                ? name_of("the default arm")
+              : self->run.constant && self->run.constant->kind == IR_STRING ? self->run.constant->name
+                                                                            : at->name);
 }
 
 static Slot *find_in_block(Evaluator *self, Name name) {
@@ -30,7 +34,14 @@ const Value *declare_variable(Evaluator *self, const Node *variable) {
     gboolean is_status = (lexeme(self, variable->name)->words.last & WORD(STATUS)) != 0;
     const Value *value = self->unknown;
     if (initial != NULL) {
-        value = evaluate(self, initial, is_status ? USE_TESTED : USE_VALUE);
+        value =
+            evaluate(self, initial,
+                     is_status || (initial->kind == IR_CALL && is_checked_next(self, variable)) ? USE_TESTED
+                                                                                                : USE_VALUE);
+        // auto index{node.input(0)};
+        if (value->kind == VALUE_LIST && value->count == 1 && value->items[0]->aspect != ASPECT_NONE &&
+            !(variable->flags & IR_INDIRECT) && (type == NULL || type->kind != IR_INSTANCE))
+            value = value->items[0];
     } else if (type != NULL && !(variable->flags & IR_INDIRECT)) {
         const Node *class = symbols_class(self->symbols, type);
         if (class != NULL && type_core(type) == type)
@@ -84,6 +95,7 @@ static void execute_block(Evaluator *self, const Node *block) {
             guard = statement->origin->guard;
             built = branch_begin(self, truth_exact(self, guard_within(self, statement, block)));
         }
+        frame->next = ir_kid(block, i + 1);
         if (statement->kind == IR_CASE)
             execute_case(self, statement);
         else if (is_live(self) || is_awaited(self, statement))
@@ -167,9 +179,11 @@ static void execute_return(Evaluator *self, const Node *node) {
     if (source != NULL && is_live(self)) {
         if (frame->caller == NULL && frame->paths.inside != COND_FALSE)
             self->run.given = value;
+        // With no type to say that it is a cost or a size, a computed result is a kernel's.
         gboolean has_effect = self->run.has_effect;
         count_result(self, node, value);
-        self->run.has_effect = has_effect;
+        if (ir_kid(frame->function, FUNCTION_RESULT) != NULL && !returns_data(self, frame->function))
+            self->run.has_effect = has_effect;
         // A macro that makes an error may build it in any way.
         const Expansion *maker = source->origin->expansion;
         while (maker != NULL && maker->outer != NULL && maker->outer != node->origin->expansion)

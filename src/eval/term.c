@@ -91,11 +91,14 @@ static const Value *read_aspect(Evaluator *self, const WordMarks *words, const V
 }
 
 static const Value *read_setting(Evaluator *self, const Call *call, const WordMarks *words) {
-    if (words->last & (WORD(OPSET) | WORD(DOMAIN)) && call->object != NULL &&
-        call->object->aspect == ASPECT_NODE)
+    if (call->object != NULL && call->count == 0 &&
+        (words->last & WORD(OPSET) || (words->last & WORD(DOMAIN) && call->object->aspect == ASPECT_NODE)))
         return VALUE(self->values, .kind = VALUE_TERM,
                      .aspect = words->last & WORD(OPSET) ? ASPECT_OPSET : ASPECT_DOMAIN);
-    gboolean reads = (words->any & WORD(ATTRIBUTES)) && !(words->first & WORD(ASKS));
+    guint64 holder = call->object ? lexeme(self, call->object->name)->words.last : 0;
+    gboolean reads =
+        ((words->any & WORD(ATTRIBUTES)) || ((holder & WORD(ATTRIBUTES)) && (words->first & WORD(GETS)))) &&
+        !(words->first & WORD(ASKS));
     for (guint i = 0; reads && i < call->count; i++) {
         if (call->arguments[i]->kind == VALUE_TEXT)
             return attribute(self, call->arguments[i]->name);

@@ -7,7 +7,8 @@ enum { MESSAGE_NODES = 96, SHORT_BRANCH = 4 };
 
 typedef struct {
     Evaluator *self;
-    guint64 words;
+    guint64 words; // of the names
+    guint64 said;  // of the strings
     guint seen;
 } Reading;
 
@@ -23,9 +24,9 @@ static gboolean read_words(const Node *node, void *context) {
                                   !(name->words.any & WORD(UNSUPPORTED));
         // "only f32 is supported"
         if (node->kind == IR_STRING && (name->words.any & WORD(SUPPORTS)) && strchr(node->name, ' '))
-            reading->words |= is_quoted_test && !strchr(node->name, '\\') ? 0 : WORD(UNSUPPORTED);
+            reading->said |= is_quoted_test && !strchr(node->name, '\\') ? 0 : WORD(UNSUPPORTED);
         if (node->kind == IR_STRING ? !is_quoted_test : name->is_constant || is_callee)
-            reading->words |=
+            *(node->kind == IR_STRING ? &reading->said : &reading->words) |=
                 name->words.any &
                 (node->kind == IR_STRING || !(name->words.any & WORD(CHECKS)) ? G_MAXUINT64 : 0);
     }
@@ -33,9 +34,12 @@ static gboolean read_words(const Node *node, void *context) {
 }
 
 Tone tone_of_message(Evaluator *self, const Node *statement) {
-    Reading reading = {self, 0, 0};
+    Reading reading = {self, 0, 0, 0};
     if (statement != NULL)
         ir_walk(statement, read_words, &reading);
+    // A project may use one error code for everything, so a message says more.
+    if (reading.said & (WORD(UNSUPPORTED) | WORD(MALFORMED)))
+        reading.words = reading.said;
     return reading.words & WORD(UNSUPPORTED) ? TONE_UNSUPPORTED
            : reading.words & WORD(MALFORMED) ? TONE_MALFORMED
                                              : TONE_PLAIN;

@@ -5,7 +5,7 @@
 #include "base/strings.h"
 #include "catalog/dtype.h"
 
-enum { DEPTH_LIMIT = 12, LEAST_SHARED_ARGUMENTS = 3 };
+enum { DEPTH_LIMIT = 64, LEAST_SHARED_ARGUMENTS = 3 };
 
 typedef struct {
     Evaluator *self;
@@ -120,7 +120,7 @@ static void read_types(Reader *reader, const Node *node) {
         reader->depth--;
         return;
     }
-    if (node->kind == IR_NAME || node->kind == IR_MEMBER)
+    if (node->kind == IR_NAME || node->kind == IR_MEMBER || node->kind == IR_STRING)
         read_name(reader, node);
     // What is called or instantiated with types only wraps them.
     gboolean wraps = (node->kind == IR_CALL && node->count > 1 && node->kids[0]->kind != IR_INSTANCE) ||

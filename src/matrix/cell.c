@@ -270,7 +270,18 @@ static void decide(Decision *decision, Column *column) {
     Cond works = kernel && kernel->verdict->outcome != OUTCOME_DECLARED ? when_kernels_work(decision, role)
                  : gate && cell->accepts != COND_FALSE ? works_by_gate(decision, column, gate)
                                                        : COND_FALSE;
-    if (cell->accepts == COND_FALSE && gate != NULL) {
+    // For an op that moves no data, "nothing to launch" is an answer too.
+    if (works == COND_FALSE && gate != NULL && kernel != NULL && needs_no_work(decision, gate) &&
+        kernel->verdict->refusal_count > 0 && kernel->verdict->refusals[0].ending == END_DECLINES &&
+        kernel->verdict->gives == GIVES_NOTHING) {
+        works = decision->stated = COND_TRUE;
+        g_array_set_size(cell->limits, 0);
+    }
+    const Item *listed = best_of(decision, ROLE_REFUSES, NULL);
+    if (listed != NULL && listed->clue->fact->registers) {
+        cell->accepts = COND_FALSE;
+        settle(decision, STATUS_REJECTED, listed, "listed as not implemented", NULL);
+    } else if (cell->accepts == COND_FALSE && gate != NULL) {
         settle(decision, STATUS_REJECTED, gate, "the support function says no", &answer);
     } else if (cell->accepts == COND_FALSE && works != COND_FALSE) {
         settle_with_finding(decision, "missing-stage", kernel,

@@ -18,7 +18,7 @@ gboolean needs_no_work(const Decision *decision, const Item *item) {
 Cond item_works(const Decision *decision, const Item *item) {
     const Verdict *verdict = item->verdict;
     gboolean may_idle =
-        item->clue->fact->kind == FACT_CASE || (verdict->body != NULL && function_runs(verdict->body));
+        item->clue->fact->kind == FACT_CASE || (verdict->body != NULL && item->clue->fact->kind != FACT_FILE);
     return verdict->outcome != OUTCOME_DECLARED && verdict->outcome != OUTCOME_WORKS && may_idle &&
                    needs_no_work(decision, item) &&
                    (verdict->outcome != OUTCOME_REFUSES || verdict->passes != COND_TRUE)
