@@ -6,7 +6,7 @@
 
 // Every vocabulary has the commonest ops, so some spellings must be ones that few dialects have.
 enum { LEAST_SPELLINGS = 20, LEAST_PECULIAR = 3, FEW_SPEAKERS = 2 };
-static const double NEARLY_ALL = 0.85, MOST = 0.5;
+static const double NEARLY_ALL = 0.85, MOST = 0.5, MOST_OF_A_DIALECT = 0.7;
 
 static const char BY_IMPORTS[] = "what it includes", BY_OPS[] = "--ops";
 
@@ -39,6 +39,12 @@ static guint count_spoken(const Dialect *dialect, GHashTable *spellings) {
     return hits;
 }
 
+// A large backend has many ops beyond any vocabulary, so it is enough that it has most of one.
+static gboolean fits(const Dialect *dialect, guint spoken, GHashTable *spellings, double share) {
+    return spoken >= share * g_hash_table_size(spellings) ||
+           (spoken >= LEAST_SPELLINGS && spoken >= MOST_OF_A_DIALECT * g_strv_length(dialect->vocabulary));
+}
+
 static guint count_imports(const Dialect *dialect, GHashTable *counts) {
     guint hits = 0;
     GHashTableIter iterator;
@@ -68,7 +74,7 @@ const Dialect *dialect_of_imports(const Catalog *catalog, const GPtrArray *files
         const Dialect *dialect = catalog->dialects->pdata[i];
         guint hits = count_imports(dialect, counts), spoken = hits && used ? count_spoken(dialect, used) : 0;
         // One with no vocabulary cannot be held to the spellings.
-        if (hits == 0 || (used && dialect->vocabulary[0] && spoken < MOST * g_hash_table_size(used)))
+        if (hits == 0 || (used && dialect->vocabulary[0] && !fits(dialect, spoken, used, MOST)))
             continue;
         if (used != NULL && dialect->vocabulary[0] == NULL)
             spoken = (guint)(NEARLY_ALL * g_hash_table_size(used));
@@ -100,7 +106,7 @@ const Dialect *dialect_that_fits(const Catalog *catalog, const GPtrArray *spelli
             best = dialect;
         most = MAX(most, hits);
     }
-    return most >= share * g_hash_table_size(used) ? best : NULL;
+    return best != NULL && fits(best, most, used, share) ? best : NULL;
 }
 
 // It is written letter for letter as the dialect writes it, and is neither a plain name nor a common one.

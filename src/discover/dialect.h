@@ -8,7 +8,8 @@
 // (strings) are given, it must have most of them: a backend also includes the library that it lowers to.
 const Dialect *dialect_of_imports(const Catalog *catalog, const GPtrArray *files, const GPtrArray *spellings);
 
-// The dialect whose vocabulary holds at least `share` of these spellings (strings), and the most; or NULL.
+// The dialect whose vocabulary holds the most of these spellings (strings), if that is at least `share` of
+// them or most of itself; else NULL.
 const Dialect *dialect_that_fits(const Catalog *catalog, const GPtrArray *spellings, double share);
 
 // Gives a backend that has none a dialect to look for its ops with.
