@@ -58,10 +58,14 @@ static void cell_facts(Page *page, const Report *report, CellAt at) {
 static void cell_path(Page *page, const Cell *cell) {
     page_table(page, 2, (const char *[]){"Step", "Place", "What", NULL});
     page_group(page, "path");
+    // Registrations for many types lead the same way, which stands once.
+    g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < cell->path->len; i++) {
         const PathStep *step = &g_array_index(cell->path, PathStep, i);
+        if (!g_hash_table_add(shown, g_strdup_printf("%s:%d:%s", step->file, step->line, step->text)))
+            continue;
         page_cell(page);
-        page_printf(page, "%u.", i + 1);
+        page_printf(page, "%u.", g_hash_table_size(shown));
         page_cell(page);
         page_place(page, step->file, step->line);
         page_cell_text(page, step->text);
