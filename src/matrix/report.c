@@ -64,6 +64,7 @@ static void row_free(void *pointer) {
 static void backend_free(void *pointer) {
     Backend *backend = pointer;
     g_ptr_array_unref(backend->packs);
+    cell_free(backend->otherwise);
     logic_unref(backend->logic);
     g_free(backend);
 }
@@ -124,7 +125,8 @@ Backend *report_add_backend(Report *report, const char *name) {
     *backend = (Backend){.name = report_keep(report, name),
                          .packs = g_ptr_array_new(),
                          .logic = logic_new(),
-                         .built = COND_TRUE};
+                         .built = COND_TRUE,
+                         .otherwise = cell_new()};
     g_ptr_array_add(report->backends, backend);
     return backend;
 }

@@ -106,6 +106,7 @@ typedef struct {
     GPtrArray *packs;           // names of the packs that were applied
     Logic *logic;               // its own reference
     Cond built;                 // the build flags that most of it needs, which its cells take to be so
+    Cell *otherwise;            // of an op that no code names; it is not stored
     const char *idiom;          // optional: the leading rule, such as "case OP_{op} in run"
     const char *dialect;        // optional
     const char *dialect_source; // optional, in plain words: "its includes", "--ops"
