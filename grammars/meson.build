@@ -27,3 +27,10 @@ foreach package : ['tree-sitter'] + grammars
   pinned = import('fs').read('package.json').split('"@0@": "'.format(package))[1].split('"')[0]
   grammar_versions += '-D@0@_VERSION="@1@"'.format(package.underscorify().to_upper(), pinned)
 endforeach
+
+# For the test that holds opcov's own C++ parser to it.
+folder = 'node_modules/tree-sitter-cpp/src'
+tree_sitter_cpp = declare_dependency(
+  link_with: static_library('tree-sitter-cpp', folder / 'parser.c', folder / 'scanner.c', build_by_default: false,
+    include_directories: folder, c_args: foreign_arguments,
+    override_options: ['warning_level=0', 'werror=false', 'optimization=0', 'b_sanitize=none']))
