@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/parallel.h"
+#include "front/c/blobs.h"
 #include "front/c/macro_index.h"
 #include "front/c/preprocessed.h"
 #include "front/markers.h"
@@ -108,6 +109,7 @@ static void read_one(SourceFile *file, guint index, const void *context) {
         file->problem = g_strdup(error->message);
         return;
     }
+    blobs_drop(file);
     batch->macros[index] = header_macros_find(file);
     file->marks = marker_search(batch->search, file->text, file->length);
 }

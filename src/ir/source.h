@@ -25,8 +25,9 @@ typedef struct SourceFile {
     Preprocessed *preprocessed; // what a compiler made of it under the user's flags, or NULL
     Unit *unit;                 // NULL until it is skimmed
     pthread_mutex_t skimming;
-    guint64 marks;   // bit N: the text holds the Nth of the `markers` given to sources_read()
-    gboolean wanted; // whether sources_read() reads it
+    guint64 marks;        // bit N: the text holds the Nth of the `markers` given to sources_read()
+    gboolean is_abridged; // long arrays of numbers are cut short in `text`, so it must never be written back
+    gboolean wanted;      // whether sources_read() reads it
 } SourceFile;
 
 gboolean source_is_c(const SourceFile *file);

@@ -1,4 +1,4 @@
-// Guesses from the folders' names where the backends and the tests are.
+// What the names of folders tell: where the tests are, and what is no part of a backend.
 #pragma once
 
 #include "rules/plan.h"
@@ -6,14 +6,18 @@
 // Fills the plan's test paths.
 void layout_find_tests(ScanPlan *plan);
 
-// Adds a backend, with its paths, for each folder that may hold one.
-void layout_find_candidates(ScanPlan *plan);
+// Fills the files of a C-family backend that the user did not name. It first adds exclusions for the scripts,
+// vendored code and scaffolds among them.
+void layout_fill_found(const ScanPlan *plan, BackendPlan *backend);
 
-// Whether its name or its parent's says that the folder is a backend's.
-gboolean layout_is_likely(const BackendPlan *candidate);
+// Fills its files again, now with those in other languages that lie under `paths` (strings).
+void layout_refill_with_scripts(const ScanPlan *plan, BackendPlan *backend, const GPtrArray *paths);
 
-// Adds the whole tree as one backend, without its examples and other people's code.
-BackendPlan *layout_add_whole(ScanPlan *plan);
+// Adds the whole tree as one such backend, without its examples and tools too.
+void layout_add_whole(ScanPlan *plan);
 
-// A name for the backend that has most of its evidence in the folder `path`. Free with g_free.
-char *layout_name(const Sources *sources, const char *path);
+#define LONE_NAME "backend"
+
+// A name for a lone backend whose kernels are under `folder`, which is empty or ends in a slash. Free with
+// g_free.
+char *layout_name(const char *folder);

@@ -1,7 +1,7 @@
 #include "project/membership.h"
 
-#include "base/words.h"
 #include "project/exclusion.h"
+#include "rules/words.h"
 
 #include <string.h>
 
@@ -28,7 +28,7 @@ static const char *find_folder(const char *path, const Words *words) {
 gsize path_test_part(const char *path) {
     if (strstr(path, "est") == NULL && strstr(path, "EST") == NULL && strstr(path, "pecs/") == NULL)
         return 0;
-    const char *folder_end = find_folder(path, words_named("layout/tests"));
+    const char *folder_end = find_folder(path, WORDS_AT("layout/tests"));
     if (folder_end != NULL)
         return folder_end - path;
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
@@ -36,8 +36,20 @@ gsize path_test_part(const char *path) {
     return patterns_match(TEST_STEMS, stem, '/') ? strlen(path) : 0;
 }
 
-gboolean path_is_aside(const char *path) {
-    return find_folder(path, words_named("layout/aside")) != NULL;
+gsize path_vendored_part(const char *path) {
+    const char *end = find_folder(path, WORDS_AT("layout/vendored"));
+    return end ? end - path : 0;
+}
+
+gsize path_aside_part(const char *path) {
+    const char *end = find_folder(path, WORDS_AT("layout/aside"));
+    gsize vendored = path_vendored_part(path);
+    return end != NULL && (vendored == 0 || end < path + vendored) ? (gsize)(end - path) : vendored;
+}
+
+gboolean path_is_product(const char *path) {
+    return !g_str_has_prefix(path, "../") && !g_path_is_absolute(path) && !path_is_aside(path) &&
+           path_test_part(path) == 0;
 }
 
 // The rest of the file's path below the deepest of `paths` that holds it; or NULL.
@@ -94,12 +106,13 @@ void membership_fill_tests(ScanPlan *plan) {
     g_autoptr(GHashTable) paths = set_of(plan->test_paths);
     for (guint i = 0; i < plan->sources->files->len; i++) {
         SourceFile *file = plan->sources->files->pdata[i];
-        if (file->language != LANGUAGE_OTHER &&
-            (g_hash_table_contains(paths, file->path) ||
-             ((!g_hash_table_contains(in_backend, file) || file->language == LANGUAGE_RUST) &&
-              below(file, paths)) ||
-             (plan->tests_are_guessed && g_hash_table_contains(in_backend, file) &&
-              file->language == LANGUAGE_RUST)))
+        const char *rest = file->language != LANGUAGE_OTHER ? below(file, paths) : NULL;
+        gboolean is_test = rest != NULL && path_vendored_part(rest) == 0;
+        // Rust keeps a module's tests in the module's file.
+        if (g_hash_table_contains(in_backend, file))
+            is_test = file->language == LANGUAGE_RUST ? is_test || plan->tests_are_guessed
+                                                      : is_test && *rest == '\0';
+        if (is_test)
             g_ptr_array_add(plan->tests, file);
     }
 }

@@ -27,5 +27,5 @@ typedef struct {
     cJSON *config; // or NULL
     char *config_path;
     BuildFlags *flags;
-    gboolean finds_backends; // none was named, so the plan's are candidates
+    gboolean finds_backends; // none was named, so the survey finds them
 } Project;

@@ -10,5 +10,5 @@ Project *project_open(const Catalog *catalog, const char *folder, const ScanOpti
 void project_free(Project *project);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Project, project_free)
 
-// Runs the plan, and keeps those of its candidates that turn out to be backends.
+// Runs the plan, after finding its backends where none was named.
 Survey *project_survey(Project *project, GError **error);

@@ -1,4 +1,5 @@
 core_sources += files(
+  'blobs.c',
   'body.c',
   'c.c',
   'class.c',
@@ -9,6 +10,7 @@ core_sources += files(
   'expand.c',
   'expression.c',
   'generators.c',
+  'glance.c',
   'include.c',
   'lexer.c',
   'libclang.c',

@@ -1,0 +1,421 @@
+#include "project/candidates.h"
+
+#include "base/strings.h"
+#include "catalog/name.h"
+#include "rules/words.h"
+
+#include <string.h>
+
+#define LAYOUT(key) WORDS_AT("layout/" key)
+
+// Siblings are compared by their best IDIOM_COUNT idioms, and a folder with more than SIBLING_LIMIT holds
+// something else, such as ops.
+enum { LEAST_OPS = 5, IDIOM_COUNT = 8, SIBLING_LIMIT = 64, LEAST_VERSIONED = 8, CLASS_LIMIT = 500 };
+
+typedef struct {
+    Census *census;
+    GPtrArray *candidates;
+    GPtrArray *rest;
+    GPtrArray *families; // Folder: those that are named as such, and hold several
+} Search;
+
+static void search_folder(Search *search, const Folder *folder);
+
+gboolean name_is_device(const char *name) {
+    return words_in(LAYOUT("gpus"), name) || words_in(LAYOUT("devices"), name);
+}
+
+static void candidate_free(gpointer data) {
+    Candidate *candidate = data;
+    g_free(candidate->name);
+    g_ptr_array_unref(candidate->paths);
+    g_ptr_array_unref(candidate->excludes);
+    g_free(candidate);
+}
+
+static Candidate *candidate_named(const Search *search, const char *name) {
+    for (guint i = 0; i < search->candidates->len; i++) {
+        if (g_ascii_strcasecmp(((Candidate *)search->candidates->pdata[i])->name, name) == 0)
+            return search->candidates->pdata[i];
+    }
+    return NULL;
+}
+
+static Candidate *add_part(Search *search, const char *name, const char *path, Standing standing) {
+    Candidate *candidate = candidate_named(search, name);
+    if (candidate == NULL) {
+        candidate = g_new(Candidate, 1);
+        *candidate = (Candidate){g_strdup(name), standing, g_ptr_array_new_with_free_func(g_free),
+                                 g_ptr_array_new_with_free_func(g_free), FALSE};
+        g_ptr_array_add(search->candidates, candidate);
+    }
+    candidate->standing = MAX(candidate->standing, standing);
+    g_ptr_array_add(candidate->paths, g_strdup(path));
+    return candidate;
+}
+
+static const Folder *child_at(const Folder *folder, guint index) {
+    return folder->children->pdata[index];
+}
+
+static gboolean may_be_member(const Folder *folder) {
+    return !words_in(LAYOUT("shared"), folder->name) && !words_are(LAYOUT("plain"), folder->name) &&
+           !words_are(LAYOUT("not_backends"), folder->name);
+}
+
+static guint count_children(const Folder *folder, const Words *words) {
+    guint count = 0;
+    for (guint i = 0; i < folder->children->len; i++) {
+        const Folder *child = child_at(folder, i);
+        count += may_be_member(child) && (words ? words_in(words, child->name) : name_is_device(child->name));
+    }
+    return count;
+}
+
+static gboolean is_named_family(const Folder *folder) {
+    return folder->parent != NULL && words_are(LAYOUT("families"), folder->name);
+}
+
+// In lib-cpu and lib-cuda, the length of "lib-".
+static gsize shared_prefix(const Folder *folder) {
+    const char *first = child_at(folder, 0)->name;
+    gsize length = strcspn(first, "-_") + 1;
+    for (guint i = 0; i < folder->children->len; i++) {
+        const char *name = child_at(folder, i)->name;
+        if (folder->children->len < 2 || strlen(name) <= length || strncmp(name, first, length) != 0)
+            return 0;
+    }
+    g_autofree char *prefix = g_strndup(first, length);
+    return name_is_device(prefix) ? 0 : length;
+}
+
+static GHashTable *stems_of(const Folder *folder) {
+    GHashTable *stems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < folder->files->len; i++)
+        g_hash_table_add(stems, source_stem(folder->files->pdata[i]));
+    return stems;
+}
+
+// How many of the child's files are versions of its parent's: arm/relu.c or arm/relu_arm.c, of relu.c.
+static guint count_versions(const Folder *child, GHashTable *parents) {
+    g_autoptr(GHashTable) stems = stems_of(child);
+    guint versions = 0;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, stems);
+    for (gpointer stem; g_hash_table_iter_next(&each, &stem, NULL);) {
+        const char *last = strrchr(stem, '_');
+        g_autofree char *base = g_strndup(stem, last ? last - (char *)stem : 0);
+        versions += g_hash_table_contains(parents, stem) || g_hash_table_contains(parents, base);
+    }
+    return versions;
+}
+
+static GPtrArray *idioms_of(const Search *search, const Folder *folder) {
+    g_autoptr(GPtrArray) files = folder_files(folder);
+    return census_idioms(search->census, files);
+}
+
+// Folders of categories share an idiom too, but no ops. Files' names and case labels are alike in all that
+// deals with ops, so they show nothing.
+static gboolean are_alike(const Folder *a, const GPtrArray *a_idioms, const Folder *b,
+                          const GPtrArray *b_idioms, gboolean needs_call) {
+    for (guint i = 0; i < MIN(a_idioms->len, IDIOM_COUNT); i++) {
+        const Idiom *left = a_idioms->pdata[i];
+        gboolean tells =
+            left->is_call ||
+            (!needs_call && (left->text[0] == '0' + SIGHT_FUNCTION || left->text[0] == '0' + SIGHT_CLASS));
+        for (guint j = 0; tells && j < MIN(b_idioms->len, IDIOM_COUNT); j++) {
+            const Idiom *right = b_idioms->pdata[j];
+            guint shared = idioms_share(left, a->name, right, b->name);
+            if (shared >= LEAST_OPS && 2 * shared >= MIN(idiom_size(left), idiom_size(right)) &&
+                2 * idiom_size(left) >= idiom_size(a_idioms->pdata[0]) &&
+                2 * idiom_size(right) >= idiom_size(b_idioms->pdata[0]))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static gboolean derives_from(const Search *search, const Folder *folder, Name base) {
+    for (guint i = 0; i < folder->files->len; i++) {
+        if (g_ptr_array_find((GPtrArray *)census_bases(search->census, folder->files->pdata[i]), base, NULL))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean names_backend_class(const char *name) {
+    return words_mark(LAYOUT("backend_classes"), name).last != 0;
+}
+
+// Whether it implements a backend's interface: one that is named so, or that most of `models` implement.
+static gboolean implements_interface(const Search *search, const Folder *folder, const GPtrArray *models) {
+    for (guint i = 0; i < folder->files->len; i++) {
+        const GPtrArray *bases = census_bases(search->census, folder->files->pdata[i]);
+        for (guint j = 0; j < bases->len; j++) {
+            guint others = 0;
+            for (guint k = 0; k < models->len; k++)
+                others += derives_from(search, models->pdata[k], bases->pdata[j]);
+            if (names_backend_class(bases->pdata[j]) || (others >= 2 && 2 * others > models->len))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+// Marks the children that are like a member, or with no member yet, like each other.
+static void mark_alike(const Search *search, const Folder *folder, gboolean *is_member,
+                       gboolean has_members) {
+    guint count = folder->children->len;
+    g_autoptr(GPtrArray) idioms = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) files = folder_files(folder);
+    census_take(search->census, files);
+    for (guint i = 0; i < count; i++)
+        g_ptr_array_add(idioms, idioms_of(search, child_at(folder, i)));
+    g_autofree gboolean *is_model = g_memdup2(is_member, count * sizeof *is_member);
+    g_autoptr(GPtrArray) models = g_ptr_array_new();
+    for (guint i = 0; i < count; i++) {
+        if (is_model[i])
+            g_ptr_array_add(models, folder->children->pdata[i]);
+    }
+    for (guint i = 0; i < count; i++) {
+        const Folder *child = child_at(folder, i);
+        if (is_member[i] || !may_be_member(child) || is_named_family(child) ||
+            words_in(LAYOUT("variants"), child->name))
+            continue;
+        is_member[i] = has_members && implements_interface(search, child, models);
+        for (guint j = 0; j < count && !is_member[i]; j++) {
+            const Folder *other = child_at(folder, j);
+            gboolean may_compare = has_members
+                                       ? is_model[j]
+                                       : may_be_member(other) && !words_in(LAYOUT("variants"), other->name);
+            is_member[i] = i != j && may_compare &&
+                           are_alike(child, idioms->pdata[i], other, idioms->pdata[j], !has_members);
+        }
+    }
+}
+
+// As `cpu` may hold little but `arm` and `x86`.
+static gboolean is_mere_parent(const Search *search, const Folder *folder) {
+    gboolean has_family = FALSE;
+    for (guint i = 0; i < folder->children->len; i++)
+        has_family |= is_named_family(child_at(folder, i)) && child_at(folder, i)->children->len >= 2;
+    if (count_children(folder, NULL) < 2 && !has_family)
+        return FALSE;
+    g_autoptr(GPtrArray) own = g_ptr_array_copy(folder->files, NULL, NULL);
+    guint strong = 0, most = 0;
+    for (guint i = 0; i < folder->children->len; i++) {
+        const Folder *child = child_at(folder, i);
+        g_autoptr(GPtrArray) files = folder_files(child);
+        if (name_is_device(child->name) || is_named_family(child)) {
+            guint strength = census_strength(search->census, files);
+            strong += strength < LEAST_OPS ? 0 : is_named_family(child) ? 2 : 1;
+            most = MAX(most, strength);
+        } else if (!may_be_member(child)) {
+            g_ptr_array_extend(own, files, NULL, NULL);
+        }
+    }
+    return strong >= 2 && 2 * census_strength(search->census, own) < most;
+}
+
+static void add_member(Search *search, const Folder *member, gsize prefix, Standing standing) {
+    const Folder *family = member->parent;
+    // Where several GPUs' folders stand beside one named `gpu`, that one holds what they share.
+    gboolean gpu_is_shared = count_children(family, LAYOUT("gpus")) >= 2;
+    if (gpu_is_shared && g_ascii_strcasecmp(member->name, "gpu") == 0)
+        return;
+    if (is_mere_parent(search, member)) {
+        search_folder(search, member);
+        return;
+    }
+    add_part(search, member->name + prefix, member->path, standing);
+    for (guint i = 0; gpu_is_shared && words_in(LAYOUT("gpus"), member->name) && i < family->children->len;
+         i++) {
+        if (g_ascii_strcasecmp(child_at(family, i)->name, "gpu") == 0)
+            add_part(search, member->name + prefix, child_at(family, i)->path, standing);
+    }
+}
+
+// Where the members' files are versions of the folder's own, those are a backend too.
+static gboolean add_generic(Search *search, const Folder *folder, gboolean *is_member) {
+    g_autoptr(GHashTable) stems = stems_of(folder);
+    guint versions = 0;
+    for (guint i = 0; i < folder->children->len; i++)
+        versions += is_member[i] ? count_versions(child_at(folder, i), stems) : 0;
+    if (g_hash_table_size(stems) < LEAST_VERSIONED || 4 * versions < g_hash_table_size(stems))
+        return FALSE;
+    Candidate *generic = add_part(search, "generic", folder->path, STANDING_SIBLING);
+    for (guint i = 0; i < folder->children->len; i++) {
+        const Folder *child = child_at(folder, i);
+        is_member[i] |= may_be_member(child) && 2 * count_versions(child, stems) > child->files->len / 2 + 1;
+        if (is_member[i])
+            g_ptr_array_add(generic->excludes, g_strconcat("/", child->path, NULL));
+    }
+    return TRUE;
+}
+
+static void search_folder(Search *search, const Folder *folder) {
+    guint count = folder->children->len, devices = count_children(folder, NULL), members = 0, eligible = 0;
+    gsize prefix = count ? shared_prefix(folder) : 0;
+    if (folder->parent != NULL && words_are(LAYOUT("fronts"), folder->name)) {
+        g_autoptr(GPtrArray) files = folder_files(folder);
+        g_ptr_array_extend(search->rest, files, NULL, NULL);
+        return;
+    }
+    gboolean takes_all = is_named_family(folder) || (prefix > 0 && devices >= 2);
+    g_autofree gboolean *is_member = g_new(gboolean, count + 1);
+    for (guint i = 0; i < count; i++) {
+        const Folder *child = child_at(folder, i);
+        eligible += may_be_member(child);
+        members += is_member[i] = may_be_member(child) && (takes_all || name_is_device(child->name));
+    }
+    if (members < eligible && eligible >= 2 && count <= SIBLING_LIMIT)
+        mark_alike(search, folder, is_member, members > 0);
+    members = 0;
+    for (guint i = 0; i < count; i++)
+        members += is_member[i];
+    gboolean is_generic = members >= 2 && add_generic(search, folder, is_member);
+    Standing standing = is_named_family(folder) ? STANDING_MEMBER
+                        : members >= 2          ? STANDING_SIBLING
+                                                : STANDING_STRAY;
+    if (is_named_family(folder) && members >= 2)
+        g_ptr_array_add(search->families, (gpointer)folder);
+    if (!is_generic)
+        g_ptr_array_extend(search->rest, folder->files, NULL, NULL);
+    for (guint i = 0; i < count; i++) {
+        if (is_member[i])
+            add_member(search, child_at(folder, i), prefix, standing);
+        else if (!is_generic)
+            search_folder(search, child_at(folder, i));
+    }
+}
+
+// `cpu` of relu_cpu.c, and `cpu_opt` of relu_cpu_opt.c; or NULL. Free with g_free.
+static char *device_suffix(const SourceFile *file) {
+    g_autofree char *stem = source_stem(file);
+    for (const char *at = stem; (at = strpbrk(at, "_-")) != NULL;) {
+        at++;
+        g_autofree char *word = g_strndup(at, strcspn(at, "_-"));
+        if (words_are(LAYOUT("gpus"), word) || words_are(LAYOUT("devices"), word))
+            return g_ascii_strdown(at, -1);
+    }
+    return NULL;
+}
+
+static void add_device_files(Search *search) {
+    g_autoptr(GHashTable) by_suffix =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) suffixes = g_ptr_array_new();
+    for (guint i = 0; i < search->rest->len; i++) {
+        g_autofree char *suffix = device_suffix(search->rest->pdata[i]);
+        GPtrArray *files = suffix ? g_hash_table_lookup(by_suffix, suffix) : NULL;
+        if (suffix != NULL && files == NULL) {
+            g_ptr_array_add(suffixes, suffix);
+            g_hash_table_insert(by_suffix, g_steal_pointer(&suffix), files = g_ptr_array_new());
+        }
+        if (files != NULL)
+            g_ptr_array_add(files, search->rest->pdata[i]);
+    }
+    g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < suffixes->len; i++) {
+        const GPtrArray *files = g_hash_table_lookup(by_suffix, suffixes->pdata[i]);
+        gboolean counts = files->len >= LEAST_OPS && census_strength(search->census, files) >= LEAST_OPS;
+        for (guint j = 0; counts && j < files->len; j++) {
+            add_part(search, suffixes->pdata[i], ((const SourceFile *)files->pdata[j])->path,
+                     STANDING_SUFFIX);
+            g_hash_table_add(taken, files->pdata[j]);
+        }
+    }
+    guint kept = 0;
+    for (guint i = 0; i < search->rest->len; i++) {
+        if (!g_hash_table_contains(taken, search->rest->pdata[i]))
+            search->rest->pdata[kept++] = search->rest->pdata[i];
+    }
+    g_ptr_array_set_size(search->rest, (int)kept);
+}
+
+static gboolean has_stem(const SourceFile *file, const char *name) {
+    g_autofree char *stem = source_stem(file);
+    char own[NAME_SIZE], other[NAME_SIZE];
+    return name_fold(stem, strlen(stem), own) && name_fold(name, strlen(name), other) &&
+           g_str_equal(own, other);
+}
+
+// The candidates with a backend's class that derives from the one that `base` is named after.
+static GPtrArray *find_heirs(const Search *search, const GPtrArray *classes, const SourceFile *base) {
+    GPtrArray *heirs = g_ptr_array_new();
+    for (guint i = 0; i < classes->len; i++) {
+        const SourceFile *file = classes->pdata[i];
+        const GPtrArray *bases = census_bases(search->census, file);
+        gboolean derives = FALSE;
+        for (guint j = 0; j < bases->len; j++)
+            derives |= has_stem(base, bases->pdata[j]);
+        for (guint j = 0; derives && j < search->candidates->len; j++) {
+            Candidate *candidate = search->candidates->pdata[j];
+            if (path_is_within(file->path, candidate->paths->pdata[0]) &&
+                !g_ptr_array_find(heirs, candidate, NULL))
+                g_ptr_array_add(heirs, candidate);
+        }
+    }
+    return heirs;
+}
+
+// A backend may leave its ops to a base class that lies elsewhere. One that most derive from is the
+// interface.
+static void add_base_folders(Search *search, const Folder *root) {
+    g_autoptr(GPtrArray) files = folder_files(root), classes = g_ptr_array_new();
+    for (guint i = 0; i < files->len; i++) {
+        g_autofree char *stem = source_stem(files->pdata[i]);
+        if (names_backend_class(stem) && !words_are(LAYOUT("backend_classes"), stem))
+            g_ptr_array_add(classes, files->pdata[i]);
+    }
+    for (guint i = 0; i < classes->len && classes->len <= CLASS_LIMIT; i++) {
+        SourceFile *base = classes->pdata[i];
+        if (base->language != LANGUAGE_C || !g_ptr_array_find(search->rest, base, NULL))
+            continue;
+        g_autoptr(GPtrArray) heirs = find_heirs(search, classes, base), alone = g_ptr_array_new();
+        g_ptr_array_add(alone, base);
+        const Folder *folder = folder_holding(root, alone);
+        if (heirs->len == 0 || 3 * heirs->len > search->candidates->len || !may_be_member(folder) ||
+            census_strength(search->census, alone) < LEAST_OPS)
+            continue;
+        for (guint j = 0; j < heirs->len; j++) {
+            Candidate *heir = heirs->pdata[j];
+            if (!path_is_within(heir->paths->pdata[0], folder->path) &&
+                !strings_contain(heir->paths, folder->path))
+                g_ptr_array_add(heir->paths, g_strdup(folder->path));
+        }
+    }
+}
+
+// Whether it lies in the component that holds a folder of backends.
+static gboolean is_near_family(const Search *search, const Candidate *candidate) {
+    for (guint i = 0; i < search->families->len; i++) {
+        const Folder *family = search->families->pdata[i];
+        for (guint j = 0; j < candidate->paths->len; j++) {
+            if (path_is_within(candidate->paths->pdata[j], family->parent->path))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+// Where a project says which its backends are, a library or a tool that is named for a device is none.
+static void mark_outsiders(Search *search) {
+    for (guint i = search->candidates->len; search->families->len > 0 && i-- > 0;) {
+        const Candidate *candidate = search->candidates->pdata[i];
+        if (candidate->standing == STANDING_SUFFIX ||
+            (candidate->standing < STANDING_MEMBER && !is_near_family(search, candidate)))
+            ((Candidate *)search->candidates->pdata[i])->is_outsider = TRUE;
+    }
+}
+
+GPtrArray *candidates_find(const Folder *root, Census *census, GPtrArray *rest) {
+    g_autoptr(GPtrArray) families = g_ptr_array_new();
+    Search search = {census, g_ptr_array_new_with_free_func(candidate_free), rest, families};
+    search_folder(&search, root);
+    add_device_files(&search);
+    add_base_folders(&search, root);
+    mark_outsiders(&search);
+    return search.candidates;
+}

@@ -1,0 +1,280 @@
+#include "project/finding.h"
+
+#include "base/strings.h"
+#include "discover/adopt.h"
+#include "discover/locate.h"
+#include "project/candidates.h"
+#include "project/layout.h"
+#include "project/membership.h"
+#include "rules/words.h"
+
+#include <string.h>
+
+// A candidate with fewer than LEAST_OPS is a backend only if its idiom is known, or is a neighbour's. Where
+// none has SURE_OPS, the tree may be one backend whose folders only look like several.
+enum { LEAST_OPS = 5, SURE_OPS = 8, LARGE_IMPORTER = 60, STRAY_SHARE = 3 };
+
+static const double LEAST_PURITY = 0.25;
+
+typedef struct {
+    ScanPlan *plan;
+    Folder *root;
+    Census *census;
+    GPtrArray *candidates; // Candidate
+    GPtrArray *rest;       // SourceFile
+} Finding;
+
+static Standing standing_of(const Finding *self, const BackendPlan *backend) {
+    for (guint i = 0; i < self->candidates->len; i++) {
+        const Candidate *candidate = self->candidates->pdata[i];
+        if (g_str_equal(candidate->name, backend->name))
+            return candidate->standing;
+    }
+    return STANDING_STRAY;
+}
+
+static BackendPlan *add_backend(ScanPlan *plan, const char *name, const GPtrArray *paths,
+                                const GPtrArray *excludes) {
+    BackendPlan *backend = plan_backend(plan, name);
+    g_ptr_array_extend(backend->paths, (GPtrArray *)paths, (GCopyFunc)(void (*)(void))g_strdup, NULL);
+    if (excludes != NULL)
+        g_ptr_array_extend(backend->excludes, (GPtrArray *)excludes, (GCopyFunc)(void (*)(void))g_strdup,
+                           NULL);
+    layout_fill_found(plan, backend);
+    return backend;
+}
+
+static void add_candidates(const Finding *self, gboolean outsiders_too) {
+    ScanPlan *plan = self->plan;
+    g_ptr_array_set_size(plan->backends, 0);
+    for (guint i = 0; i < self->candidates->len; i++) {
+        const Candidate *candidate = self->candidates->pdata[i];
+        if (candidate->is_outsider && !outsiders_too)
+            continue;
+        BackendPlan *backend = add_backend(plan, candidate->name, candidate->paths, candidate->excludes);
+        if (candidate->standing <= STANDING_STRAY &&
+            (census_strength(self->census, backend->files) < LEAST_OPS ||
+             census_only_stores(self->census, backend->files)))
+            g_ptr_array_remove(plan->backends, backend);
+    }
+}
+
+static Survey *run(ScanPlan *plan, GError **error) {
+    g_ptr_array_set_size(plan->tests, 0);
+    membership_fill_tests(plan);
+    return survey_run(plan, error);
+}
+
+static gboolean was_not_read(const BackendPlan *backend) {
+    for (guint i = 0; i < backend->files->len; i++) {
+        const SourceFile *file = backend->files->pdata[i];
+        if (file->problem != NULL && file->language != LANGUAGE_C_HEADER)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean is_backend(const Finding *self, const BackendScan *candidate) {
+    const Group *leader = candidate->groups ? discover_leader(candidate->groups) : NULL;
+    Standing standing = standing_of(self, candidate->plan);
+    if (standing > STANDING_STRAY && was_not_read(candidate->plan))
+        return TRUE;
+    if (backend_op_count(candidate) > 0 && (candidate->groups == NULL || candidate->packs->len > 0))
+        return TRUE;
+    if (leader == NULL || backend_op_count(candidate) == 0)
+        return FALSE;
+    return (leader->favoured && standing > STANDING_STRAY) ||
+           (leader->known >= LEAST_OPS &&
+            (standing == STANDING_MEMBER || group_purity(leader) > LEAST_PURITY));
+}
+
+// After the folder that holds all its kernels.
+static void name_whole(ScanPlan *plan, const BackendScan *whole) {
+    g_autofree char *folder = NULL;
+    for (guint i = 0; i < whole->clues->len; i++) {
+        const Clue *clue = &g_array_index(whole->clues, Clue, i);
+        const char *path = fact_file(clue->fact)->path;
+        if (clue->discarded != NULL || clue->rule->role != ROLE_IMPLEMENTS)
+            continue;
+        if (folder == NULL)
+            folder = g_strdup(path);
+        folder[paths_shared(folder, path)] = '\0';
+    }
+    BackendPlan *backend = plan->backends->pdata[0];
+    g_free(backend->name);
+    backend->name = layout_name(folder ? folder : "");
+}
+
+static Survey *survey_whole(ScanPlan *plan, GError **error) {
+    g_ptr_array_set_size(plan->backends, 0);
+    layout_add_whole(plan);
+    Survey *survey = run(plan, error);
+    if (survey != NULL)
+        name_whole(plan, survey_backend(survey, 0));
+    return survey;
+}
+
+static gboolean whole_has_more(ScanPlan *plan, guint ops) {
+    GPtrArray *candidates = plan->backends;
+    plan->backends = plan_backends_new();
+    g_autoptr(Survey) whole = survey_whole(plan, NULL);
+    gboolean has_more = whole != NULL && backend_op_count(survey_backend(whole, 0)) > 2 * ops;
+    g_clear_pointer(&whole, survey_free);
+    g_ptr_array_unref(plan->backends);
+    plan->backends = candidates;
+    return has_more;
+}
+
+static void find_importer(const Finding *self, const Folder *folder, const Folder **best, guint *strength) {
+    if (folder->parent != NULL && words_in(WORDS_AT("layout/importers"), folder->name) &&
+        folder->files->len > 0 && g_ptr_array_find(self->rest, folder->files->pdata[0], NULL)) {
+        g_autoptr(GPtrArray) files = folder_files(folder);
+        guint own = census_strength(self->census, files);
+        *best = own > *strength ? folder : *best;
+        *strength = MAX(own, *strength);
+        return;
+    }
+    for (guint i = 0; i < folder->children->len; i++)
+        find_importer(self, folder->children->pdata[i], best, strength);
+}
+
+// A compiler lowers most ops to a few before its devices see them, so its importer decides what it covers.
+static gboolean add_large_importer(const Finding *self, guint most) {
+    const Folder *importer = NULL;
+    guint strength = MAX(LARGE_IMPORTER, most + most / 2);
+    find_importer(self, self->root, &importer, &strength);
+    if (importer == NULL)
+        return FALSE;
+    BackendPlan *backend = plan_backend(self->plan, importer->name);
+    g_ptr_array_add(backend->paths, g_strdup(importer->path));
+    layout_fill_found(self->plan, backend);
+    return TRUE;
+}
+
+static gboolean dispatches(const BackendScan *backend) {
+    const Rule *rule = backend_main_rule(backend);
+    return rule != NULL && rule->fact != FACT_FILE &&
+           (rule->fact != FACT_FUNCTION || strstr(rule->names[0], "::") != NULL);
+}
+
+typedef struct {
+    guint most; // the ops of the largest
+    Standing surest;
+} Kept;
+
+// Plain functions beside backends that dispatch are a library of theirs.
+static Kept keep_backends(const Finding *self, Survey *survey) {
+    guint dispatching = 0;
+    for (guint i = 0; i < survey->backends->len; i++)
+        dispatching += dispatches(survey_backend(survey, i)) && is_backend(self, survey_backend(survey, i));
+    Kept kept = {0};
+    for (guint i = survey->backends->len; i-- > 0;) {
+        const BackendScan *candidate = survey_backend(survey, i);
+        Standing standing = standing_of(self, candidate->plan);
+        gboolean is_library = dispatching >= 2 && standing < STANDING_MEMBER &&
+                              backend_op_count(candidate) > 0 && !dispatches(candidate);
+        if (is_backend(self, candidate) && !is_library) {
+            kept = (Kept){MAX(kept.most, backend_op_count(candidate)), MAX(kept.surest, standing)};
+        } else {
+            g_ptr_array_remove_index(survey->backends, i);
+            g_ptr_array_remove_index(self->plan->backends, i);
+        }
+    }
+    return kept;
+}
+
+static Survey *survey_c_family(Finding *self, gboolean outsiders_too, GError **error) {
+    ScanPlan *plan = self->plan;
+    add_candidates(self, outsiders_too);
+    g_autoptr(Survey) survey = plan->backends->len > 0 ? run(plan, error) : NULL;
+    if (survey == NULL && plan->backends->len > 0)
+        return NULL;
+    Kept kept = survey ? keep_backends(self, survey) : (Kept){0};
+    guint count = plan->backends->len;
+    gboolean has_outsiders = FALSE;
+    for (guint i = 0; i < self->candidates->len; i++)
+        has_outsiders |= ((const Candidate *)self->candidates->pdata[i])->is_outsider;
+    if (count == 0 && has_outsiders && !outsiders_too) {
+        g_clear_pointer(&survey, survey_free);
+        return survey_c_family(self, TRUE, error);
+    }
+    gboolean is_lone_stray = count == 1 && kept.surest <= STANDING_STRAY;
+    gboolean may_be_whole = count == 0 || is_lone_stray ||
+                            ((kept.most < SURE_OPS || kept.surest < STANDING_MEMBER) &&
+                             census_strength(self->census, self->rest) > 2 * kept.most);
+    if (!may_be_whole && kept.most >= SURE_OPS && !add_large_importer(self, kept.most))
+        return g_steal_pointer(&survey);
+    g_clear_pointer(&survey, survey_free);
+    if (count == 0 || (may_be_whole && whole_has_more(plan, is_lone_stray ? kept.most / 2 : kept.most)))
+        return survey_whole(plan, error);
+    return run(plan, error);
+}
+
+static GPtrArray *locate_registries(const ScanPlan *plan) {
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    for (guint i = 0; i < plan->sources->files->len; i++) {
+        SourceFile *file = plan->sources->files->pdata[i];
+        if (file->language != LANGUAGE_OTHER && !source_is_c(file) && path_is_product(file->path))
+            g_ptr_array_add(files, file);
+    }
+    return registries_locate(plan->sources, plan->catalog, files, (const char *[]){NULL});
+}
+
+// One that has the name of a backend in C is that backend's other half.
+static void add_located(ScanPlan *plan, const Located *place) {
+    const char *name = place->name[0] ? place->name : LONE_NAME;
+    for (guint i = 0; i < plan->backends->len; i++) {
+        const char *known = ((const BackendPlan *)plan->backends->pdata[i])->name;
+        name = g_ascii_strcasecmp(known, name) == 0 ? known : name;
+    }
+    BackendPlan *backend = plan_backend(plan, name);
+    for (guint i = 0; i < place->paths->len; i++) {
+        if (!strings_contain(backend->paths, place->paths->pdata[i]))
+            g_ptr_array_add(backend->paths, g_strdup(place->paths->pdata[i]));
+    }
+    layout_refill_with_scripts(plan, backend, place->paths);
+}
+
+static Survey *survey_all_languages(Finding *self, GError **error) {
+    ScanPlan *plan = self->plan;
+    g_autoptr(GPtrArray) located = locate_registries(plan);
+    guint most_located = 0, sure = 0;
+    for (guint i = 0; i < located->len; i++) {
+        const Located *place = located->pdata[i];
+        most_located = MAX(most_located, place->registers || place->is_sure ? place->op_count : 0);
+        sure += place->is_sure;
+    }
+    g_autoptr(Survey) survey = survey_c_family(self, FALSE, error);
+    if (survey == NULL || located->len == 0)
+        return g_steal_pointer(&survey);
+    guint most = 0;
+    for (guint i = survey->backends->len; i-- > 0;) {
+        const BackendScan *backend = survey_backend(survey, i);
+        guint ops = backend_op_count(backend);
+        // Beside them, a little C is a runtime, or a stray folder.
+        if (ops == 0 || (STRAY_SHARE * ops < most_located &&
+                         (ops < SURE_OPS || standing_of(self, backend->plan) < STANDING_MEMBER))) {
+            g_ptr_array_remove_index(survey->backends, i);
+            g_ptr_array_remove_index(plan->backends, i);
+        } else {
+            most = MAX(most, ops);
+        }
+    }
+    if (most >= SURE_OPS && sure == 0)
+        return g_steal_pointer(&survey);
+    g_clear_pointer(&survey, survey_free);
+    for (guint i = 0; i < located->len; i++) {
+        const Located *place = located->pdata[i];
+        if (place->is_sure || most < SURE_OPS)
+            add_located(plan, place);
+    }
+    return run(plan, error);
+}
+
+Survey *finding_survey(ScanPlan *plan, GError **error) {
+    g_autoptr(Folder) root = folders_new(plan->sources);
+    g_autoptr(Census) census = census_new(plan->sources, plan->catalog);
+    g_autoptr(GPtrArray) rest = g_ptr_array_new();
+    g_autoptr(GPtrArray) candidates = candidates_find(root, census, rest);
+    return survey_all_languages(&(Finding){plan, root, census, candidates, rest}, error);
+}
