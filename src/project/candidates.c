@@ -89,16 +89,18 @@ static gsize shared_prefix(const Folder *folder) {
     return name_is_device(prefix) ? 0 : length;
 }
 
-static GHashTable *stems_of(const Folder *folder) {
+static GHashTable *stems_of(const Folder *folder, gboolean headers_too) {
     GHashTable *stems = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < folder->files->len; i++)
-        g_hash_table_add(stems, source_stem(folder->files->pdata[i]));
+    for (guint i = 0; i < folder->files->len; i++) {
+        if (headers_too || ((const SourceFile *)folder->files->pdata[i])->language == LANGUAGE_C)
+            g_hash_table_add(stems, source_stem(folder->files->pdata[i]));
+    }
     return stems;
 }
 
 // How many of the child's files are versions of its parent's: arm/relu.c or arm/relu_arm.c, of relu.c.
-static guint count_versions(const Folder *child, GHashTable *parents) {
-    g_autoptr(GHashTable) stems = stems_of(child);
+static guint count_versions(const Folder *child, GHashTable *parents, gboolean headers_too) {
+    g_autoptr(GHashTable) stems = stems_of(child, headers_too);
     guint versions = 0;
     GHashTableIter each;
     g_hash_table_iter_init(&each, stems);
@@ -186,11 +188,10 @@ static void mark_alike(const Search *search, const Folder *folder, gboolean *is_
         is_member[i] = has_members && implements_interface(search, child, models);
         for (guint j = 0; j < count && !is_member[i]; j++) {
             const Folder *other = child_at(folder, j);
-            gboolean may_compare = has_members
-                                       ? is_model[j]
-                                       : may_be_member(other) && !words_in(LAYOUT("variants"), other->name);
+            gboolean may_compare =
+                is_model[j] || (may_be_member(other) && !words_in(LAYOUT("variants"), other->name));
             is_member[i] = i != j && may_compare &&
-                           are_alike(child, idioms->pdata[i], other, idioms->pdata[j], !has_members);
+                           are_alike(child, idioms->pdata[i], other, idioms->pdata[j], !is_model[j]);
         }
     }
 }
@@ -207,7 +208,8 @@ static gboolean is_mere_parent(const Search *search, const Folder *folder) {
     for (guint i = 0; i < folder->children->len; i++) {
         const Folder *child = child_at(folder, i);
         g_autoptr(GPtrArray) files = folder_files(child);
-        if (name_is_device(child->name) || is_named_family(child)) {
+        gboolean is_namesake = strncmp(child->name, folder->name, strcspn(folder->name, "-_")) == 0;
+        if ((name_is_device(child->name) && !is_namesake) || is_named_family(child)) {
             guint strength = census_strength(search->census, files);
             strong += strength < LEAST_OPS ? 0 : is_named_family(child) ? 2 : 1;
             most = MAX(most, strength);
@@ -236,22 +238,47 @@ static void add_member(Search *search, const Folder *member, gsize prefix, Stand
     }
 }
 
-// Where the members' files are versions of the folder's own, those are a backend too.
+static gboolean registers_file_by_file(const Search *search, const Folder *folder) {
+    g_autoptr(GPtrArray) idioms = census_idioms(search->census, folder->files);
+    for (guint i = 0; i < MIN(idioms->len, IDIOM_COUNT); i++) {
+        const Idiom *idiom = idioms->pdata[i];
+        if (idiom->is_call && MIN(idiom_size(idiom), idiom->files->len) >= LEAST_VERSIONED &&
+            words_in(WORDS("registering"), idiom->text))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+// Where the members' files are versions of the folder's own, or those register ops, they are a backend too.
 static gboolean add_generic(Search *search, const Folder *folder, gboolean *is_member) {
-    g_autoptr(GHashTable) stems = stems_of(folder);
+    g_autoptr(GHashTable) stems = stems_of(folder, FALSE);
     guint versions = 0;
     for (guint i = 0; i < folder->children->len; i++)
-        versions += is_member[i] ? count_versions(child_at(folder, i), stems) : 0;
-    if (g_hash_table_size(stems) < LEAST_VERSIONED || 4 * versions < g_hash_table_size(stems))
+        versions += is_member[i] ? count_versions(child_at(folder, i), stems, TRUE) : 0;
+    if (g_hash_table_size(stems) < LEAST_VERSIONED ||
+        (4 * versions < g_hash_table_size(stems) && !registers_file_by_file(search, folder)))
         return FALSE;
     Candidate *generic = add_part(search, "generic", folder->path, STANDING_SIBLING);
     for (guint i = 0; i < folder->children->len; i++) {
         const Folder *child = child_at(folder, i);
-        is_member[i] |= may_be_member(child) && 2 * count_versions(child, stems) > child->files->len / 2 + 1;
+        is_member[i] |=
+            may_be_member(child) && 2 * count_versions(child, stems, FALSE) > child->files->len / 2 + 1;
         if (is_member[i])
             g_ptr_array_add(generic->excludes, g_strconcat("/", child->path, NULL));
     }
     return TRUE;
+}
+
+static guint count_with_sources(const Folder *folder, const gboolean *is_member) {
+    guint count = 0;
+    for (guint i = 0; i < folder->children->len; i++) {
+        g_autoptr(GPtrArray) files = folder_files(child_at(folder, i));
+        gboolean has_source = FALSE;
+        for (guint j = 0; j < files->len; j++)
+            has_source |= ((const SourceFile *)files->pdata[j])->language == LANGUAGE_C;
+        count += is_member[i] && has_source;
+    }
+    return count;
 }
 
 static void search_folder(Search *search, const Folder *folder) {
@@ -278,7 +305,7 @@ static void search_folder(Search *search, const Folder *folder) {
     Standing standing = is_named_family(folder) ? STANDING_MEMBER
                         : members >= 2          ? STANDING_SIBLING
                                                 : STANDING_STRAY;
-    if (is_named_family(folder) && members >= 2)
+    if (is_named_family(folder) && count_with_sources(folder, is_member) >= 2)
         g_ptr_array_add(search->families, (gpointer)folder);
     if (!is_generic)
         g_ptr_array_extend(search->rest, folder->files, NULL, NULL);

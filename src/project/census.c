@@ -158,8 +158,7 @@ GPtrArray *census_idioms(Census *census, const GPtrArray *files) {
     GPtrArray *idioms = g_ptr_array_new_with_free_func(idiom_free);
     g_autoptr(GHashTable) by_text = g_hash_table_new(name_hash, NULL);
     for (guint i = 0; i < files->len; i++) {
-        const GArray *sights =
-            ((const Sheet *)g_hash_table_lookup(census->sheets, files->pdata[i]))->sights;
+        const GArray *sights = ((const Sheet *)g_hash_table_lookup(census->sheets, files->pdata[i]))->sights;
         for (guint j = 0; j < sights->len; j++) {
             Sight sight = g_array_index(sights, Sight, j);
             Idiom *idiom = g_hash_table_lookup(by_text, sight.idiom);

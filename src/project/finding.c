@@ -22,6 +22,7 @@ typedef struct {
     Census *census;
     GPtrArray *candidates; // Candidate
     GPtrArray *rest;       // SourceFile
+    gboolean is_whole;     // the C family's one backend is the whole tree
 } Finding;
 
 static Standing standing_of(const Finding *self, const BackendPlan *backend) {
@@ -81,11 +82,12 @@ static gboolean is_backend(const Finding *self, const BackendScan *candidate) {
         return TRUE;
     if (backend_op_count(candidate) > 0 && (candidate->groups == NULL || candidate->packs->len > 0))
         return TRUE;
-    if (leader == NULL || backend_op_count(candidate) == 0)
+    if (leader == NULL || backend_op_count(candidate) == 0 || leader->doubted ||
+        leader->nature == NATURE_REFUSALS || (leader->nature == NATURE_ANSWERS && !leader->named_support))
         return FALSE;
     return (leader->favoured && standing > STANDING_STRAY) ||
            (leader->known >= LEAST_OPS &&
-            (standing == STANDING_MEMBER || group_purity(leader) > LEAST_PURITY));
+            (standing == STANDING_MEMBER || leader->registers || group_purity(leader) > LEAST_PURITY));
 }
 
 // After the folder that holds all its kernels.
@@ -154,11 +156,13 @@ static gboolean add_large_importer(const Finding *self, guint most) {
 static gboolean dispatches(const BackendScan *backend) {
     const Rule *rule = backend_main_rule(backend);
     return rule != NULL && rule->fact != FACT_FILE &&
-           (rule->fact != FACT_FUNCTION || strstr(rule->names[0], "::") != NULL);
+           (rule->fact != FACT_FUNCTION || strstr(rule->names[0], "::") != NULL ||
+            words_in(WORDS("registering"), rule->names[0]));
 }
 
 typedef struct {
     guint most; // the ops of the largest
+    guint sure; // how many have SURE_OPS
     Standing surest;
 } Kept;
 
@@ -174,7 +178,8 @@ static Kept keep_backends(const Finding *self, Survey *survey) {
         gboolean is_library = dispatching >= 2 && standing < STANDING_MEMBER &&
                               backend_op_count(candidate) > 0 && !dispatches(candidate);
         if (is_backend(self, candidate) && !is_library) {
-            kept = (Kept){MAX(kept.most, backend_op_count(candidate)), MAX(kept.surest, standing)};
+            kept = (Kept){MAX(kept.most, backend_op_count(candidate)),
+                          kept.sure + (backend_op_count(candidate) >= SURE_OPS), MAX(kept.surest, standing)};
         } else {
             g_ptr_array_remove_index(survey->backends, i);
             g_ptr_array_remove_index(self->plan->backends, i);
@@ -200,14 +205,14 @@ static Survey *survey_c_family(Finding *self, gboolean outsiders_too, GError **e
     }
     gboolean is_lone_stray = count == 1 && kept.surest <= STANDING_STRAY;
     gboolean may_be_whole = count == 0 || is_lone_stray ||
-                            ((kept.most < SURE_OPS || kept.surest < STANDING_MEMBER) &&
+                            (kept.sure < (kept.surest == STANDING_MEMBER ? 1 : 2) &&
                              census_strength(self->census, self->rest) > 2 * kept.most);
     if (!may_be_whole && kept.most >= SURE_OPS && !add_large_importer(self, kept.most))
         return g_steal_pointer(&survey);
     g_clear_pointer(&survey, survey_free);
-    if (count == 0 || (may_be_whole && whole_has_more(plan, is_lone_stray ? kept.most / 2 : kept.most)))
-        return survey_whole(plan, error);
-    return run(plan, error);
+    self->is_whole =
+        count == 0 || (may_be_whole && whole_has_more(plan, is_lone_stray ? kept.most / 2 : kept.most));
+    return self->is_whole ? survey_whole(plan, error) : run(plan, error);
 }
 
 static GPtrArray *locate_registries(const ScanPlan *plan) {
@@ -235,6 +240,11 @@ static void add_located(ScanPlan *plan, const Located *place) {
     layout_refill_with_scripts(plan, backend, place->paths);
 }
 
+// A model's converter is a backend only where nothing in C is.
+static gboolean is_sure(const Located *place) {
+    return place->is_sure && !words_in(WORDS_AT("layout/fronts"), place->paths->pdata[0]);
+}
+
 static Survey *survey_all_languages(Finding *self, GError **error) {
     ScanPlan *plan = self->plan;
     g_autoptr(GPtrArray) located = locate_registries(plan);
@@ -242,7 +252,7 @@ static Survey *survey_all_languages(Finding *self, GError **error) {
     for (guint i = 0; i < located->len; i++) {
         const Located *place = located->pdata[i];
         most_located = MAX(most_located, place->registers || place->is_sure ? place->op_count : 0);
-        sure += place->is_sure;
+        sure += is_sure(place);
     }
     g_autoptr(Survey) survey = survey_c_family(self, FALSE, error);
     if (survey == NULL || located->len == 0)
@@ -252,8 +262,9 @@ static Survey *survey_all_languages(Finding *self, GError **error) {
         const BackendScan *backend = survey_backend(survey, i);
         guint ops = backend_op_count(backend);
         // Beside them, a little C is a runtime, or a stray folder.
-        if (ops == 0 || (STRAY_SHARE * ops < most_located &&
-                         (ops < SURE_OPS || standing_of(self, backend->plan) < STANDING_MEMBER))) {
+        if (ops == 0 || (self->is_whole && sure > 0 && ops < most_located) ||
+            (STRAY_SHARE * ops < most_located &&
+             (ops < SURE_OPS || standing_of(self, backend->plan) < STANDING_MEMBER))) {
             g_ptr_array_remove_index(survey->backends, i);
             g_ptr_array_remove_index(plan->backends, i);
         } else {
@@ -265,7 +276,7 @@ static Survey *survey_all_languages(Finding *self, GError **error) {
     g_clear_pointer(&survey, survey_free);
     for (guint i = 0; i < located->len; i++) {
         const Located *place = located->pdata[i];
-        if (place->is_sure || most < SURE_OPS)
+        if (is_sure(place) || most < SURE_OPS)
             add_located(plan, place);
     }
     return run(plan, error);
@@ -276,5 +287,5 @@ Survey *finding_survey(ScanPlan *plan, GError **error) {
     g_autoptr(Census) census = census_new(plan->sources, plan->catalog);
     g_autoptr(GPtrArray) rest = g_ptr_array_new();
     g_autoptr(GPtrArray) candidates = candidates_find(root, census, rest);
-    return survey_all_languages(&(Finding){plan, root, census, candidates, rest}, error);
+    return survey_all_languages(&(Finding){plan, root, census, candidates, rest, FALSE}, error);
 }

@@ -24,6 +24,7 @@ const char *fuzz_write(const char *name, const void *data, size_t size) {
         atexit(remove_folder);
     }
     g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_remove(path); // some versions of GLib do not truncate it
     if (!g_file_set_contents_full(path, size ? data : "", (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL))
         abort();
     return folder;

@@ -30,11 +30,11 @@ def test_backends_and_tests_are_found(tmp_path):
     assert report["test_count"] == len(OPS)
 
 
-def test_a_tree_with_one_backend_takes_its_folders_name(tmp_path):
+def test_a_lone_backends_name_does_not_depend_on_the_checkout(tmp_path):
     write(tmp_path / "orca/src/kernels/ops.c", backend_source(OPS))
     write(tmp_path / "orca/examples/ops.c", backend_source(["cos", "sin", "tan", *OPS]))
     report = bare_scan(tmp_path / "orca")
-    assert [backend["name"] for backend in report["backends"]] == ["orca"] and len(report["ops"]) == len(OPS)
+    assert [backend["name"] for backend in report["backends"]] == ["backend"] and len(report["ops"]) == len(OPS)
 
 
 @pytest.mark.parametrize("in_repository", [False, True])

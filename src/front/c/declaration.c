@@ -224,12 +224,22 @@ static Node *parse_generics(Parser *p) {
     return ir_gather_list(p->unit, place_since(p, first), mark);
 }
 
+// As `TEST(Gather, float)` has, where no type stands before it.
+static gboolean has_only_bare_words(const Token *open, const Head *head) {
+    for (const Token *word = open + 1; word < open + open->span; word += 2) {
+        if (word[1].kind != ',' && word[1].kind != ')')
+            return FALSE;
+    }
+    return head->type == NULL;
+}
+
 // TRUE where a body ended the declaration.
 static gboolean push_function(Parser *p, Head *head) {
     // `IMPORTER(Relu) {` and `KERNEL(relu)(Node *n) {`
-    gboolean is_macro_call = token_after(p->at)->kind == '(' ||
-                             (token_is_macro_like(head->name) && head->name->name != p->class_name &&
-                              p->at->span > 1 && !holds_parameters(p->at) && head->path->kind == IR_NAME);
+    gboolean is_macro_call =
+        token_after(p->at)->kind == '(' ||
+        (token_is_macro_like(head->name) && head->name->name != p->class_name && p->at->span > 1 &&
+         (!holds_parameters(p->at) || has_only_bare_words(p->at, head)) && head->path->kind == IR_NAME);
     Name name = ir_last(head->path) ? ir_last(head->path)->name : head->name->name;
     if (is_macro_call)
         head->path = parse_call(p, head->name, head->path);

@@ -100,6 +100,7 @@ Test(grammar, macros_that_the_tree_does_not_define) {
         {"int KERNEL(abs)(Node *n) {}",
          "(function KERNEL (call KERNEL abs) (list (variable n Node -)) - - int (block))"},
         {"class NAME_OF(cpu, Abs);", "(class NAME_OF (call NAME_OF cpu Abs) - - - -)"},
+        {"TEST(Abs, float) {}", "(function TEST (call TEST Abs float) - - - - (block))"},
         {"class API A {};", "(class A A - - - -)"},
         {"T t[] = { ROW(A) ROW(B) };", "(variable t T (list (call ROW A) (call ROW B)))"},
         {"OP(if, +) OP(not, a)", "(call OP if +) (call OP not a)"},
