@@ -65,10 +65,38 @@ static gboolean has_written_body(const Node *function) {
     return body != NULL && body->origin->expansion == NULL && !(body->flags & IR_GENERATED);
 }
 
+// A table that an object fills may hold its own methods, or what they make.
+static gboolean search_method(Search *search, const Node *name, gboolean is_called) {
+    Evaluator *self = search->self;
+    const Node *object = name->kind == IR_MEMBER ? name->kids[0] : NULL;
+    const Node *within =
+        object != NULL && object->name == self->this_name ? ir_enclosing(name, IR_FUNCTION) : NULL;
+    const Node *class = within ? symbols_class_of(self->symbols, within) : NULL;
+    Candidates found = class ? symbols_methods(self->symbols, class, name->name, -1) : (Candidates){0};
+    for (guint i = 0; i < found.count; i++) {
+        if (is_called)
+            search_further(search, ir_body(found.functions[i]));
+        else
+            add_kernel(search, VALUE(self->values, .kind = VALUE_CODE, .node = found.functions[i]));
+    }
+    return found.count > 0;
+}
+
+// An argument of a method, as in `Builder().MemoryType(CpuInput)`.
+static gboolean is_builder_setting(const Search *search, const Node *node) {
+    for (; node != NULL && node != search->site->row; node = node->parent) {
+        if (node->kind == IR_CALL && node->kids[0]->kind == IR_MEMBER &&
+            node->kids[0]->kids[0]->kind == IR_CALL)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void search_name(Search *search, const Node *node, gboolean is_called) {
     Evaluator *self = search->self;
     const Node *name = ir_last(node);
-    if (name == NULL || (name->kind == IR_MEMBER && !(name->flags & IR_SCOPED) && is_called))
+    if (name == NULL || search_method(search, name, is_called) ||
+        (name->kind == IR_MEMBER && !(name->flags & IR_SCOPED) && is_called))
         return;
     const Node *class = symbols_class(self->symbols, name);
     const Node *declaration =
@@ -80,7 +108,8 @@ static void search_name(Search *search, const Node *node, gboolean is_called) {
                                    ? value
                                    : VALUE(self->values, .kind = VALUE_CLASS, .node = class));
     } else if (declaration != NULL && declaration->kind == IR_FUNCTION && is_called) {
-        if (symbols_own(self->symbols, declaration) && node->parent->count == 1 &&
+        if (symbols_own(self->symbols, declaration) &&
+            (node->parent->count == 1 || ir_kid(declaration, FUNCTION_RESULT) == NULL) &&
             !(name->flags & IR_GENERATED))
             search_further(search, ir_body(declaration));
     } else if (declaration != NULL && declaration->kind == IR_FUNCTION) {
@@ -107,7 +136,8 @@ static void search_name(Search *search, const Node *node, gboolean is_called) {
         search_further(search, ir_kid(declaration, 0));
         search_further(search, ir_kid(declaration, 1));
     } else if (declaration == NULL && !is_called && !search->in_expansion && search->reach == 0 &&
-               name != ir_last(search->site->node) && could_be_kernel(self, name)) {
+               name != ir_last(search->site->node) && could_be_kernel(self, name) &&
+               !is_builder_setting(search, node)) {
         g_ptr_array_add(search->links.missing, (gpointer)name->name);
     }
 }
@@ -131,7 +161,8 @@ static void search_in(Search *search, const Node *node) {
     if (node == NULL || search->seen++ > NODE_LIMIT)
         return;
     if (node->kind == IR_FUNCTION) {
-        gboolean is_written = node->name == NULL && !(node->flags & IR_GENERATED);
+        gboolean is_written = (node->name == NULL || search->reach > 0) && !(node->flags & IR_GENERATED) &&
+                              !(node->flags & IR_DECLARED);
         if (is_written)
             add_kernel(search, VALUE(search->self->values, .kind = VALUE_CODE, .node = node));
         else

@@ -306,6 +306,31 @@ static void decide(Decision *decision, Column *column) {
     }
 }
 
+// An op that no code names goes to the default arms.
+static void decide_otherwise(Decision *decision) {
+    const BackendScan *backend = decision->backend;
+    Cell *cell = decision->cell;
+    cell->has_when = TRUE;
+    if (backend->support != NULL) {
+        Verdict answer = eval_question_for(backend->evaluator, backend->support, NULL);
+        cell->accepts = answer.works;
+        when_record(decision, &(Verdict){.refusals = answer.refusals, .refusal_count = answer.refusal_count},
+                    FALSE);
+    }
+    for (guint i = 0; i < backend->clues->len && (backend->support == NULL || cell->accepts != COND_FALSE);
+         i++) {
+        const Clue *clue = &g_array_index(backend->clues, Clue, i);
+        if (clue->rule->role != ROLE_IMPLEMENTS || clue->fact->block == NULL || clue->fact->outer != NULL ||
+            clue->discarded != NULL)
+            continue;
+        Verdict verdict = eval_default_for(backend->evaluator, &clue->fact->site, NULL);
+        when_record(decision,
+                    &(Verdict){.refusals = verdict.refusals, .refusal_count = verdict.refusal_count},
+                    backend->support != NULL);
+        break;
+    }
+}
+
 void cells_decide(Builder *builder, guint index, gboolean explains) {
     const BackendScan *backend = survey_backend(builder->survey, index);
     g_autoptr(GPtrArray) stages = g_ptr_array_new();
@@ -336,4 +361,6 @@ void cells_decide(Builder *builder, guint index, gboolean explains) {
         logic_take_overflow(shown->logic);
     }
     when_settle(shown, working);
+    decide_otherwise(
+        &(Decision){.builder = builder, .backend = backend, .logic = shown->logic, .cell = shown->otherwise});
 }

@@ -280,6 +280,13 @@ static void add_dtypes(const Decision *decision, Cond when) {
         g_ptr_array_extend_and_steal(dtypes, logic_dtypes(decision->logic, when, (Operand){FALSE, 0}));
     if (dtypes->len == 0 && words_are(words_named("cell/keeps_dtype"), decision->row->class))
         g_ptr_array_extend_and_steal(dtypes, logic_dtypes(decision->logic, when, (Operand){TRUE, 0}));
+    // A registration that gives types for one other input alone means the op's data by it.
+    g_autoptr(GArray) subjects = dtypes->len == 0 ? logic_subjects(decision->logic, decision->stated) : NULL;
+    for (guint i = 0; subjects != NULL && i < subjects->len && dtypes->len == 0; i++) {
+        const Subject *subject = &g_array_index(subjects, Subject, i);
+        if (subject->about == ABOUT_DTYPE && !subject->operand.is_output)
+            g_ptr_array_extend_and_steal(dtypes, logic_dtypes(decision->logic, when, subject->operand));
+    }
     g_ptr_array_sort(dtypes, compare_dtypes);
     add_names(decision->builder->report, decision->cell->dtypes, (const Name *)dtypes->pdata, dtypes->len);
 }
