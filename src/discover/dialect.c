@@ -45,7 +45,7 @@ static gboolean fits(const Dialect *dialect, guint spoken, GHashTable *spellings
            (spoken >= LEAST_SPELLINGS && spoken >= MOST_OF_A_DIALECT * g_strv_length(dialect->vocabulary));
 }
 
-static guint count_imports(const Dialect *dialect, GHashTable *counts) {
+static guint count_marked(const Dialect *dialect, GHashTable *counts) {
     guint hits = 0;
     GHashTableIter iterator;
     gpointer name, count;
@@ -72,7 +72,7 @@ const Dialect *dialect_of_imports(const Catalog *catalog, const GPtrArray *files
     guint64 most = 0;
     for (guint i = 0; i < catalog->dialects->len; i++) {
         const Dialect *dialect = catalog->dialects->pdata[i];
-        guint hits = count_imports(dialect, counts), spoken = hits && used ? count_spoken(dialect, used) : 0;
+        guint hits = count_marked(dialect, counts), spoken = hits && used ? count_spoken(dialect, used) : 0;
         // One with no vocabulary cannot be held to the spellings.
         if (hits == 0 || (used && dialect->vocabulary[0] && !fits(dialect, spoken, used, MOST)))
             continue;
@@ -134,12 +134,18 @@ static const Dialect *dialect_of_spellings(const Catalog *catalog, const GPtrArr
 static const Dialect *dialect_of_prefix(const BackendScan *backend) {
     const Catalog *catalog = backend->vocabulary.catalog;
     const Rule *rule = backend_main_rule(backend);
-    for (guint i = 0; rule != NULL && i < catalog->dialects->len; i++) {
-        const Dialect *dialect = catalog->dialects->pdata[i];
-        for (char **marker = dialect->markers; *marker != NULL; marker++) {
-            if (rule->fact != FACT_FUNCTION && rule->fact != FACT_CLASS && has_part(rule->names[0], *marker))
-                return dialect;
-        }
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < backend->clues->len; i++) {
+        const Clue *clue = &g_array_index(backend->clues, Clue, i);
+        const Fact *fact = clue->fact;
+        if (clue->rule == rule && fact->kind != FACT_FUNCTION && fact->kind != FACT_CLASS &&
+            fact->kind != FACT_FILE)
+            g_hash_table_insert(names, (gpointer)(fact->quoted ? fact->site.node->name : fact->name),
+                                GUINT_TO_POINTER(1));
+    }
+    for (guint i = 0; i < catalog->dialects->len; i++) {
+        if (count_marked(catalog->dialects->pdata[i], names) > MOST * g_hash_table_size(names))
+            return catalog->dialects->pdata[i];
     }
     return NULL;
 }

@@ -33,10 +33,10 @@ static void enter_listed(Builder *builder) {
 
 // A checker's or a bystander's name makes no row: it may be any name that fits the template. A table that
 // every op is added to does show a gap, where the catalogue knows the name.
-static gboolean makes_rows(const BackendScan *backend, const Clue *clue) {
+static gboolean makes_rows(const Clue *clue) {
     Role role = clue->rule->role;
     if (role == ROLE_TOUCHES)
-        return vocabulary_find(backend->vocabulary, clue->spelling, strlen(clue->spelling)) != NULL;
+        return clue->is_known;
     return role != ROLE_SELECTS && role != ROLE_DEFINES && role != ROLE_CHECKS;
 }
 
@@ -57,7 +57,7 @@ static void file_clues(Builder *builder, guint index, GHashTable *own_rows) {
     Speaker speaker = {&builder->ledger, backend->vocabulary.dialect};
     for (guint i = 0; i < backend->clues->len; i++) {
         const Clue *clue = &g_array_index(backend->clues, Clue, i);
-        if (clue->discarded != NULL || makes_rows(backend, clue) != making_rows)
+        if (clue->discarded != NULL || makes_rows(clue) != making_rows)
             continue;
         if (clue->rule->role == ROLE_SELECTS) {
             file_selection(builder, index, (Item){clue, &g_array_index(backend->verdicts, Verdict, i)},

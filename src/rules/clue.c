@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { MANY_COMPARISONS = 5, SUBJECT_LIMIT = 80 };
+
 const GPtrArray *vocabulary_find(Vocabulary vocabulary, const char *spelling, gsize length) {
     char folded[NAME_SIZE];
     return name_fold(spelling, length, folded)
@@ -23,28 +25,27 @@ GArray *clues_new(void) {
 }
 
 // The count that ends an enum, and the MIN and MAX that stand for its first and last.
-static gboolean bounds_its_enum(const Clue *clue, gboolean is_known) {
+static gboolean bounds_its_enum(const Clue *clue) {
     const Node *item = clue->fact->site.node;
     if (clue->fact->kind != FACT_ENUMERATOR)
         return FALSE;
     gboolean is_last = ir_kid(item->parent, item->parent->count - 1) == item;
-    if (is_known)
+    if (clue->is_known)
         return (is_last || lone_name(ir_kid(item, 1)) != NULL) &&
                words_are(WORDS("extremes"), clue->spelling);
     return is_last && words_in(WORDS("counts"), clue->spelling);
 }
 
-static const char *why_discarded(const Clue *clue, Vocabulary vocabulary) {
+static const char *why_discarded(const Clue *clue) {
     char folded[NAME_SIZE];
     if (!name_fold(clue->spelling, strlen(clue->spelling), folded) || !g_ascii_isalpha(folded[0]))
         return "it is no name";
     if (clue->rule->except && clue->rule->except[0] &&
         patterns_match(clue->rule->except, clue->spelling, ':'))
         return "the rule excepts it";
-    gboolean is_known = catalog_meanings(vocabulary.catalog, vocabulary.dialect, folded) != NULL;
-    if (bounds_its_enum(clue, is_known))
+    if (bounds_its_enum(clue))
         return "it only bounds its enum";
-    if (is_known)
+    if (clue->is_known)
         return NULL;
     if (clue->rule->known_only)
         return "the rule takes only ops of the catalogue";
@@ -55,8 +56,9 @@ gboolean clues_add(const Rule *rule, const Fact *fact, Vocabulary vocabulary, GA
     Capture capture;
     if (!rule_match(rule, fact, &capture))
         return FALSE;
-    Clue clue = {rule, fact, g_strndup(capture.op, capture.op_length), capture.dtype, NULL};
-    clue.discarded = why_discarded(&clue, vocabulary);
+    Clue clue = {rule, fact, g_strndup(capture.op, capture.op_length), capture.dtype, FALSE, NULL};
+    clue.is_known = vocabulary_find(vocabulary, capture.op, capture.op_length) != NULL;
+    clue.discarded = why_discarded(&clue);
     g_array_append_val(clues, clue);
     return TRUE;
 }
@@ -127,8 +129,43 @@ static void sift_helpers(GArray *clues) {
     }
 }
 
+// What a string is compared with, as written; NULL for any other clue.
+static Name subject_of(const Clue *clue) {
+    const Node *string = clue->fact->site.node, *around = string->parent;
+    if (clue->fact->kind != FACT_CASE || !clue->fact->quoted || clue->fact->block != NULL ||
+        (around->kind != IR_BINARY && around->kind != IR_CALL))
+        return NULL;
+    guint index = around->kind == IR_CALL && around->count > 2;
+    g_autofree char *text = ir_quote(around->kids[index + (around->kids[index] == string)], SUBJECT_LIMIT);
+    return name_of(text);
+}
+
+// A function that compares the op's name with many strings also compares attributes' names and values.
+static void sift_other_subjects(Clue *clues, guint count) {
+    g_autoptr(GHashTable) ops = count >= MANY_COMPARISONS ? g_hash_table_new(NULL, NULL) : NULL;
+    guint most = 0;
+    for (guint i = 0; ops != NULL && i < count; i++) {
+        gpointer subject = clues[i].is_known ? (gpointer)subject_of(&clues[i]) : NULL;
+        guint known = subject ? GPOINTER_TO_UINT(g_hash_table_lookup(ops, subject)) + 1 : 0;
+        g_hash_table_insert(ops, subject, GUINT_TO_POINTER(known));
+        most = MAX(most, known);
+    }
+    for (guint i = 0; most >= MANY_COMPARISONS && i < count; i++) {
+        Name subject = clues[i].discarded ? NULL : subject_of(&clues[i]);
+        if (subject != NULL && !clues[i].is_known &&
+            10 * GPOINTER_TO_UINT(g_hash_table_lookup(ops, subject)) < most)
+            clues[i].discarded = "it is compared with something other than the op";
+    }
+}
+
 void clues_sift_nested(GArray *clues) {
     sift_helpers(clues);
+    for (guint first = 0, end; first < clues->len; first = end) {
+        const Node *function = g_array_index(clues, Clue, first).fact->function;
+        for (end = first + 1; end < clues->len && g_array_index(clues, Clue, end).fact->function == function;)
+            end++;
+        sift_other_subjects(&g_array_index(clues, Clue, first), end - first);
+    }
     g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < clues->len; i++) {
         Clue *clue = &g_array_index(clues, Clue, i);

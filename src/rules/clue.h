@@ -9,6 +9,7 @@ typedef struct {
     const Fact *fact;
     char *spelling;        // the op's part of the fact's name
     const char *dtype;     // from {dtype}, or NULL
+    gboolean is_known;     // the catalogue has it
     const char *discarded; // why it is no evidence, or NULL
 } Clue;
 
