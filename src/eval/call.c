@@ -95,8 +95,8 @@ static void keep_notes(Evaluator *self, Summary *summary, guint refusals, guint 
 static Summary summarise(Evaluator *self, const Node *function, const Call *call, const Value *code,
                          Tone tone) {
     guint refusals = self->refusals->len, steps = self->steps->len;
-    Frame frame;
-    frame_enter(self, &frame, function, (Paths){.any = COND_TRUE, .inside = COND_TRUE});
+ Frame frame;
+ frame_enter(self, &frame, function, (Paths){.any = COND_TRUE, .inside = COND_TRUE});
     frame.tone = tone;
     frame.use = call->use;
     frame.object = call->object && call->object->kind == VALUE_OBJECT ? call->object : NULL;

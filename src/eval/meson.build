@@ -11,6 +11,7 @@ core_sources += files(
   'lexicon.c',
   'link.c',
   'loop.c',
+  'memo.c',
   'name.c',
   'outside.c',
   'parameter.c',
