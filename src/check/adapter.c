@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/suggest.h"
+#include "check/arguments.h"
 #include "scaffold/template.h"
 
 #include <string.h>
@@ -282,25 +283,26 @@ static void describe(Adapter *adapter) {
         defaults->len > 0 ? "opcov_parameters = opcov_parameters ? opcov_parameters : OPCOV_DEFAULTS;" : "");
 }
 
-static gboolean can_adapt(const Subject *subject, const char *symbol, GError **error) {
-    const Kernel *kernel = subject->kernel;
-    if (!g_regex_match_simple("^[A-Za-z_]\\w*(::\\w+)*$", symbol, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0))
-        return fail(error, "--symbol \"%s\" is not the name of a function", symbol);
-    return (g_strv_contains((const char *[]){"unary", "binary", NULL}, kernel->signature) &&
-            g_strv_contains((const char *[]){"f32", "f16", "i32", NULL}, kernel->dtype)) ||
-           fail(
-               error,
-               "--symbol takes unary and binary ops in f32, f16 and i32; for %s, run `opcov scaffold %s` and call "
-               "your function from %s_neon.c",
-               subject->name, kernel->op, subject->name);
+// Such a function may also take a vector or a scalar, and only the compiler can tell.
+static gboolean is_plain(const Kernel *kernel) {
+    return g_strv_contains((const char *[]){"unary", "binary", NULL}, kernel->signature) &&
+           g_strv_contains((const char *[]){"f32", "f16", "i32", NULL}, kernel->dtype);
 }
 
-gboolean adapter_write(Subject *subject, const CheckRequest *request, const Toolchain *toolchain,
-                       GError **error) {
+gboolean adapter_write(Subject *subject, const Library *library, const CheckRequest *request,
+                       const Toolchain *toolchain, GError **error) {
     g_autoptr(GHashTable) values = template_values_new();
     Adapter adapter = {subject, request, toolchain, values, NULL};
-    if (!can_adapt(subject, request->symbol, error) || !sort_sources(&adapter, error))
+    const char *symbol = request->symbol;
+    if (!g_regex_match_simple("^[A-Za-z_]\\w*(::\\w+)*$", symbol, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0))
+        return fail(error, "--symbol \"%s\" is not the name of a function", symbol);
+    if (!sort_sources(&adapter, error))
         return FALSE;
+    if (!is_plain(subject->kernel)) {
+        g_autofree char *text = arguments_adapt(subject, symbol, request->signature,
+                                                json_get(library->nodes, "arguments"), error);
+        return text != NULL && file_write(adapter.path, text, error);
+    }
     describe(&adapter);
     subject->signature = request->signature ? g_strdup(request->signature) : find_signature(&adapter, error);
     g_autoptr(GString) body = g_string_new(NULL);

@@ -5,8 +5,8 @@
 
 // Writes the adapter, and sets the subject's sources. Without a --signature, the compiler is asked which of
 // the usual ones fits.
-gboolean adapter_write(Subject *subject, const CheckRequest *request, const Toolchain *toolchain,
-                       GError **error);
+gboolean adapter_write(Subject *subject, const Library *library, const CheckRequest *request,
+                       const Toolchain *toolchain, GError **error);
 
 // Adds the compiler's flags that put the user's file before the adapter.
 void adapter_add_includes(GPtrArray *words, const Subject *subject);

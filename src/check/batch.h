@@ -3,6 +3,7 @@
 
 #include "check/build_folder.h"
 #include "check/program.h"
+#include "check/subjects.h"
 
 typedef struct {
     const CheckRequest *request;

@@ -26,7 +26,8 @@ static gboolean unpack_harness(const char *build_folder, GError **error) {
         if (!unpack(build_folder, shapes, error) || !unpack(build_folder, trials, error))
             return FALSE;
     }
-    return unpack(build_folder, "kernels/harness/", error);
+    return unpack(build_folder, "kernels/templates/broadcast.h", error) &&
+           unpack(build_folder, "kernels/harness/", error);
 }
 
 BuildFolder *build_folder_new(GError **error) {

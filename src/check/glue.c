@@ -4,6 +4,7 @@
 #include "scaffold/template.h"
 
 #include <math.h>
+#include <string.h>
 
 // C's Annex F, or IEEE 754 itself, fixes the sign of a zero result of these.
 static const char *const SIGNED_ZERO_OPS[] = {
@@ -80,6 +81,20 @@ static void add_scalar_forms(Glue *glue) {
     add_entry(glue, "scalar_forms[1]", "scalar_neon", second);
 }
 
+// So may it this one, and a reference from before there was one lacks it too.
+static void add_broadcast(Glue *glue, const char *arguments) {
+    g_string_append_printf(
+        glue->functions,
+        "#pragma weak %1$s_broadcast_neon\n#pragma weak %1$s_broadcast_ref\n"
+        "static bool opcov_has_broadcast(bool of_reference) {\n"
+        "    return of_reference ? &%1$s_broadcast_ref != NULL : &%1$s_broadcast_neon != NULL;\n}\n",
+        glue->stem);
+    g_string_append(glue->fields, "    .has_broadcast = opcov_has_broadcast,\n");
+    g_autofree char *with_shape = g_strconcat("a->at[BROADCAST]", arguments + strlen("a->n"), NULL);
+    add_entry(glue, "broadcast", "broadcast_neon", with_shape);
+    add_entry(glue, "broadcast_reference", "broadcast_ref", with_shape);
+}
+
 // The formula's function takes its parameters one by one.
 static void add_stepwise(Glue *glue) {
     const Subject *subject = glue->subject;
@@ -105,6 +120,8 @@ static void describe_elementwise(Glue *glue) {
     add_entry(glue, "reference", "ref", arguments);
     if (interface->input_count == 2 && interface->operands[0].dtype->scalar != NULL)
         add_scalar_forms(glue);
+    if (subject->kernel->broadcasts && interface->input_count == 2)
+        add_broadcast(glue, arguments);
     if (subject->stepwise != NULL)
         add_stepwise(glue);
 

@@ -14,6 +14,8 @@ static void append_port(GString *out, const Operand *operand) {
                            operand->optional || operand->role == ROLE_CLAMP, operand->list);
     if (operand->below != NULL)
         g_string_append_printf(out, ", .below = \"%s\"", operand->below);
+    if (operand->dtype_by != NULL)
+        g_string_append_printf(out, ", .type_by = \"%s\"", operand->dtype_by);
     if (operand->tag != NULL)
         g_string_append_printf(out, ", .draw = draw_%s", operand->tag);
     g_string_append(out, ", .extents = {");
@@ -63,6 +65,13 @@ static void define_family(const Interface *interface, GString *out) {
     g_string_append(out, "}};\n");
 }
 
+static void set_strings(GString *fields, const char *field, const GPtrArray *words) {
+    g_string_append_printf(fields, "    .%s = (const char *const[]){", field);
+    for (char **word = words_of(words); *word != NULL; word++)
+        g_string_append_printf(fields, "\"%s\", ", *word);
+    g_string_append(fields, "NULL},\n");
+}
+
 void glue_describe_shaped(const Subject *subject, GString *functions, GString *fields) {
     const Interface *interface = &subject->interface;
     g_string_append(functions, "extern const Family family;\n");
@@ -78,10 +87,9 @@ void glue_describe_shaped(const Subject *subject, GString *functions, GString *f
             g_string_append_printf(functions, "void draw_%s(Record *, const Context *);\n",
                                    interface->operands[i].tag);
     }
-    g_string_append(fields, "    },\n    .shapes = (const char *const[]){");
-    for (char **shape = words_of(subject->shapes); *shape != NULL; shape++)
-        g_string_append_printf(fields, "\"%s\", ", *shape);
-    g_string_append(fields, "NULL},\n");
+    g_string_append(fields, "    },\n");
+    set_strings(fields, "shapes", subject->shapes);
+    set_strings(fields, "unpassed", subject->unpassed);
     add_call(subject, CALL_WHOLE, "neon", "kernel", functions, fields);
     add_call(subject, CALL_WHOLE, "ref", "reference", functions, fields);
     add_call(subject, CALL_EXACT, "exact", "shaped_exact", functions, fields);

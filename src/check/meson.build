@@ -1,5 +1,6 @@
 core_sources += files(
   'adapter.c',
+  'arguments.c',
   'batch.c',
   'bench.c',
   'bench_format.c',
@@ -20,6 +21,7 @@ core_sources += files(
   'shapes.c',
   'source.c',
   'subject.c',
+  'subjects.c',
   'toolchain.c',
   'trace.c',
 )

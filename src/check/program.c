@@ -24,6 +24,8 @@ static const struct {
 } PARTS[] = {
     {"samples", ELEMENTWISE | SWEEP},
     {"elementwise", ELEMENTWISE},
+    {"broadcast", ELEMENTWISE},
+    {"interval", ELEMENTWISE},
     {"shaped", SHAPED},
     {"trial", SHAPED},
     {"operands", SHAPED | BENCH},
@@ -56,7 +58,8 @@ static char *cached_part(const Toolchain *toolchain, guint part) {
         return NULL;
     g_autoptr(GChecksum) key = g_checksum_new(G_CHECKSUM_SHA256);
     g_autoptr(GPtrArray) words = toolchain_command(toolchain, toolchain->flags);
-    words_add(words, toolchain->version, embedded_text("kernels/shaped/shapes/bounded.h"), NULL);
+    words_add(words, toolchain->version, embedded_text("kernels/shaped/shapes/bounded.h"),
+              embedded_text("kernels/templates/broadcast.h"), NULL);
     for (const EmbeddedFile *file = NULL; (file = embedded_next("kernels/harness/", file)) != NULL;)
         words_add(words, file->text, NULL);
     for (char **word = words_of(words); *word != NULL; word++)

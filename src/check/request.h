@@ -7,10 +7,12 @@ typedef struct {
     const char *folder;   // of scaffolded kernels; NULL where `symbol` is given
     char **ops, **dtypes; // NULL for all
     char **shapes;        // each as "[OP:]NAME=N,..."; may be NULL
+    const char *fit;      // a report with more of them, or NULL
 
     // A function of the user's own.
     char **sources;
     const char *symbol;
+    const char *dialect;   // may be NULL
     const char *signature; // NULL to find it out
 
     const char *compiler; // NULL for the usual one

@@ -1,7 +1,7 @@
 #include "check/result.h"
 
+#include "base/strings.h"
 #include "check/session.h"
-#include "check/shapes.h"
 
 #include <math.h>
 
@@ -77,6 +77,11 @@ cJSON *result_new(const Subject *subject) {
     if (subject->ulp < 0 && subject->shaped == NULL)
         result_note(result, "a formula has no bound, so its error is %s (--ulp and --range set one)",
                     subject->stepwise ? "held only to what rounding its steps explains" : "not judged");
+    g_autofree char *unpassed = strings_join(subject->unpassed, ", ");
+    if (*unpassed != '\0')
+        result_note(result,
+                    "the function does not take %s, so only the least or usual value of each was tried",
+                    unpassed);
     if (subject->fixed_parameters)
         result_note(result,
                     "the function does not take the op's parameters, so only their defaults were tried");
@@ -193,6 +198,16 @@ static void add_binades(cJSON *result, const cJSON *event) {
         raise_binade(result, (int)event_number(event, "first") + i, g_ascii_strtod(each[i], NULL));
 }
 
+static void add_shape(cJSON *result, const cJSON *event) {
+    const char *problem = json_string(event, "problem"), *key = problem ? RESULT_REFUSED_SHAPES : "shapes";
+    if (json_get(result, key) == NULL)
+        result_set(result, key, problem ? cJSON_CreateObject() : cJSON_CreateArray());
+    if (problem != NULL)
+        json_add_text((cJSON *)json_get(result, key), json_string(event, "text"), problem);
+    else
+        cJSON_AddItemToArray((cJSON *)json_get(result, key), json_text(json_string(event, "text")));
+}
+
 double result_add_events(cJSON *result, const cJSON *events) {
     double inputs = 0;
     const cJSON *event;
@@ -205,7 +220,7 @@ double result_add_events(cJSON *result, const cJSON *events) {
         } else if (event_is(event, "fault")) {
             add_fault(result, event);
         } else if (event_is(event, "shape") && json_get(event, "text") != NULL) {
-            shapes_record(result, event);
+            add_shape(result, event);
         } else if (event_is(event, "good") && json_get(event, "range") != NULL) {
             result_set(result, "good_range", json_text(json_string(event, "range")));
         } else if (event_is(event, "note")) {

@@ -9,6 +9,9 @@ enum { RESULT_BINADES = 512 };
 // An error that has no size, such as a NaN for a number.
 #define RESULT_ERROR_CEILING 0x1p32
 
+// Holds the problem with each shape that a test program refused, until the report is complete.
+#define RESULT_REFUSED_SHAPES "refused_shapes"
+
 // Names the kernel, with `status` unless it is a skeleton. The caller owns it.
 cJSON *result_start(const Subject *subject, const char *status);
 

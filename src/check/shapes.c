@@ -3,10 +3,9 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "check/result.h"
+#include "scaffold/node.h"
 
 #include <string.h>
-
-static const char REFUSED[] = "refused_shapes";
 
 // What follows "OP:", if that is there.
 static const char *sizes_of(const char *shape) {
@@ -30,11 +29,28 @@ static gboolean add_shape(Subject *subject, const char *sizes, GError **error) {
     return TRUE;
 }
 
-gboolean shapes_choose(Subject *subject, const Catalog *catalog, const CheckRequest *request,
+// Those of every node that the kernel computes, whether or not a backend takes it.
+static void add_nodes(Subject *subject, const Subjects *subjects) {
+    const cJSON *model, *json;
+    cJSON_ArrayForEach(model, json_get(subjects->fit, "models")) {
+        cJSON_ArrayForEach(json, json_get(model, "nodes")) {
+            const Node node = {json, json_string(model, "dialect"), subjects->library};
+            if (g_strcmp0(node_op(&node), subject->kernel->op) != 0)
+                continue;
+            g_autofree char *shape = node_shape(&node, &subject->interface);
+            if (shape != NULL)
+                add_shape(subject, shape, NULL);
+        }
+    }
+}
+
+gboolean shapes_choose(Subject *subject, const Subjects *subjects, const CheckRequest *request,
                        GError **error) {
     for (char **shape = request->shapes; shape != NULL && *shape != NULL; shape++)
-        if (is_for(*shape, catalog, subject) && !add_shape(subject, sizes_of(*shape), error))
+        if (is_for(*shape, subjects->catalog, subject) && !add_shape(subject, sizes_of(*shape), error))
             return FALSE;
+    if (subject->shaped != NULL)
+        add_nodes(subject, subjects);
     for (guint i = 0; subject->shaped != NULL && i < subject->kernel->shapes->len; i++)
         if (!add_shape(subject, subject->kernel->shapes->pdata[i], error))
             return FALSE;
@@ -53,27 +69,17 @@ gboolean shapes_find_takers(const Subjects *subjects, const CheckRequest *reques
     return TRUE;
 }
 
-void shapes_record(cJSON *result, const cJSON *event) {
-    const char *problem = json_string(event, "problem"), *key = problem ? REFUSED : "shapes";
-    if (json_get(result, key) == NULL)
-        result_set(result, key, problem ? cJSON_CreateObject() : cJSON_CreateArray());
-    if (problem != NULL)
-        json_add_text((cJSON *)json_get(result, key), json_string(event, "text"), problem);
-    else
-        cJSON_AddItemToArray((cJSON *)json_get(result, key), json_text(json_string(event, "text")));
-}
-
 static gboolean check_taken(const cJSON *report, const char *shape, GError **error) {
     const cJSON *result, *refuser = NULL;
     cJSON_ArrayForEach(result, json_get(report, "kernels")) {
         g_auto(GStrv) taken = json_strings(json_get(result, "shapes"));
         if (g_strv_contains((const char *const *)taken, sizes_of(shape)))
             return TRUE;
-        if (refuser == NULL && json_get(json_get(result, REFUSED), sizes_of(shape)) != NULL)
+        if (refuser == NULL && json_get(json_get(result, RESULT_REFUSED_SHAPES), sizes_of(shape)) != NULL)
             refuser = result;
     }
     return refuser == NULL || fail(error, "--shape %s does not fit %s: %s", shape, json_string(refuser, "op"),
-                                   json_string(json_get(refuser, REFUSED), sizes_of(shape)));
+                                   json_string(json_get(refuser, RESULT_REFUSED_SHAPES), sizes_of(shape)));
 }
 
 gboolean shapes_settle(cJSON *report, const CheckRequest *request, GError **error) {
@@ -85,7 +91,7 @@ gboolean shapes_settle(cJSON *report, const CheckRequest *request, GError **erro
     }
     cJSON *result;
     cJSON_ArrayForEach(result, json_get(report, "kernels")) {
-        g_autoptr(cJSON) refused = cJSON_DetachItemFromObjectCaseSensitive(result, REFUSED);
+        g_autoptr(cJSON) refused = cJSON_DetachItemFromObjectCaseSensitive(result, RESULT_REFUSED_SHAPES);
         const cJSON *shape;
         cJSON_ArrayForEach(shape, refused) {
             if (!strings_contain(asked, shape->string))

@@ -14,16 +14,17 @@ typedef struct {
     const char *prefix;
     const Shaped *shaped; // NULL for an elementwise op
     Interface interface;
-    gboolean has_plan;         // its planned form is tested too
-    GPtrArray *shapes;         // the user's own, as words
-    GPtrArray *sources;        // what to compile for the kernel
-    char *included;            // the user's file that the first of them needs before its own text, or NULL
-    char *signature;           // how the adapter calls the user's function, or NULL
-    GPtrArray *texts;          // the kernel's files with their headers
-    Section *stepwise;         // what a formula with no bound is judged by, or NULL
-    char *hash;                // of those and the reference's
-    double ulp;                // negative: no bound, or for a shaped op its reference's
-    gboolean promised;         // held to the whole promise, not only to an error bound
+    gboolean has_plan;   // its planned form is tested too
+    GPtrArray *shapes;   // the user's own, as words
+    GPtrArray *unpassed; // fields of the shape, and optional operands, that the user's function does not take
+    GPtrArray *sources;  // what to compile for the kernel
+    char *included;      // the user's file that the first of them needs before its own text, or NULL
+    char *signature;     // how the adapter calls the user's function, or NULL
+    GPtrArray *texts;    // the kernel's files with their headers
+    Section *stepwise;   // what a formula with no bound is judged by, or NULL
+    char *hash;          // of those and the reference's
+    double ulp;          // negative: no bound, or for a shaped op its reference's
+    gboolean promised;   // held to the whole promise, not only to an error bound
     gboolean fixed_parameters; // the kernel takes none, so only the defaults apply
     gboolean is_portable;      // a build for another processor would run the same source
     gboolean from_skeleton;    // opcov has no kernel for the op
@@ -35,13 +36,9 @@ typedef struct {
     Manifest *manifest;
     Library *library;
     Catalog *catalog;
+    cJSON *fit;       // the request's report, or NULL
     GPtrArray *items; // Subject
 } Subjects;
-
-// The kernels of the request's folder that it chooses, or the one function that it names.
-Subjects *subjects_load(const CheckRequest *request, const Toolchain *toolchain, GError **error);
-void subjects_free(Subjects *subjects);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subjects, subjects_free)
 
 gboolean subject_is_unary_f32(const Subject *subject);
 

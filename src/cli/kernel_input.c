@@ -18,8 +18,8 @@ void kernel_input_clear(KernelInput *input) {
                       input->sources, input->flags,  input->operands};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
-    char *texts[] = {input->symbol, input->signature, input->compiler,
-                     input->runner, input->range,     input->all_flags};
+    char *texts[] = {input->from,     input->dialect, input->symbol, input->signature,
+                     input->compiler, input->runner,  input->range,  input->all_flags};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_string_free(input->command, TRUE);
@@ -116,6 +116,8 @@ static gboolean read_values(KernelInput *input, GError **error) {
         .ops = input->ops,
         .dtypes = input->dtypes,
         .shapes = input->shapes,
+        .dialect = input->dialect,
+        .fit = input->from,
         .sources = input->sources,
         .symbol = input->symbol,
         .signature = input->signature,
@@ -163,8 +165,12 @@ gboolean kernel_input_parse(KernelInput *input, const Command *command, const GO
          "A source, header, object or library that it needs", "FILE"},
         {"signature", 0, 0, G_OPTION_ARG_FILENAME, &input->signature,
          "Its arguments, where opcov cannot tell", "n,x,y"},
+        {"dialect", 0, 0, G_OPTION_ARG_FILENAME, &input->dialect,
+         "The framework whose meaning of the op it has", "NAME"},
         {"shape", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &input->shapes,
          "A shape of your own, such as m=8,n=64,k=512", "[OP:]NAME=N,..."},
+        {"from", 0, 0, G_OPTION_ARG_FILENAME, &input->from, "The shapes in a JSON report of `opcov fit`",
+         "REPORT.json"},
         {"range", 0, 0, G_OPTION_ARG_FILENAME, &input->range, "Only inputs between these", "LOW,HIGH"},
         {"cc", 0, 0, G_OPTION_ARG_FILENAME, &input->compiler,
          "gcc (the default), clang, or a cross compiler's command", "COMPILER"},
@@ -189,6 +195,8 @@ gboolean kernel_input_parse(KernelInput *input, const Command *command, const GO
         repeat_word(input, operand);
     for (char **source = input->sources; source != NULL && *source != NULL; source++)
         kernel_input_repeat(input, "--source", *source);
+    kernel_input_repeat(input, "--from", input->from);
+    kernel_input_repeat(input, "--dialect", input->dialect);
     kernel_input_repeat(input, "--symbol", input->symbol);
     kernel_input_repeat(input, "--signature", input->signature);
     kernel_input_repeat(input, "--range", input->range);
@@ -203,7 +211,8 @@ gboolean kernel_input_parse(KernelInput *input, const Command *command, const GO
 
 gboolean kernel_input_require_kernels(KernelInput *input, GError **error) {
     char **operands = input->operands;
-    if (input->symbol == NULL && (input->sources != NULL || input->signature != NULL))
+    if (input->symbol == NULL &&
+        (input->sources != NULL || input->signature != NULL || input->dialect != NULL))
         return fail(error, "name the function with --symbol NAME");
     if (input->symbol == NULL && operands[0] == NULL)
         return fail(

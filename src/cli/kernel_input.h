@@ -7,7 +7,7 @@
 
 typedef struct {
     char **ops, **dtypes, **shapes, **sources, **flags, **operands;
-    char *symbol, *signature, *compiler, *runner, *range, *all_flags;
+    char *from, *dialect, *symbol, *signature, *compiler, *runner, *range, *all_flags;
     int jobs, timeout;
 
     GString *command;    // the command line so far, without --op and --dtype

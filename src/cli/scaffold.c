@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "scaffold/element.h"
 #include "scaffold/folder.h"
+#include "scaffold/gaps.h"
 #include "scaffold/request.h"
 
 #include <float.h>
@@ -13,8 +14,8 @@ enum { MOST_NAMES_SHOWN = 8 };
 
 typedef struct {
     char **ops, **backends, **dtypes, **formulas, **parameters;
-    char *from, *out, *prefix, *config;
-    gboolean all, force;
+    char *from, *out, *prefix, *config, *dialect;
+    gboolean all, force, every_node;
 } Arguments;
 
 static void arguments_clear(Arguments *arguments) {
@@ -27,6 +28,7 @@ static void arguments_clear(Arguments *arguments) {
     g_free(arguments->out);
     g_free(arguments->prefix);
     g_free(arguments->config);
+    g_free(arguments->dialect);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 
@@ -35,6 +37,8 @@ static gboolean check_arguments(Arguments *arguments, GError **error) {
         return fail(error, "scaffold needs --out DIR");
     if (arguments->backends != NULL && arguments->from == NULL)
         return fail(error, "--backend chooses among the backends of a report; add --from REPORT.json");
+    if (arguments->every_node && arguments->from == NULL)
+        return fail(error, "--every-node takes the nodes of a fit report; add --from REPORT.json");
     char *prefix = arguments->prefix;
     if (prefix != NULL && !kernel_name_is_valid(prefix))
         return fail(error, "--prefix \"%s\" must start with a letter, and hold letters, digits and _",
@@ -47,10 +51,14 @@ static gboolean check_arguments(Arguments *arguments, GError **error) {
 static gboolean parse(const Command *command, int argc, char **argv, Arguments *arguments, GError **error) {
     const GOptionEntry entries[] = {
         {"out", 'o', 0, G_OPTION_ARG_FILENAME, &arguments->out, "The folder to write to", "DIR"},
-        {"from", 0, 0, G_OPTION_ARG_FILENAME, &arguments->from, "Take the gaps of a scan's JSON report",
-         "REPORT.json"},
+        {"from", 0, 0, G_OPTION_ARG_FILENAME, &arguments->from,
+         "Take the gaps in the JSON report of a scan or a fit", "REPORT.json"},
         {"backend", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->backends,
          "With --from: only this backend's gaps", "NAME"},
+        {"every-node", 0, 0, G_OPTION_ARG_NONE, &arguments->every_node,
+         "With a fit report: also the nodes that run", NULL},
+        {"dialect", 0, 0, G_OPTION_ARG_FILENAME, &arguments->dialect,
+         "Compute what this framework means by each op", "NAME"},
         {"all", 0, 0, G_OPTION_ARG_NONE, &arguments->all, "Every op that has a built-in kernel", NULL},
         {"dtype", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->dtypes,
          "Any of f32 (the default), f16, bf16, i32, q8, qs8, bool", "TYPE,..."},
@@ -132,9 +140,19 @@ static gboolean define_formulas(Plan *plan, const Arguments *arguments, GPtrArra
     return TRUE;
 }
 
-static gboolean choose_ops(Plan *plan, const Arguments *arguments, GPtrArray *ops, GError **error) {
+static gboolean choose_dialect(const Plan *plan, const char *name, const char **dialect, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < plan->catalog->dialects->len; i++)
+        g_ptr_array_add(names, (char *)((const Dialect *)plan->catalog->dialects->pdata[i])->name);
+    int index = name ? cli_choose("dialect", name, strings_terminated(names), error) : -1;
+    *dialect = index < 0 ? NULL : names->pdata[index];
+    return name == NULL || index >= 0;
+}
+
+static gboolean choose_ops(Plan *plan, const Arguments *arguments, const char *dialect, GPtrArray *ops,
+                           GError **error) {
     for (char **spelling = arguments->ops; *spelling != NULL; spelling++) {
-        const char *name = plan_resolve(plan, *spelling, NULL, error);
+        const char *name = plan_resolve(plan, *spelling, dialect, error);
         if (name == NULL)
             return FALSE;
         g_ptr_array_add(ops, g_strdup(name));
@@ -144,35 +162,54 @@ static gboolean choose_ops(Plan *plan, const Arguments *arguments, GPtrArray *op
         if (plan_has_kernel(plan, op->name))
             g_ptr_array_add(ops, g_strdup(op->name));
     }
-    if (arguments->from != NULL)
-        return request_read_gaps(plan, arguments->from, arguments->backends, ops, error);
-    return ops->len > 0 || fail(error, "name the ops to scaffold, or give --from REPORT.json or --formula");
+    g_ptr_array_sort(ops, strings_compare);
+    return ops->len > 0 || arguments->from != NULL ||
+           fail(error, "name the ops to scaffold, or give --from REPORT.json or --formula");
+}
+
+static void note_unknown(Plan *plan) {
+    g_ptr_array_sort(plan->unknown, strings_compare);
+    g_autofree char *names = strings_join(plan->unknown, ", ");
+    if (plan->unknown->len > 0)
+        plan_note(
+            plan,
+            "wrote nothing for %s: the catalogue does not know the operands; --formula defines an elementwise op",
+            names);
 }
 
 static gboolean fill_plan(Plan *plan, const Arguments *arguments, GError **error) {
-    g_autoptr(GPtrArray) dtypes = choose_dtypes(arguments->dtypes, error);
+    g_autoptr(GPtrArray) chosen = choose_dtypes(arguments->dtypes, error);
     g_autoptr(GPtrArray) ops = g_ptr_array_new_with_free_func(g_free);
-    if (dtypes == NULL || !define_formulas(plan, arguments, ops, error) ||
-        !choose_ops(plan, arguments, ops, error))
+    const char *dialect;
+    if (chosen == NULL || !choose_dialect(plan, arguments->dialect, &dialect, error) ||
+        !define_formulas(plan, arguments, ops, error) || !choose_ops(plan, arguments, dialect, ops, error))
         return FALSE;
+    // A report may ask for any formula.
+    g_autoptr(GPtrArray) tunable = g_ptr_array_new();
+    g_ptr_array_extend(tunable, ops, NULL, NULL);
+    for (guint i = 0; arguments->from != NULL && i < plan->formulas->len; i++)
+        g_ptr_array_add(tunable, ((Formula *)plan->formulas->pdata[i])->name);
     for (char **argument = arguments->parameters; argument != NULL && *argument != NULL; argument++)
-        if (!set_default(plan, *argument, ops, error))
+        if (!set_default(plan, *argument, tunable, error))
             return FALSE;
-    g_ptr_array_sort(ops, strings_compare);
-    for (guint i = 0; i < ops->len; i++)
-        if (!plan_add(plan, &(Wish){ops->pdata[i], strings_terminated(dtypes), NULL}, error))
+    const char *const *dtypes = strings_terminated(chosen);
+    const GapRequest gaps = {arguments->from, arguments->backends, dialect, dtypes, arguments->every_node};
+    if (arguments->from != NULL && !gaps_add(plan, &gaps, error))
+        return FALSE;
+    guint said = plan->notes->len;
+    for (guint i = 0; i < ops->len; i++) {
+        // An op that the report has too keeps the report's meaning.
+        const PlannedKernel *known = plan_find(plan, ops->pdata[i], NULL);
+        if (!plan_add(plan, &(Wish){ops->pdata[i], dtypes, known ? known->kernel->dialect : dialect, FALSE},
+                      error))
             return FALSE;
-    if (plan->refusals->len > 0) {
-        g_autofree char *names = strings_join(plan->refusals, ", ");
-        g_ptr_array_add(
-            plan->notes,
-            g_strdup_printf("wrote nothing for %s: the catalogue does not give the operands", names));
     }
-    if (ops->len > 0 && plan->kernels->len == 0 && arguments->from == NULL)
-        return fail(error, "%s", (const char *)plan->notes->pdata[plan->notes->len - 1]);
-    if (arguments->all) // Nobody asked for the pairs of op and type that have no meaning.
-        g_ptr_array_set_size(plan->notes, 0);
-    return TRUE;
+    if (arguments->all &&
+        plan->kernels->len > 0) // Nobody asked for the pairs of op and type that have no meaning.
+        g_ptr_array_set_size(plan->notes, (int)said);
+    note_unknown(plan);
+    return plan->kernels->len > 0 || arguments->from != NULL ||
+           fail(error, "%s", (const char *)plan->notes->pdata[plan->notes->len - 1]);
 }
 
 static void summarise(const Plan *plan, GPtrArray *todo, const char *out) {

@@ -138,6 +138,16 @@ static void append_forms(GString *out, Writer *writer, const char *name) {
     }
 }
 
+static void append_broadcast(GString *out, Writer *writer, const char *name) {
+    if (!writer->kernel->broadcasts)
+        return;
+    describe_form(writer, &FORMS[0]);
+    template_set(writer->values, "element", "%s", writer->dtype->c_type);
+    template_set(writer->values, "quantizations", "%s",
+                 writer->dtype->quantized ? ", a_quantization, b_quantization, y_quantization" : "");
+    append(out, writer, name);
+}
+
 static void describe_definition(Writer *writer, const Definition *definition, const Section *section) {
     template_set(writer->values, "definition", "%s", definition->definition);
     template_set(writer->values, "comment", "%s", section->comment);
@@ -160,6 +170,7 @@ char *elementwise_reference(const Kernel *kernel, const Definition *definition) 
         template_set(writer.values, "highest", "%d", is_signed ? G_MAXINT8 : G_MAXUINT8);
     }
     append_forms(out, &writer, writer.dtype->quantized ? "reference_quantized.c.in" : "reference_loop.c.in");
+    append_broadcast(out, &writer, "reference_broadcast.c.in");
     return g_string_free(out, FALSE);
 }
 
@@ -195,7 +206,8 @@ static void describe_bound(GHashTable *values, const Kernel *kernel, const Eleme
 
 static void include_blocks(Writer *writer) {
     const Interface *interface = &writer->interface;
-    const char *blocks[] = {interface->operands[0].dtype->block, interface_output(interface)->dtype->block};
+    const char *blocks[] = {interface->operands[0].dtype->block, interface_output(interface)->dtype->block,
+                            writer->kernel->broadcasts ? "opcov_broadcast.h" : ""};
     for (size_t i = 0; i < G_N_ELEMENTS(blocks); i++)
         if (!strstr(g_hash_table_lookup(writer->values, "includes"), blocks[i]))
             extend(writer->values, "includes", "\n", "#include \"%s\"", blocks[i]);
@@ -220,6 +232,7 @@ char *elementwise_neon(const Kernel *kernel, const Definition *definition) {
         gboolean split = has_rare_lanes(kernel->op, definition->neon);
         append_forms(out, &writer, split ? "neon_split_loop.c.in" : "neon_loop.c.in");
     }
+    append_broadcast(out, &writer, "neon_broadcast.c.in");
     g_string_append(out, "\n#endif\n");
     return g_string_free(out, FALSE);
 }
@@ -262,4 +275,10 @@ void elementwise_declare(const Kernel *kernel, GPtrArray *declarations) {
     append(functions, &writer, "exact.h.in");
     append_forms(functions, &writer, "prototypes.h.in");
     g_ptr_array_add(declarations, g_string_free(functions, FALSE));
+    if (!kernel->broadcasts)
+        return;
+    declare(declarations, &writer, "broadcast.h");
+    GString *broadcast = g_string_new(NULL);
+    append_broadcast(broadcast, &writer, "broadcast_prototypes.h.in");
+    g_ptr_array_add(declarations, g_string_free(broadcast, FALSE));
 }

@@ -58,6 +58,13 @@ static gboolean put_source(Folder *folder, const char *file, const char *text, G
     return put_file(folder, file, text, error);
 }
 
+static gboolean has_planned_form(const Manifest *manifest) {
+    for (guint i = 0; i < manifest->kernels->len; i++)
+        if (((const Kernel *)manifest->kernels->pdata[i])->planned)
+            return TRUE;
+    return FALSE;
+}
+
 // Edits to a listing are kept, and its entries still follow the folder's kernels.
 static gboolean put_listing(Folder *folder, const Listing *listing, const GPtrArray *before, GError **error) {
     g_autoptr(GPtrArray) after = listing_entries(listing, folder->plan, folder->manifest);
@@ -68,6 +75,9 @@ static gboolean put_listing(Folder *folder, const Listing *listing, const GPtrAr
     if (!is_kept(folder, listing->file) || g_strcmp0(present, fresh) == 0)
         return put_file(folder, listing->file, template, error);
     g_autofree char *text = present ? listing_update(present, before, after, folder->manifest->prefix) : NULL;
+    if (text != NULL && listing->entry != NULL && strstr(text, "_plan.c") == NULL &&
+        has_planned_form(folder->manifest))
+        plan_note(folder->plan, "%s was edited: have it build each OP_TYPE_plan.c too", path);
     if (text != NULL)
         return g_str_equal(text, present) || file_write(path, text, error);
     g_ptr_array_add(folder->plan->notes,
@@ -120,9 +130,56 @@ static gboolean check_new_definitions(const Folder *folder, GError **error) {
     return TRUE;
 }
 
+static gboolean is_side_kept(const Folder *folder, const Kernel *kernel, Side side) {
+    g_autofree char *file = kernel_file(kernel, side);
+    return is_kept(folder, file);
+}
+
+// An earlier release gave every skeleton an elementwise signature. One that was filled in stays as it is.
+static void spare_filled_skeletons(Folder *folder) {
+    GPtrArray *planned = folder->plan->kernels;
+    for (guint k = 0; k < folder->manifest->kernels->len; k++) {
+        const Kernel *old = folder->manifest->kernels->pdata[k];
+        if (old->formula != NULL ||
+            !(is_side_kept(folder, old, SIDE_REF) || is_side_kept(folder, old, SIDE_NEON)))
+            continue;
+        for (guint i = planned->len; i-- > 0;) {
+            const Kernel *fresh = ((PlannedKernel *)planned->pdata[i])->kernel;
+            if (!g_str_equal(fresh->op, old->op) || fresh->formula != NULL ||
+                g_str_equal(fresh->signature, old->signature))
+                continue;
+            plan_note(folder->plan, "kept your %s, though it now has other operands (--force replaces it)",
+                      old->op);
+            g_ptr_array_remove_index(planned, i);
+        }
+    }
+}
+
+// Callers of a symbol count on what it computes.
+static gboolean check_meanings(const Folder *folder, GError **error) {
+    for (guint i = 0; i < folder->plan->kernels->len && !folder->options->force; i++) {
+        const Kernel *fresh = ((PlannedKernel *)folder->plan->kernels->pdata[i])->kernel;
+        const Kernel *old = manifest_find(folder->manifest, fresh->op, fresh->dtype);
+        if (old != NULL && g_strcmp0(old->meaning, fresh->meaning) != 0)
+            return fail(
+                error,
+                "%s holds %s_%s as %s means it, and %s means something else; use another folder, or --force to replace it",
+                folder->options->path, old->op, old->dtype, old->dialect ? old->dialect : "the catalogue",
+                fresh->dialect ? fresh->dialect : "the catalogue");
+    }
+    return TRUE;
+}
+
+// An edited kernel stays with the reference that it was written against, and so with its bounds.
 static gboolean put_kernel(Folder *folder, PlannedKernel *planned, GPtrArray *todo, GError **error) {
-    for (Side side = 0; side < kernel_side_count(planned->kernel); side++) {
-        g_autofree char *file = kernel_file(planned->kernel, side);
+    Kernel *kernel = planned->kernel;
+    const Kernel *old = manifest_find(folder->manifest, kernel->op, kernel->dtype);
+    gboolean keeps_reference = old != NULL && is_side_kept(folder, old, SIDE_NEON) &&
+                               has_file(folder, old, SIDE_REF) && plan_shaped(folder->plan->library, old);
+    for (guint i = 0; old != NULL && i < old->shapes->len; i++)
+        kernel_add_shape(kernel, old->shapes->pdata[i]);
+    for (Side side = keeps_reference ? SIDE_NEON : SIDE_REF; side < kernel_side_count(kernel); side++) {
+        g_autofree char *file = kernel_file(kernel, side);
         if (!put_source(folder, file, planned->texts[side], error))
             return FALSE;
     }
@@ -137,7 +194,8 @@ static gboolean put_everything(Folder *folder, GPtrArray *todo, GError **error) 
     for (int i = 0; i < LISTING_COUNT; i++)
         g_ptr_array_add(before, listing_entries(&LISTINGS[i], folder->plan, folder->manifest));
     forget_deleted_kernels(folder);
-    if (!check_new_definitions(folder, error))
+    spare_filled_skeletons(folder);
+    if (!check_meanings(folder, error) || !check_new_definitions(folder, error))
         return FALSE;
     for (guint i = 0; i < folder->plan->kernels->len; i++)
         if (!put_kernel(folder, folder->plan->kernels->pdata[i], todo, error))

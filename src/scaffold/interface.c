@@ -6,7 +6,7 @@ const char *const OPERAND_ROLES[] = {"input",  "weights", "bias",  "positive",  
                                      "output", "setting", "clamp", "quantization", NULL};
 
 static void add(Interface *interface, Operand operand) {
-    if (operand.role == ROLE_INPUT && interface->input_count == interface->count)
+    if (interface->count == 0 || (operand.role == ROLE_INPUT && interface->input_count == interface->count))
         interface->input_count++;
     if (operand.role == ROLE_OUTPUT && interface->output == 0)
         interface->output = interface->count;
@@ -34,6 +34,7 @@ static gboolean read_operand(const cJSON *item, const Element *dtype, Interface 
         {"name", JSON_STRING | JSON_REQUIRED},
         {"role", JSON_STRING | JSON_REQUIRED},
         {"dtype", JSON_STRING},
+        {"dtype_by", JSON_STRING},
         {"shape", JSON_ARRAY},
         {"struct", JSON_STRING},
         {"below", JSON_STRING},
@@ -48,6 +49,7 @@ static gboolean read_operand(const cJSON *item, const Element *dtype, Interface 
                        .tag = json_string(item, "struct"),
                        .shape = json_get(item, "shape"),
                        .below = json_string(item, "below"),
+                       .dtype_by = json_string(item, "dtype_by"),
                        .optional = json_flag(item, "optional"),
                        .list = json_flag(item, "list")};
     while (OPERAND_ROLES[operand.role] != NULL &&
@@ -105,6 +107,7 @@ static void append_parameter(GString *out, const Operand *operand, Call call) {
     else
         g_string_append_printf(out, "%s%s *%s", operand->role == ROLE_OUTPUT ? "" : "const ",
                                operand->role == ROLE_OUTPUT && call == CALL_EXACT ? "struct opcov_bounded"
+                               : operand->dtype_by                                ? "void"
                                                                                   : operand->dtype->c_type,
                                operand->list ? "const *" : "");
     g_string_append(out, operand->name);

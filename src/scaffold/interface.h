@@ -27,9 +27,10 @@ typedef struct {
     const char *name;
     const Element *dtype;
     OperandRole role;
-    const char *tag;    // of a setting's struct
-    const cJSON *shape; // the names of its extents
-    const char *below;  // the extent that indices stay under
+    const char *tag;      // of a setting's struct
+    const cJSON *shape;   // the names of its extents
+    const char *below;    // the extent that indices stay under
+    const char *dtype_by; // the choice that gives its type, which makes it a void pointer
     gboolean optional, list;
 } Operand;
 

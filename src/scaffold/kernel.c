@@ -1,8 +1,8 @@
 #include "scaffold/kernel.h"
 
 #include "base/file.h"
+#include "base/strings.h"
 #include "catalog/name.h"
-#include "scaffold/template.h"
 
 #include <string.h>
 
@@ -51,6 +51,11 @@ void kernel_parameters_add_defaults(GArray *parameters, const Op *op) {
         const char *value = op->parameters[i].value;
         kernel_parameters_add(parameters, op->parameters[i].name, value ? g_ascii_strtod(value, NULL) : 0);
     }
+}
+
+void kernel_add_shape(Kernel *kernel, const char *shape) {
+    if (!strings_contain(kernel->shapes, shape))
+        g_ptr_array_add(kernel->shapes, g_strdup(shape));
 }
 
 gboolean kernel_same_definition(const Kernel *a, const Kernel *b) {

@@ -3,9 +3,7 @@
 
 #include "base/json.h"
 #include "catalog/catalog.h"
-
-// A skeleton holds this word until somebody fills it in.
-#define KERNEL_TODO_MARK "OPCOV_TODO"
+#include "scaffold/template.h"
 
 // A float field of struct PREFIX_OP_params.
 typedef struct {
@@ -30,8 +28,8 @@ typedef struct {
     char *formula;      // NULL unless the user defined the op
     char *dialect;      // that it was written for, or NULL
     char *meaning;      // the word for how that departs from the catalogue, or NULL where it does not
-    gboolean planned;
-    GPtrArray *shapes; // that the user's models have, as for --shape
+    gboolean planned, broadcasts; // it has those forms too
+    GPtrArray *shapes;            // that the user's models have, as for --shape
 } Kernel;
 
 Kernel *kernel_new(const char *op, const char *dtype, const char *signature, double bound_ulp);
@@ -44,6 +42,9 @@ void kernel_parameters_add(GArray *parameters, const char *name, double value);
 
 // Adds the catalogue's parameters of `op`; one without a default gets 0.
 void kernel_parameters_add_defaults(GArray *parameters, const Op *op);
+
+// Does nothing if the kernel has it.
+void kernel_add_shape(Kernel *kernel, const char *shape);
 
 // Whether the two compute the same and are called alike, whatever their types.
 gboolean kernel_same_definition(const Kernel *a, const Kernel *b);

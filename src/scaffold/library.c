@@ -77,6 +77,7 @@ static gboolean add_shaped(Library *library, const cJSON *entry, GError **error)
         {"ref", JSON_STRINGS},
         {"neon", JSON_STRINGS},
         {"plan", JSON_STRINGS},
+        {"calls", JSON_STRING},
         {"bound", JSON_STRING},
         {"signed_zero", JSON_BOOL},
         {NULL, 0},
@@ -116,14 +117,15 @@ static gboolean load_shaped(Library *library, GError **error) {
 }
 
 Library *library_load(GError **error) {
-    static const char MEANINGS[] = "kernels/meanings.json";
+    static const char MEANINGS[] = "kernels/meanings.json", NODES[] = "kernels/nodes.json";
     g_autoptr(Library) library = g_new0(Library, 1);
     library->neon = load_sections("kernels/neon/");
     library->references = load_sections("kernels/reference/");
     library->shaped = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     library->files = cJSON_CreateArray();
     library->meanings = json_parse(embedded_text(MEANINGS), MEANINGS, error);
-    return library->meanings && load_shaped(library, error) ? g_steal_pointer(&library) : NULL;
+    library->nodes = library->meanings ? json_parse(embedded_text(NODES), NODES, error) : NULL;
+    return library->nodes && load_shaped(library, error) ? g_steal_pointer(&library) : NULL;
 }
 
 void library_free(Library *library) {
@@ -132,6 +134,7 @@ void library_free(Library *library) {
     g_hash_table_unref(library->shaped);
     cJSON_Delete(library->files);
     cJSON_Delete(library->meanings);
+    cJSON_Delete(library->nodes);
     g_free(library);
 }
 
@@ -164,9 +167,14 @@ Meaning library_meaning(const Library *library, const char *op, const char *dtyp
     cJSON_ArrayForEach(entry, library->meanings) {
         if (dialect != NULL && lists(entry, "op", op) && lists(entry, "dtypes", dtype) &&
             lists(entry, "dialects", dialect))
-            return (Meaning){json_string(entry, "meaning"), json_string(entry, "definition")};
+            return (Meaning){json_string(entry, "meaning"), json_string(entry, "definition"),
+                             json_get(entry, "parameters")};
     }
     return (Meaning){0};
+}
+
+gboolean library_lists(const Library *library, const char *key, const char *word) {
+    return lists(library->nodes, key, word);
 }
 
 const char *library_text(const char *name) {

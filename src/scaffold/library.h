@@ -27,8 +27,9 @@ typedef struct {
 
 // How a dialect departs from the catalogue for an op.
 typedef struct {
-    const char *word;       // for the conditions of templates; an elementwise op's names the section to use
-    const char *definition; // in place of the catalogue's
+    const char *word;        // for the conditions of templates; it may also name a section to use instead
+    const char *definition;  // in place of the catalogue's
+    const cJSON *parameters; // other defaults
 } Meaning;
 
 typedef struct {
@@ -36,7 +37,7 @@ typedef struct {
     GHashTable *references; // the same
     GHashTable *shaped;     // "OP DTYPE" -> Shaped
     cJSON *files;           // the JSON files that those borrow from
-    cJSON *meanings;
+    cJSON *meanings, *nodes;
 } Library;
 
 // Fails only if the built-in files are faulty.
@@ -51,6 +52,9 @@ const Shaped *library_shaped(const Library *library, const char *op, const char 
 
 // Null fields where the dialect, which may be NULL, means what the catalogue does.
 Meaning library_meaning(const Library *library, const char *op, const char *dtype, const char *dialect);
+
+// Whether the list `key` of nodes.json holds the word.
+gboolean library_lists(const Library *library, const char *key, const char *word);
 
 // The folders that hold shaped ops, up to a null. They have one layout, and no name is in two.
 extern const char *const LIBRARY_ROOTS[];

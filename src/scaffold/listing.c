@@ -82,10 +82,28 @@ static gboolean add_entry(GString *text, const char *entry) {
     return TRUE;
 }
 
+// A struct gains fields at its end from one release to the next.
+static void extend_struct(GString *text, const char *entry) {
+    const char *start = g_str_has_prefix(entry, "struct ") ? entry : strstr(entry, "\nstruct ");
+    const char *end = start ? strstr(start, "\n};") : NULL;
+    if (end == NULL)
+        return;
+    g_autofree char *head = g_strndup(start, strcspn(start, "{") + 1);
+    const char *old_start = strstr(text->str, head), *old_end = old_start ? strstr(old_start, "\n};") : NULL;
+    if (old_end != NULL && old_end - old_start < end - start &&
+        strncmp(old_start, start, old_end - old_start) == 0)
+        g_string_insert_len(text, old_end - text->str, start + (old_end - old_start),
+                            end - start - (old_end - old_start));
+}
+
 char *listing_update(const char *text, const GPtrArray *before, const GPtrArray *after, const char *prefix) {
     g_autoptr(GPtrArray) stale = entries_without(before, after, text, prefix);
     g_autoptr(GPtrArray) added = entries_without(after, before, text, prefix);
     g_autoptr(GString) updated = g_string_new(text);
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    g_autoptr(GPtrArray) all = entries_without(after, none, text, prefix);
+    for (guint i = 0; i < all->len; i++)
+        extend_struct(updated, all->pdata[i]);
     for (guint i = 0; i < stale->len; i++) {
         const char *successor = successor_of(stale->pdata[i], added);
         if (g_string_replace(updated, stale->pdata[i], successor, 1) == 0 && !strstr(updated->str, successor))

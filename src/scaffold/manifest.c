@@ -31,6 +31,15 @@ static int compare_kernels(const Kernel *a, const Kernel *b) {
     return by_op != 0 ? by_op : strcmp(a->dtype, b->dtype);
 }
 
+const Kernel *manifest_find(const Manifest *manifest, const char *op, const char *dtype) {
+    for (guint i = 0; i < manifest->kernels->len; i++) {
+        const Kernel *kernel = manifest->kernels->pdata[i];
+        if (g_str_equal(kernel->op, op) && g_str_equal(kernel->dtype, dtype))
+            return kernel;
+    }
+    return NULL;
+}
+
 // Searches from the end, since kernels mostly arrive in order.
 void manifest_put_kernel(Manifest *manifest, Kernel *kernel) {
     GPtrArray *kernels = manifest->kernels;
@@ -94,6 +103,7 @@ static Kernel *read_kernel(const cJSON *entry, const char *where, GError **error
         {"dialect", JSON_STRING},
         {"meaning", JSON_STRING},
         {"planned", JSON_BOOL},
+        {"broadcasts", JSON_BOOL},
         {"shapes", JSON_STRINGS},
         {NULL, 0},
     };
@@ -106,9 +116,10 @@ static Kernel *read_kernel(const cJSON *entry, const char *where, GError **error
     kernel->dialect = g_strdup(json_string(entry, "dialect"));
     kernel->meaning = g_strdup(json_string(entry, "meaning"));
     kernel->planned = json_flag(entry, "planned");
+    kernel->broadcasts = json_flag(entry, "broadcasts");
     g_auto(GStrv) shapes = json_strings(json_get(entry, "shapes"));
     for (char **shape = shapes; *shape != NULL; shape++)
-        g_ptr_array_add(kernel->shapes, g_strdup(*shape));
+        kernel_add_shape(kernel, *shape);
     gboolean valid = check_name(kernel->op, where, error) && check_name(kernel->dtype, where, error) &&
                      read_parameters(kernel, json_get(entry, "parameters"), where, error);
     return valid ? g_steal_pointer(&kernel) : NULL;
@@ -165,6 +176,8 @@ static cJSON *kernel_to_json(const Kernel *kernel) {
     json_add_text(entry, "meaning", kernel->meaning);
     if (kernel->planned)
         cJSON_AddTrueToObject(entry, "planned");
+    if (kernel->broadcasts)
+        cJSON_AddTrueToObject(entry, "broadcasts");
     if (kernel->shapes->len > 0)
         cJSON_AddItemToObject(
             entry, "shapes",

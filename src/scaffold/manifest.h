@@ -19,6 +19,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Manifest, manifest_free)
 Manifest *manifest_read(const char *folder, GError **error);
 gboolean manifest_write(const Manifest *manifest, const char *folder, GError **error);
 
+// NULL where it has none.
+const Kernel *manifest_find(const Manifest *manifest, const char *op, const char *dtype);
+
 // Takes `kernel`, in place of any with the same op and dtype.
 void manifest_put_kernel(Manifest *manifest, Kernel *kernel);
 

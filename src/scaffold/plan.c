@@ -19,7 +19,7 @@ Plan *plan_new(GError **error) {
     g_autoptr(Plan) plan = g_new0(Plan, 1);
     plan->formulas = g_ptr_array_new_with_free_func((GDestroyNotify)formula_free);
     plan->kernels = g_ptr_array_new_with_free_func((GDestroyNotify)planned_kernel_free);
-    plan->refusals = g_ptr_array_new_with_free_func(g_free);
+    plan->unknown = g_ptr_array_new_with_free_func(g_free);
     plan->notes = g_ptr_array_new_with_free_func(g_free);
     plan->catalog = catalog_load(error);
     plan->library = plan->catalog ? library_load(error) : NULL;
@@ -29,7 +29,7 @@ Plan *plan_new(GError **error) {
 void plan_free(Plan *plan) {
     g_ptr_array_unref(plan->formulas);
     g_ptr_array_unref(plan->kernels);
-    g_ptr_array_unref(plan->refusals);
+    g_ptr_array_unref(plan->unknown);
     g_ptr_array_unref(plan->notes);
     g_clear_pointer(&plan->catalog, catalog_free);
     g_clear_pointer(&plan->library, library_free);
@@ -88,7 +88,8 @@ const char *plan_resolve(const Plan *plan, const char *spelling, const char *dia
 PlannedKernel *plan_find(const Plan *plan, const char *op, const char *dtype) {
     for (guint i = 0; i < plan->kernels->len; i++) {
         PlannedKernel *planned = plan->kernels->pdata[i];
-        if (g_str_equal(planned->kernel->op, op) && g_str_equal(planned->kernel->dtype, dtype))
+        if (g_str_equal(planned->kernel->op, op) &&
+            (dtype == NULL || g_str_equal(planned->kernel->dtype, dtype)))
             return planned;
     }
     return NULL;
@@ -116,6 +117,8 @@ static const char *definition_of(const Order *order) {
 }
 
 static gboolean add_elementwise(Plan *plan, Kernel *kernel, const Definition *definition) {
+    kernel->broadcasts =
+        g_str_equal(kernel->signature, "binary") || g_str_equal(kernel->signature, "comparison");
     PlannedKernel *planned = g_new(PlannedKernel, 1);
     *planned = (PlannedKernel){
         kernel, {elementwise_reference(kernel, definition), elementwise_neon(kernel, definition)}};
@@ -145,13 +148,19 @@ static Section *borrow(const Section *section, const char *from, const char *to)
 
 static gboolean add_built_in(const Order *order) {
     const Element *dtype = order->dtype;
-    const char *source = order->meaning.word ? order->meaning.word : order->name;
+    const char *word = order->meaning.word;
+    const char *source = word && find_elementwise(order->plan, word, dtype) ? word : order->name;
     const Section *section = find_elementwise(order->plan, source, dtype);
     if (section == NULL)
         return FALSE;
     gboolean exact = section->bound_ulp == 0 && order->op->parameter_count == 0 && !dtype->quantized;
     Kernel *kernel = kernel_of(order, section->signature, exact ? 0 : bound_in(dtype, section->bound_ulp));
     kernel_parameters_add_defaults(kernel->parameters, order->op);
+    for (guint i = 0; i < kernel->parameters->len; i++) {
+        KernelParameter *parameter = &g_array_index(kernel->parameters, KernelParameter, i);
+        const cJSON *own = json_get(order->meaning.parameters, parameter->name);
+        parameter->value = own ? own->valuedouble : parameter->value;
+    }
     g_autoptr(Section) neon = borrow(section, source, order->name);
     g_autoptr(Section) reference =
         borrow(library_reference(order->plan->library, source, dtype->computed_as), source, order->name);
@@ -171,18 +180,24 @@ static gboolean add_formula(Plan *plan, const Formula *formula, const Element *d
 }
 
 // The elementwise signature that the op's class and arity imply, or NULL.
-static const char *signature_of(const Op *op) {
+static const char *signature_of(const Plan *plan, const Op *op) {
     static const char *const ALIKE[] = {"unary", "binary", "bitwise", NULL};
-    if (op == NULL || op->arity < 1 || op->arity > 2)
+    if (op == NULL || op->arity < 1 || op->arity > 2 ||
+        library_lists(plan->library, "not_on_real_elements", op->name))
         return NULL;
     if (g_str_equal(op->class, "comparison"))
         return op->arity == 2 ? "comparison" : NULL;
     return !g_strv_contains(ALIKE, op->class) ? NULL : op->arity == 1 ? "unary" : "binary";
 }
 
+static gboolean is_bitwise(const Op *op) {
+    return op != NULL && g_str_equal(op->class, "bitwise");
+}
+
 static gboolean add_skeleton(const Order *order) {
-    const char *signature = signature_of(order->op);
-    if (signature == NULL || !interface_elementwise(order->dtype, signature, &(Interface){0}))
+    const char *signature = signature_of(order->plan, order->op);
+    if (signature == NULL || (is_bitwise(order->op) && !g_str_equal(order->dtype->name, "i32")) ||
+        !interface_elementwise(order->dtype, signature, &(Interface){0}))
         return FALSE;
     gboolean rounds = g_str_equal(order->dtype->computed_as, "f32") && !g_str_equal(signature, "comparison");
     Kernel *kernel = kernel_of(order, signature, rounds ? bound_in(order->dtype, PROMISED_ULP) : 0);
@@ -201,8 +216,8 @@ static gboolean add_shaped(const Order *order) {
     planned->kernel->planned = json_get(shaped->entry, "plan") != NULL;
     const Op *op = order->op;
     for (Side side = 0; side < kernel_side_count(planned->kernel); side++)
-        planned->texts[side] =
-            shaped_source(shaped, planned->kernel, op ? definition_of(order) : order->name, side);
+        planned->texts[side] = shaped_source(order->plan->library, shaped, planned->kernel,
+                                             op ? definition_of(order) : order->name, side);
     g_ptr_array_add(order->plan->kernels, planned);
     return TRUE;
 }
@@ -250,53 +265,75 @@ static gboolean add_in_type(Plan *plan, const Wish *wish, const char *dtype, GEr
     return plan_has_kernel(plan, wish->op) ? add_built_in(&order) : add_skeleton(&order);
 }
 
-static void note_once(GPtrArray *notes, char *note) {
-    if (strings_contain(notes, note))
-        g_free(note);
-    else
-        g_ptr_array_add(notes, note);
+void plan_note(Plan *plan, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *note = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!strings_contain(plan->notes, note))
+        g_ptr_array_add(plan->notes, g_steal_pointer(&note));
 }
 
 // Any unknown name in a formula is a parameter, so a slip of the hand shows here.
 static void note_formula(Plan *plan, const Formula *formula) {
     if (plan_has_kernel(plan, formula->name))
-        note_once(plan->notes,
-                  g_strdup_printf("the formula %s takes the place of the built-in kernel", formula->name));
+        plan_note(plan, "the formula %s takes the place of the built-in kernel", formula->name);
     if (formula->parameters->len == 0)
         return;
-    GString *note = g_string_new(NULL);
+    g_autoptr(GString) note = g_string_new(NULL);
     g_string_printf(note, "%s has the parameter%s", formula->name, plural(formula->parameters->len));
     for (guint i = 0; i < formula->parameters->len; i++) {
         const KernelParameter *parameter = &g_array_index(formula->parameters, KernelParameter, i);
         g_string_append_printf(note, "%s %s (default %g)", i > 0 ? "," : "", parameter->name,
                                parameter->value);
     }
-    note_once(plan->notes, g_string_free(note, FALSE));
+    plan_note(plan, "%s", note->str);
+}
+
+static gboolean can_write(Plan *plan, const char *op) {
+    if (library_lists(plan->library, "moves_no_data", op)) {
+        plan_note(plan, "%s moves no data, so it needs no kernel", op);
+        return FALSE;
+    }
+    if (plan_has_kernel(plan, op) || is_shaped(plan, op) || signature_of(plan, catalog_op(plan->catalog, op)))
+        return TRUE;
+    if (!strings_contain(plan->unknown, op))
+        g_ptr_array_add(plan->unknown, g_strdup(op));
+    return FALSE;
+}
+
+// Returns how many of the types the op has, or -1.
+static int add_in_types(Plan *plan, const Wish *wish, const char *const *dtypes, gboolean notes_lack,
+                        GError **error) {
+    int added = 0;
+    for (const char *const *dtype = dtypes; *dtype != NULL; dtype++) {
+        GError *conflict = NULL;
+        if (element_find(*dtype) != NULL && add_in_type(plan, wish, *dtype, &conflict)) {
+            added++;
+        } else if (conflict != NULL) {
+            g_propagate_error(error, conflict);
+            return -1;
+        } else if (notes_lack) {
+            plan_note(plan, "%s has no %.40s kernel", wish->op, *dtype);
+        }
+    }
+    return added;
 }
 
 gboolean plan_add(Plan *plan, const Wish *wish, GError **error) {
-    const char *op = wish->op;
-    const Formula *formula = plan_formula(plan, op);
-    if (formula != NULL) {
+    const Formula *formula = plan_formula(plan, wish->op);
+    if (formula != NULL)
         note_formula(plan, formula);
-    } else if (!plan_has_kernel(plan, op) && !is_shaped(plan, op) &&
-               !signature_of(catalog_op(plan->catalog, op))) {
-        note_once(plan->refusals, g_strdup(op));
+    else if (!can_write(plan, wish->op))
         return TRUE;
-    }
     // Ops such as `and` and `quantize` have types of their own, which need not be asked for.
-    gboolean has_own_types = !formula && plan_has_kernel(plan, op) && !is_built_in(plan, op, "f32"),
-             added = FALSE;
-    g_autoptr(GError) conflict = NULL;
-    for (const char *const *dtype = wish->dtypes; *dtype != NULL && conflict == NULL; dtype++)
-        if (add_in_type(plan, wish, *dtype, &conflict))
-            added = TRUE;
-        else if (!has_own_types)
-            note_once(plan->notes, g_strdup_printf("%s has no %s kernel", op, *dtype));
-    for (const char *const *dtype = element_names();
-         has_own_types && !added && *dtype != NULL && conflict == NULL; dtype++)
-        add_in_type(plan, wish, *dtype, &conflict);
-    return conflict == NULL || fail(error, "%s", conflict->message);
+    gboolean has_own_types =
+        !wish->is_strict && !formula &&
+        (plan_has_kernel(plan, wish->op) ? !is_built_in(plan, wish->op, "f32")
+                                         : is_bitwise(catalog_op(plan->catalog, wish->op)));
+    int added = add_in_types(plan, wish, wish->dtypes, !has_own_types, error);
+    return (added == 0 && has_own_types ? add_in_types(plan, wish, element_names(), FALSE, error) : added) >=
+           0;
 }
 
 // The folder may hold a formula of that name, or an elementwise skeleton from an earlier release.

@@ -13,7 +13,7 @@ typedef struct {
     Library *library;
     GPtrArray *formulas; // Formula
     GPtrArray *kernels;  // PlannedKernel
-    GPtrArray *refusals; // lines for the user: the ops of which nothing could be written
+    GPtrArray *unknown;  // the ops whose operands are not known
     GPtrArray *notes;    // lines for the user: what was left out, and why
 } Plan;
 
@@ -38,13 +38,17 @@ typedef struct {
     const char *op; // a valid name
     const char *const *dtypes;
     const char *dialect; // NULL for the catalogue's meaning
+    gboolean is_strict;  // no other type will do
 } Wish;
 
 // Adds the op in each of the types in which it has a meaning. An op that is neither built in nor a formula
 // gets a skeleton, if its operands are known. Fails where the plan already has a kernel in another meaning.
 gboolean plan_add(Plan *plan, const Wish *wish, GError **error);
 
-// NULL where the plan has none.
+// Adds a line for the user, unless it is there.
+void plan_note(Plan *plan, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+// NULL where the plan has none. A null dtype stands for any.
 PlannedKernel *plan_find(const Plan *plan, const char *op, const char *dtype);
 
 // The description of a kernel that a folder holds; NULL if it is elementwise.

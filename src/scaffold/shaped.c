@@ -1,5 +1,6 @@
 #include "scaffold/shaped.h"
 
+#include "scaffold/elementwise.h"
 #include "scaffold/template.h"
 
 #include <string.h>
@@ -87,9 +88,11 @@ static void describe_outputs(GHashTable *values, const Interface *interface) {
             operand == interface_output(interface) ? g_strdup("") : g_strconcat("_", operand->name, NULL);
         g_autoptr(GHashTable) own = template_values_new();
         template_set(own, "suffix", "%s", suffix);
-        template_set(own, "output", "%s", operand->dtype->c_type);
+        template_set(own, "output", "%s", operand->dtype_by ? "void" : operand->dtype->c_type);
         template_set(own, TEMPLATE_WORDS, "%s %s", operand->dtype->name, operand->list ? "list" : "array");
         template_append(texts[0], "shaped", "output.c.in", own);
+        if (operand->dtype_by == NULL)
+            template_append(texts[0], "shaped", "put.c.in", own);
         g_string_append_printf(texts[1], ", Output%s %s", suffix, operand->name);
         g_string_append_printf(texts[2], ", to_exact%s(%s)", suffix, operand->name);
         g_string_append_printf(texts[3], ", to_rounded%s(%s)", suffix, operand->name);
@@ -112,11 +115,26 @@ static void append_part(GString *comment, GString *code, const char *text) {
     g_string_append_printf(code, "\n%s", end);
 }
 
-char *shaped_source(const Shaped *shaped, const Kernel *kernel, const char *definition, Side side) {
+// The elementwise op that the parts call, as ${callee}_exact or ${callee}_lanes.
+static void append_callee(GString *code, const Library *library, const Shaped *shaped, Side side,
+                          GHashTable *values) {
+    const char *callee = json_string(shaped->entry, "calls");
+    if (callee == NULL)
+        return;
+    const Section *section = (side == SIDE_REF ? library_reference : library_neon)(library, callee, "f32");
+    g_autoptr(GArray) none = kernel_parameters_new();
+    g_string_append_printf(code, "%s\n", section->includes);
+    elementwise_append_lanes(code, callee, 1, none, section);
+    template_set(values, "callee", "%s", callee);
+}
+
+char *shaped_source(const Library *library, const Shaped *shaped, const Kernel *kernel,
+                    const char *definition, Side side) {
     g_autoptr(GHashTable) values = values_of(shaped, kernel);
     describe_outputs(values, &shaped->interface);
     g_autoptr(GString) comment = g_string_new(NULL);
     g_autoptr(GString) code = g_string_new("\n");
+    append_callee(code, library, shaped, side, values);
     g_auto(GStrv) parts = json_strings(json_get(shaped->entry, SIDE_NAMES[side]));
     for (const char *const *part = *parts ? (const char *const *)parts : (const char *[]){"skeleton", NULL};
          *part != NULL; part++) {
@@ -132,7 +150,8 @@ char *shaped_source(const Shaped *shaped, const Kernel *kernel, const char *defi
     template_set(values, "definition", "%s", definition);
     const Element *output = interface_output(&shaped->interface)->dtype;
     template_set(values, "bound_note",
-                 output->is_float && output->bits < 32
+                 output->is_float && output->bits < 32 &&
+                         !g_str_has_prefix(shaped->bound ? shaped->bound : "", "exact")
                      ? "// That is for the f32 arithmetic. An inexact result may lose 1 ULP of %s more."
                      : "%.0s",
                  output->name);
@@ -167,13 +186,17 @@ void shaped_declare(const Shaped *shaped, const Kernel *kernel, GPtrArray *decla
         if (interface->operands[i].dtype->declarations != NULL)
             g_ptr_array_add(declarations,
                             fill("templates", interface->operands[i].dtype->declarations, values));
+    for (const char *const *name = element_names(); interface_output(interface)->dtype_by && *name != NULL;
+         name++)
+        if (element_find(*name)->is_float && element_find(*name)->declarations != NULL)
+            g_ptr_array_add(declarations, fill("templates", element_find(*name)->declarations, values));
     g_ptr_array_add(declarations, struct_text("bounded"));
     g_ptr_array_add(declarations, shaped_struct(interface));
     for (const Operand *operand = interface->operands; operand < interface->operands + interface->count;
          operand++)
         if (operand->tag != NULL && (kernel->planned || operand->role != ROLE_CLAMP))
             g_ptr_array_add(declarations, struct_text(operand->tag));
-    if (interface->fields == NULL) // The struct's own comment says it.
+    if (shaped->bound != NULL) // The struct's own comment says it.
         template_set(values, "layout", "%s", "");
     g_ptr_array_add(declarations, fill("shaped", "prototypes.h.in", values));
     if (kernel->planned)

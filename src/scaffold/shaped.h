@@ -6,7 +6,8 @@
 #include "scaffold/library.h"
 
 // One file of the kernel; a skeleton where the entry names no parts. Free with g_free.
-char *shaped_source(const Shaped *shaped, const Kernel *kernel, const char *definition, Side side);
+char *shaped_source(const Library *library, const Shaped *shaped, const Kernel *kernel,
+                    const char *definition, Side side);
 
 // Adds the pieces of opcov_kernels.h that the kernel needs.
 void shaped_declare(const Shaped *shaped, const Kernel *kernel, GPtrArray *declarations);

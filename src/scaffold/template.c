@@ -1,7 +1,6 @@
 #include "scaffold/template.h"
 
 #include "base/embedded.h"
-#include "scaffold/kernel.h"
 
 #include <math.h>
 #include <string.h>

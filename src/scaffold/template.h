@@ -3,6 +3,9 @@
 
 #include <glib.h>
 
+// A skeleton holds this word until somebody fills it in.
+#define KERNEL_TODO_MARK "OPCOV_TODO"
+
 // The values of the holes, by name. Release with g_hash_table_unref.
 GHashTable *template_values_new(void);
 void template_set(GHashTable *values, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -108,7 +108,7 @@ static bool make_plan(Workload *workload) {
     append(workload->text, sizeof workload->text, ", the planned form");
     workload->call = operands_run_call(&workload->operands);
     if (!planned)
-        say_fault(&fault, 0, workload->text);
+        say_fault(&fault, NO_LENGTH, workload->text);
     return planned;
 }
 

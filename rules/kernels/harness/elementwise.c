@@ -1,14 +1,17 @@
 // The default run of an elementwise kernel. A trial is one call on some of the samples. A sample's first
 // result is judged against the exact value, and each later one, at whatever length, lane or alignment,
 // must equal it.
+#include "broadcast.h"
+#include "interval.h"
 #include "modes.h"
-#include "samples.h"
 
 #include <math.h>
 #include <stdio.h>
 
 // Past four times the widest unroll in use, which is four vectors of bytes.
 enum { LONGEST_SHORT = 4 * 64 + 8, LONG_LENGTH = 65536 + 1, ARRAY_FORM = -1, REFERENCE_FORM = -2 };
+
+enum { MOST_KINDS = 6 };
 
 typedef struct {
     const uint32_t *picks; // indices of samples
@@ -30,7 +33,18 @@ typedef struct {
     bool computes; // some exact value is not the first input
     Fault fault;
     Trial failed;
+    char broadcast[200];           // the shapes, where it is that form which failed
+    const char *known[MOST_KINDS]; // the kinds of fault that have been reported, and now pass
+    int known_count;
+    Leaning leaning;
 } Run;
+
+static bool is_known(const Run *run, const Fault *fault) {
+    for (int i = 0; i < run->known_count; i++)
+        if (strcmp(run->known[i], fault->kind) == 0)
+            return true;
+    return false;
+}
 
 static Point point_of(const Run *run, const Sample *sample, uint32_t result) {
     Point point = {.input_count = subject.input_count,
@@ -61,6 +75,7 @@ static bool judge_result(Run *run, const Trial *trial, const Call *call, size_t 
         run->tally.wrong += kind != NULL;
     }
     if (!sample->seen) {
+        leaning_add(&run->leaning, &point, run->setting.quantization[subject.input_count].zero_point);
         sample->seen = kind == NULL;
         sample->first_result = result;
         return kind == NULL || fault_at(fault, kind, &point, index);
@@ -108,13 +123,13 @@ static bool passes(Run *run, Trial trial) {
         Fault fault;
         if (sample->seen && sample->first_result == element_load(size, call.arguments.at[OUTPUT], i))
             continue;
-        if (judge_result(run, &trial, &call, i, &fault))
+        if (judge_result(run, &trial, &call, i, &fault) || is_known(run, &fault))
             continue;
         faults++;
         if (worst.kind == NULL || fault.point.error > worst.point.error)
             worst = fault;
     }
-    if (worst.kind == NULL)
+    if (worst.kind == NULL || is_known(run, &worst))
         return true;
     run->fault = worst;
     run->failed = trial;
@@ -287,6 +302,12 @@ static bool passes_setting(Run *run, bool thorough) {
     for (int operand = 0; operand < 2 && subject.has_scalar_form != NULL; operand++)
         if (!passes_scalar_form(run, operand))
             return false;
+    if (subject.has_broadcast != NULL && run->known_count == 0 &&
+        !broadcast_passes(&run->setting, &run->samples, thorough ? 160 : 8, &run->random, &run->fault,
+                          run->broadcast, sizeof run->broadcast)) {
+        run->failed = (Trial){.layout = PLAIN, .form = ARRAY_FORM};
+        return false;
+    }
     return subject.reference == NULL ||
            passes(run, (Trial){run->in_order, run->samples.special_end, AT_END, REFERENCE_FORM, 0});
 }
@@ -335,8 +356,10 @@ static void narrow_down(Run *run) {
 }
 
 static void report_fault(Run *run) {
-    char setting[sizeof run->setting.text + 100] = "";
+    char setting[sizeof run->setting.text + sizeof run->broadcast + 100] = "";
+    run->fault.order = run->known_count;
     append(setting, sizeof setting, "%s", run->setting.text);
+    append(setting, sizeof setting, "%s%s", setting[0] && run->broadcast[0] ? ", " : "", run->broadcast);
     if (run->failed.form >= 0)
         append(setting, sizeof setting, "%sthe %s form", setting[0] ? ", " : "",
                run->failed.form == 0 ? "rscalar" : "scalar");
@@ -347,7 +370,36 @@ static void report_fault(Run *run) {
         double x = decode(subject.in[k], run->samples.items[run->failed.picks[0]].in[k]);
         append(setting, sizeof setting, "%sinput %.9g (%a)", setting[0] ? ", " : "", x, x);
     }
-    say_fault(&run->fault, run->failed.n, setting);
+    say_fault(&run->fault, run->failed.picks ? run->failed.n : NO_LENGTH, setting);
+}
+
+// Rounding is judged over all the settings, since one of them may have few distinct outputs.
+static bool passes_settings(Run *run) {
+    run->leaning = (Leaning){0};
+    run->broadcast[0] = '\0';
+    for (int i = 0; i < setting_count(); i++) {
+        run->setting = setting_make(i, &run->random);
+        samples_fill(&run->samples, &run->setting, i == 0, &run->random);
+        if (!passes_setting(run, i == 0))
+            return false;
+    }
+    run->setting.text[0] = '\0';
+    run->failed = (Trial){.layout = PLAIN, .form = ARRAY_FORM};
+    return run->known_count > 0 || leaning_is_fair(&run->leaning, &run->fault);
+}
+
+// Each fault is said at once too, in case a repeat takes the program down. Then the run starts again, to
+// look for another kind.
+static void report_faults(Run *run) {
+    do {
+        report_fault(run);
+        narrow_down(run);
+        report_fault(run);
+        if (run->known_count == 0 && run->fault.has_point && run->setting.defaults)
+            interval_report(&run->setting, &run->samples, &run->random);
+        run->known[run->known_count++] = run->fault.kind;
+    } while (run->known_count < MOST_KINDS && call_can_repeat(&run->fault) && subject.stepwise == NULL &&
+             !passes_settings(run));
 }
 
 void mode_run(void) {
@@ -362,21 +414,12 @@ void mode_run(void) {
         run->inputs[i] = allocate(LONGEST_ARRAY, sizeof(uint32_t));
     tally_start(&run->tally);
 
-    bool passed = true;
-    for (int i = 0; i < setting_count() && passed; i++) {
-        run->setting = setting_make(i, &run->random);
-        samples_fill(&run->samples, &run->setting, i == 0, &run->random);
-        passed = passes_setting(run, i == 0);
-    }
+    bool passed = passes_settings(run);
     say_tally(&run->tally);
     if (passed && !run->computes)
         say("identity", "version=1");
-    if (!passed) {
-        // Said at once too, in case a repeat takes the program down.
-        report_fault(run);
-        narrow_down(run);
-        report_fault(run);
-    } else if (run->varies) {
+    if (!passed)
+        report_faults(run);
+    else if (run->varies)
         say("note", "detail=results vary with length, lane or neighbours, within the bound");
-    }
 }

@@ -64,8 +64,10 @@ static bool add_array(Operands *operands, int index, const Port *port, Extent ex
         return false;
     size_t count = (size_t)extent.count;
     bool is_output = port->role == ROLE_OUTPUT;
+    Type type = port->type_by ? (Type)operands->sizes.of[dimension_named(port->type_by)] : port->type;
+    operands->types[index] = type;
     operands->call.operands[index] =
-        (Operand){port->name, is_output ? WRITTEN : READ, NULL, count, type_size(port->type), NULL};
+        (Operand){port->name, is_output ? WRITTEN : READ, NULL, count, type_size(type), NULL};
     operands->row_lengths[index] = extent.row_length;
     operands->work += count * (is_output ? 4 + operands->shape.terms : 2); // Each output is judged.
     if (is_output && operands->call.output == 0)
@@ -99,8 +101,18 @@ static void add_record(Operands *operands, int index, const char *name, Record *
             record->member.pointer};
 }
 
+static bool is_unpassed(const char *name) {
+    for (const char *const *unpassed = subject.unpassed; *unpassed != NULL; unpassed++)
+        if (strcmp(*unpassed, name) == 0)
+            return true;
+    return false;
+}
+
 bool operands_measure(Operands *operands, const Sizes *sizes) {
     operands->sizes = *sizes;
+    for (int i = 0; *subject.unpassed != NULL && dimension(i)->name != NULL; i++)
+        if (is_unpassed(dimension(i)->name))
+            operands->sizes.of[i] = dimension(i)->low;
     operands->shape.terms = 1;
     if (!subject.family->build(operands->sizes.of, &operands->shape))
         return false;
@@ -146,7 +158,7 @@ static bool is_extreme(const Trial *trial) {
 static void draw_setting(Operands *operands, int index, const Trial *trial, Random *random) {
     const Port *port = operands->ports[index];
     port->draw(&operands->records[index],
-               &(Context){random, operands->ports[operands->call.output]->type,
+               &(Context){random, operands->types[operands->call.output],
                           (size_t)extent_of(port, &operands->sizes, 0).count, operands->shape.terms,
                           is_extreme(trial), operands->text, sizeof operands->text});
     add_record(operands, index, port->name, &operands->records[index]);
@@ -196,7 +208,7 @@ static void fill_array(Operands *operands, int index, const Trial *trial, Random
 void operands_fill(Operands *operands, const Trial *trial) {
     Random random = {trial->seed};
     operands->text[0] = '\0';
-    operands->zero = lowest_code(operands->ports[operands->call.output]->type) + 128;
+    operands->zero = lowest_code(operands->types[operands->call.output]) + 128;
     operands->call.layout = trial->layout;
     operands->call.stagger = (uint32_t)trial->seed;
     // Settings come first, so that they stay the same while a failing shape shrinks.
@@ -204,7 +216,7 @@ void operands_fill(Operands *operands, const Trial *trial) {
         const Port *port = operands->ports[i];
         if (port->role == ROLE_CLAMP && subject.plan == NULL) {
             operands->call.operands[i].use = ABSENT;
-        } else if (port->optional && random_below(&random, 3) == 0) {
+        } else if (port->optional && (random_below(&random, 3) == 0 || is_unpassed(port->name))) {
             operands->call.operands[i].use = ABSENT;
             append(operands->text, sizeof operands->text, ", no %s", port->name);
         } else if (port->role == ROLE_QUANTIZATION) {

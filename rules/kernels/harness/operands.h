@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     Call call;                        // of the one-call form
     const Port *ports[MOST_OPERANDS]; // that each operand belongs to; NULL for the shape and its array
+    Type types[MOST_OPERANDS];
     size_t row_lengths[MOST_OPERANDS];
     Sizes sizes; // with the derived ones
     Shape shape;

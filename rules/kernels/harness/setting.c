@@ -85,29 +85,49 @@ double setting_exact(const Setting *setting, const double *x) {
 static struct {
     Random random;
     bool correctly;
+    bool overflowed; // some step left the range of a float
 } rounding;
 
 double opcov_round_step(double value) {
+    rounding.overflowed |= !isfinite((float)value);
     if (rounding.correctly || !isfinite(value) || random_below(&rounding.random, 2))
         return (float)value;
     double reach = random_below(&rounding.random, 2) ? 1 : 3.5; // ULP
     double miss = random_between(&rounding.random, -reach, reach);
-    return (float)(value + miss * unit_at(TYPE_F32, value));
+    float rounded = (float)(value + miss * unit_at(TYPE_F32, value));
+    rounding.overflowed |= !isfinite(rounded);
+    return rounded;
 }
 
-// Looks for a way to round the steps that comes within a factor of the kernel's error.
+static bool is_near(double got, double centre, double reach) {
+    return fabs(got - centre) <= reach + formula_allowance() * unit_at(subject.out, centre);
+}
+
+// Looks for a way to round the steps that comes within a factor of the kernel's error. An overflow is no
+// rounding error: it explains the result that it leads to, and no other.
 const char *setting_judge(const Setting *setting, Point *point) {
     enum { WAYS = 512, FACTOR = 4 };
     const char *kind = judge(point, point->want);
     if (subject.stepwise == NULL || point->error <= formula_allowance())
         return kind;
+    const double got = point->got;
+    double first_overflowed = NAN;
     rounding.random.state = 1;
     for (int way = 0; way < WAYS; way++) {
         rounding.correctly = way == 0;
-        Point rounded = *point;
-        rounded.got = decode(subject.out, encode(subject.out, evaluate(setting, subject.stepwise, point->x)));
-        judge(&rounded, rounded.want);
-        if (point->error <= formula_allowance() + FACTOR * rounded.error)
+        rounding.overflowed = false;
+        double rounded =
+            decode(subject.out, encode(subject.out, evaluate(setting, subject.stepwise, point->x)));
+        if (rounded == got || (isnan(rounded) && isnan(got)))
+            return NULL;
+        if (!isfinite(rounded))
+            continue;
+        bool is_apart = rounding.overflowed || !isfinite(point->want);
+        if (is_apart && isnan(first_overflowed))
+            first_overflowed = rounded;
+        double centre = is_apart ? first_overflowed : point->want;
+        double nearest = isinf(got) ? copysign(overflow_of(subject.out), got) : got;
+        if (is_near(nearest, centre, FACTOR * fabs(rounded - centre)))
             return NULL;
     }
     return "formula";

@@ -190,9 +190,10 @@ static bool is_shape(Run *run, const char *text, char problem[SIZES_TEXT]) {
 static void try_named_shapes(Run *run) {
     char problem[SIZES_TEXT];
     for (const char *const *text = subject.family->real; text != NULL && *text != NULL; text++) {
-        if (!is_shape(run, *text, problem))
+        if (is_shape(run, *text, problem))
+            try_named_shape(run, *text, STAGE_WORK / 2);
+        else if (*subject.unpassed == NULL)
             give_up(problem);
-        try_named_shape(run, *text, STAGE_WORK / 2);
     }
     for (const char *const *text = subject.shapes; *text != NULL; text++)
         if (is_shape(run, *text, problem))
@@ -225,11 +226,11 @@ static void try_all(Run *run) {
 static bool fails_at(Run *run, int index, size_t size) {
     Trial trial = run->trials.sought->trial;
     trial.sizes.of[index] = size;
-    size_t most_tries = work_of(run, &trial.sizes) < SMALL_WORK ? 8 : 1;
+    size_t most_tries = work_of(run, &trial.sizes) < SMALL_WORK ? 8 : 2;
     for (size_t tries = 0; tries < most_tries; tries++, trial.seed++) {
         if (trial_fails(&run->trials, trial, SIZE_MAX, false))
             return true;
-        trial.place = tries % 2 ? size - 1 - tries / 2 : tries / 2;
+        trial.place = tries % 2 ? tries / 2 : size - 1 - tries / 2;
     }
     return false;
 }

@@ -8,7 +8,7 @@
 enum { MOST_INPUTS = 3, MOST_PARAMETERS = 16, MOST_OPERANDS = 20, MOST_AXES = 6 };
 
 // The operands of an elementwise kernel: its inputs, and then these.
-enum { PARAMS = MOST_INPUTS, OUTPUT };
+enum { PARAMS = MOST_INPUTS, OUTPUT, BROADCAST };
 
 // The operands of a shaped kernel: its shape, its ports in order, the arrays that they point to, and its
 // plan.
@@ -56,8 +56,9 @@ typedef struct {
     Role role;
     Type type;
     bool optional;
-    bool list;         // an array of pointers, one to each part
-    const char *below; // the extent that indices stay under
+    bool list;           // an array of pointers, one to each part
+    const char *below;   // the extent that indices stay under
+    const char *type_by; // the choice, among the names of the types in order, that gives its type
     const char *extents[MOST_AXES + 1];
     void (*draw)(struct Record *record, const struct Context *context); // fills a setting in
 } Port;
@@ -80,6 +81,8 @@ typedef struct {
     Entry reference;
     bool (*has_scalar_form)(int operand);
     Entry scalar_forms[2]; // by the operand that is the scalar
+    bool (*has_broadcast)(bool of_reference);
+    Entry broadcast, broadcast_reference;
     double (*exact)(const double *x, const void *params);
     // A formula with no bound, with each step's value passed through `opcov_round_step`; or NULL.
     double (*stepwise)(const double *x, const void *params);
@@ -88,10 +91,11 @@ typedef struct {
     const struct Family *family;
     int port_count;
     const Port *ports;
-    bool in_place;             // the first output may be the first input
-    const char *const *shapes; // the user's own, up to a null
-    Entry shaped_exact;        // writes a `struct opcov_bounded` for each output
-    Entry plan_size;           // writes a size_t to the operand PLAN; NULL where there is no planned form
+    bool in_place;               // the first output may be the first input
+    const char *const *shapes;   // the user's own, up to a null
+    const char *const *unpassed; // dimensions that stay at their least, and ports that are left out
+    Entry shaped_exact;          // writes a `struct opcov_bounded` for each output
+    Entry plan_size;             // writes a size_t to the operand PLAN; NULL where there is no planned form
     Entry plan, run;
 
     // An element passes within `ulp` (negative: any error), or within atol + rtol * |wanted|.

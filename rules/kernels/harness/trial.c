@@ -18,9 +18,9 @@ static void compute_exact(Trials *trials) {
     Arguments arguments = {0};
     for (int i = 0; i < PLAN; i++) {
         const Operand *operand = &trials->operands.call.operands[i];
-        if (operand->use == WRITTEN)
-            arguments.at[i] = reserve(&trials->exact[i], &trials->capacities[i],
-                                      operand->count * sizeof(struct opcov_bounded));
+        const size_t size = operand->count * sizeof(struct opcov_bounded);
+        if (operand->use == WRITTEN) // An output that the reference leaves out is NaN.
+            arguments.at[i] = memset(reserve(&trials->exact[i], &trials->capacities[i], size), 0xff, size);
         else if (operand->use == READ)
             arguments.at[i] = operand->data;
         if (operand->pointer != NULL)
@@ -68,7 +68,7 @@ static void judge_element(Attempt *attempt, const Call *call, int output, size_t
     const struct opcov_bounded *exact = (const struct opcov_bounded *)trials->exact[output] + index;
     if (exact->bound == INFINITY)
         return;
-    const Type type = trials->operands.ports[output]->type;
+    const Type type = trials->operands.types[output];
     uint32_t bits = element_load(type_size(type), call->arguments.at[output], index);
     Point point = {.type = type,
                    .got = decode(type, bits),
@@ -178,7 +178,7 @@ void trials_judge_leaning(Trials *trials) {
     Fault fault;
     for (int form = 0; form < 2 && trials->failure_count == 0; form++)
         if (!leaning_is_fair(&trials->leanings[form], &fault)) {
-            say_fault(&fault, 0, form ? "the planned form" : "");
+            say_fault(&fault, NO_LENGTH, form ? "the planned form" : "");
             return;
         }
 }
@@ -188,7 +188,11 @@ void trial_describe(Trials *trials, const Trial *trial, char *text, size_t size)
     operands_measure(operands, &trial->sizes);
     operands_fill(operands, trial);
     sizes_describe(&operands->sizes, text, size);
-    append(text, size, "%s, %s", operands->text, pattern_name(trial->pattern));
+    append(text, size, "%s", operands->text);
+    if (!type_is_float(subject.ports[trial->port].type) && trial->pattern != LOWEST &&
+        trial->pattern != LARGEST)
+        return; // The other patterns are named for what they are among floats.
+    append(text, size, ", %s", pattern_name(trial->pattern));
     if (trial->port > 0)
         append(text, size, " in %s", subject.ports[trial->port].name);
 }

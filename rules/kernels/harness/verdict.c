@@ -65,7 +65,8 @@ bool fault_at(Fault *fault, const char *kind, const Point *point, size_t index) 
 // A whole number cannot be rounded wrongly, and either neighbour will do near a tie.
 void leaning_add(Leaning *leaning, const Point *point, double zero) {
     double miss = point->got - point->want;
-    if (!type_is_quantized(point->type) || fabs(point->want - nearbyint(point->want)) < 0.02)
+    bool is_lenient = point->bound > 1 || subject.atol > 0 || subject.rtol > 0; // by the user's wish
+    if (!type_is_quantized(point->type) || is_lenient || fabs(point->want - nearbyint(point->want)) < 0.02)
         return;
     int way = (miss > 0.6) - (miss < -0.6);
     leaning->judged++;
@@ -202,8 +203,10 @@ void say_fault(const Fault *fault, size_t length, const char *setting) {
         append_point(line, &fault->point);
         append(line, sizeof line, "\tindex=%zu", fault->index);
     }
-    say("fault", "order=%d\tkind=%s\tdetail=%s\tlength=%zu\tsetting=%s%s", fault->order, fault->kind,
-        fault->detail, length, setting, line);
+    if (length != NO_LENGTH)
+        append(line, sizeof line, "\tlength=%zu", length);
+    say("fault", "order=%d\tkind=%s\tdetail=%s\tsetting=%s%s", fault->order, fault->kind, fault->detail,
+        setting, line);
 }
 
 void give_up(const char *cause) {

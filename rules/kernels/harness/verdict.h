@@ -63,6 +63,9 @@ bool tally_add(Tally *tally, const Point *point, const char *setting);
 
 void say(const char *event, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void say_tally(const Tally *tally);
+
+// For a fault that no one call shows.
+#define NO_LENGTH SIZE_MAX
 void say_fault(const Fault *fault, size_t length, const char *setting);
 
 // Safe in a signal handler.

@@ -57,6 +57,31 @@ OPCOV_INLINE float32x4_t round_away_lanes(float32x4_t x) {
     return vrndaq_f32(x);
 }
 
+// ---- hypot f32 binary 3.5 yields
+// Method: the squares and their root in f64, where none overflows or vanishes.
+
+OPCOV_INLINE float64x2_t hypot_wide(float64x2_t a, float64x2_t b) {
+    return vsqrtq_f64(vfmaq_f64(vmulq_f64(a, a), b, b));
+}
+
+// An infinity wins over NaN.
+OPCOV_INLINE float32x4_t hypot_lanes(float32x4_t a, float32x4_t b) {
+    const float64x2_t low = hypot_wide(vcvt_f64_f32(vget_low_f32(a)), vcvt_f64_f32(vget_low_f32(b)));
+    const float64x2_t high = hypot_wide(vcvt_high_f64_f32(a), vcvt_high_f64_f32(b));
+    const float32x4_t infinity = opcov_splat(INFINITY);
+    return vbslq_f32(vorrq_u32(vcageq_f32(a, infinity), vcageq_f32(b, infinity)), infinity,
+                     vcvt_high_f32_f64(vcvt_f32_f64(low), high));
+}
+
+// ---- floor_div f32 binary 3.5 yields
+// Method: the floor of a quotient in f64, which does not round up to a whole number as one in f32 may.
+
+OPCOV_INLINE float32x4_t floor_div_lanes(float32x4_t a, float32x4_t b) {
+    const float64x2_t low = vdivq_f64(vcvt_f64_f32(vget_low_f32(a)), vcvt_f64_f32(vget_low_f32(b)));
+    const float64x2_t high = vdivq_f64(vcvt_high_f64_f32(a), vcvt_high_f64_f32(b));
+    return vcvt_high_f32_f64(vcvt_f32_f64(vrndmq_f64(low)), vrndmq_f64(high));
+}
+
 // ---- square f32 unary 3.5
 // Method: one instruction.
 

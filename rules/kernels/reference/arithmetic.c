@@ -103,6 +103,12 @@ static double div_exact(double a, double b) {
     return a / b;
 }
 
+// ---- floor_div f32
+
+static double floor_div_exact(double a, double b) {
+    return floor(a / b);
+}
+
 // ---- maximum f32
 // NaN is passed on, and -0 is below +0.
 

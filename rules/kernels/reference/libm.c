@@ -132,3 +132,9 @@ static double pow_exact(double a, double b) {
 static double atan2_exact(double a, double b) {
     return atan2(a, b);
 }
+
+// ---- hypot f32
+
+static double hypot_exact(double a, double b) {
+    return hypot(a, b);
+}

@@ -1,0 +1,101 @@
+#include "broadcast.h"
+
+#include "../templates/broadcast.h"
+
+enum { MOST_OUTPUTS = 2000 };
+
+// Each axis is whole in both, or 1 in one of them. One may be long, and rarely one is empty.
+static size_t draw_shape(struct opcov_broadcast *shape, int turn, Random *random) {
+    *shape = (struct opcov_broadcast){.rank = random_below(random, MOST_AXES + 1)};
+    size_t count = 1;
+    for (size_t axis = shape->rank; axis-- > 0;) {
+        size_t size =
+            1 + random_below(random, turn % 8 == 7 && random_below(random, 2) ? 600 : 3 + (size_t)turn / 16);
+        size = random_below(random, 60) == 0 ? 0 : count * size > MOST_OUTPUTS ? 1 : size;
+        size_t kind = random_below(random, 3);
+        shape->a[axis] = kind == 0 ? 1 : size;
+        shape->b[axis] = kind == 1 ? 1 : size;
+        count *= size;
+    }
+    return count;
+}
+
+static size_t count_of(const size_t *sizes, size_t rank) {
+    size_t count = 1;
+    for (size_t axis = 0; axis < rank; axis++)
+        count *= sizes[axis];
+    return count;
+}
+
+static size_t source_of(const struct opcov_broadcast *shape, const size_t *sizes, size_t index) {
+    size_t source = 0;
+    for (size_t axis = shape->rank, stride = 1; axis-- > 0; stride *= sizes[axis]) {
+        size_t whole = shape->a[axis] == 1 ? shape->b[axis] : shape->a[axis];
+        source += index % whole % sizes[axis] * stride;
+        index /= whole;
+    }
+    return source;
+}
+
+static bool outputs_pass(const Setting *setting, const struct opcov_broadcast *shape, const Call *call,
+                         Fault *fault) {
+    const size_t *const sizes[] = {shape->a, shape->b};
+    for (size_t i = 0; i < call->operands[OUTPUT].count; i++) {
+        uint32_t bits = element_load(type_size(subject.out), call->arguments.at[OUTPUT], i);
+        Point point = {
+            .input_count = 2, .type = subject.out, .got = decode(subject.out, bits), .bound = subject.ulp};
+        for (int k = 0; k < 2; k++)
+            point.x[k] = decode(subject.in[k], element_load(type_size(subject.in[k]), call->operands[k].data,
+                                                            source_of(shape, sizes[k], i)));
+        point.want = setting_exact(setting, point.x);
+        bool of_reference = call->entry == subject.broadcast_reference;
+        point.bound = of_reference ? 1 : point.bound;
+        const char *kind = of_reference ? judge(&point, point.want) : setting_judge(setting, &point);
+        if (kind != NULL)
+            return fault_at(fault,
+                            of_reference                                         ? "reference"
+                            : call_is_poison(call, type_size(subject.out), bits) ? "unwritten"
+                                                                                 : kind,
+                            &point, i);
+    }
+    return true;
+}
+
+static void describe(const struct opcov_broadcast *shape, char *text, size_t size) {
+    for (int k = 0; k < 2; k++) {
+        append(text, size, "%s", k ? "], b [" : "the broadcast form, a [");
+        for (size_t axis = 0; axis < shape->rank; axis++)
+            append(text, size, "%s%zu", axis ? " " : "", (k ? shape->b : shape->a)[axis]);
+    }
+    append(text, size, "]");
+}
+
+bool broadcast_passes(const Setting *setting, const Samples *samples, int count, Random *random, Fault *fault,
+                      char *text, size_t size) {
+    static uint32_t inputs[2][2 * MOST_OUTPUTS];
+    for (int turn = 0; turn < count; turn++) {
+        bool of_reference = turn % 10 == 9;
+        struct opcov_broadcast shape;
+        size_t outputs = draw_shape(&shape, turn, random);
+        if (!subject.has_broadcast(of_reference) ||
+            count_of(shape.a, shape.rank) + count_of(shape.b, shape.rank) > 2 * (size_t)MOST_OUTPUTS)
+            continue;
+        Call call = setting_call(setting, of_reference ? subject.broadcast_reference : subject.broadcast,
+                                 outputs, (void *[]){inputs[0], inputs[1]}, turn % 3);
+        call.stagger = random_bits(random);
+        call.operands[BROADCAST] = (Operand){"the shape", READ, &shape, 1, sizeof shape, NULL};
+        for (int k = 0; k < 2; k++) {
+            call.operands[k].count = count_of(k ? shape.b : shape.a, shape.rank);
+            for (size_t i = 0; i < call.operands[k].count; i++) {
+                const Sample *sample =
+                    &samples->items[random_below(random, turn % 4 ? ORDINARY_SAMPLES : samples->special_end)];
+                element_store(type_size(subject.in[k]), inputs[k], i, sample->in[k]);
+            }
+        }
+        if (!call_run(&call, fault) || !outputs_pass(setting, &shape, &call, fault)) {
+            describe(&shape, text, size);
+            return false;
+        }
+    }
+    return true;
+}
