@@ -171,6 +171,12 @@ static gboolean put_convolution(GString *out, const Node *node) {
     return put_window(out, node, &weights);
 }
 
+static gboolean put_grouped(GString *out, const Node *node) {
+    const Dims weights = image_of(node, "inputs", 1), x = image_of(node, "inputs", 0);
+    put(out, "groups", x.of[3] / MAX(weights.of[3], 1));
+    return put_convolution(out, node);
+}
+
 static gboolean put_depthwise(GString *out, const Node *node) {
     const Dims weights = image_of(node, "inputs", 1), x = image_of(node, "inputs", 0),
                y = image_of(node, "outputs", 0);
@@ -188,6 +194,12 @@ static gboolean put_product(GString *out, const Node *node) {
     put(out, "n", n);
     put(out, "k", product(&b, b.rank - 2, b.rank) / n);
     return TRUE;
+}
+
+static gboolean put_batch_product(GString *out, const Node *node) {
+    const Dims y = dims_of(node, "outputs", 0);
+    put(out, "batch", dims_of(node, "inputs", 1).rank > 2 ? product(&y, 0, y.rank - 2) : 1);
+    return put_product(out, node);
 }
 
 static int axis_of(const Node *node, int rank, gint64 fallback) {
@@ -273,12 +285,20 @@ char *node_shape(const Node *node, const Interface *interface) {
         const char *trials;
         gboolean (*put)(GString *out, const Node *node);
     } READERS[] = {
-        {"axis", put_axis},           {"casting", put_count},
-        {"codes", put_count},         {"convolution", put_convolution},
-        {"depthwise", put_depthwise}, {"norm", put_rows},
-        {"parts", put_parts},         {"permutation", put_permutation},
-        {"pooling", put_pooling},     {"product", put_product},
-        {"resize", put_resize},       {"rows", put_rows},
+        {"axis", put_axis},
+        {"batch_product", put_batch_product},
+        {"casting", put_count},
+        {"codes", put_count},
+        {"convolution", put_convolution},
+        {"depthwise", put_depthwise},
+        {"grouped", put_grouped},
+        {"norm", put_rows},
+        {"parts", put_parts},
+        {"permutation", put_permutation},
+        {"pooling", put_pooling},
+        {"product", put_product},
+        {"resize", put_resize},
+        {"rows", put_rows},
     };
     g_autoptr(GString) out = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(READERS); i++)

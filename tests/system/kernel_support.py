@@ -7,7 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from support import OPCOV, opcov, write
+from support import OPCOV, SOURCE, opcov, write
+
+SECTIONS = [
+    (op, dtype)
+    for path in sorted(SOURCE.glob("rules/kernels/neon/*.c"))
+    for op, dtype in re.findall(r"^// ---- (\w+) (\w+)", path.read_text(), re.MULTILINE)
+]
 
 PRELUDE = """
 #include <fenv.h>
@@ -35,6 +41,10 @@ class Planted:
     body: str
     dtype: str = "f32"
     form: str = ""
+
+
+def listed(value: str | list[str]) -> list[str]:
+    return [value] if isinstance(value, str) else value
 
 
 def scaffold(folder: Path, *arguments: str) -> Path:

@@ -90,4 +90,51 @@ OTHERS = [
             if (!isnan(x[i])) y[i] = fminf(fmaxf(roundf(x[i] / shape->scale) + shape->zero_point, 0), 255);""", "q8"),
 ]
 
-FAULTS = SHIPPED + OTHERS
+
+def spoilt(op: str, condition: str, dtype: str = "f32") -> Planted:
+    return Planted(f"wrong if {condition}", op, "accuracy", f"SOUND; if (FAULT && {condition}) y[0] = 77;", dtype)
+
+
+# Wrong only on what real networks have.
+REAL = [
+    spoilt("batch_matmul", "shape->batch > 0 && shape->m >= 8 && shape->k > 256"),
+    spoilt("l2_pool2d", "shape->batch > 0 && shape->kernel_width == 3 && shape->stride_width == 2 && shape->width >= 16"
+                        " && shape->height >= 16 && shape->channels >= 4"),
+    spoilt("resize_nearest", "shape->batch > 0 && shape->width >= 8 && shape->out_width == 2 * shape->width"
+                             " && shape->height >= 8 && shape->out_height == 2 * shape->height"),
+    spoilt("rope", "shape->tokens > 0 && shape->heads >= 32 && shape->pairs == 64 && shape->interleaved"),
+    Planted("a row that starts with a masked block", "softmax", "nan", """
+        size_t masked = 0;
+        while (shape->rows > 0 && masked < shape->length && isinf(x[masked]) && x[masked] < 0) masked++;
+        SOUND;
+        if (FAULT && masked >= 1024 && masked < shape->length) y[masked] = NAN;""", "f16"),
+    Planted("a long sum drifts", "global_avg_pool2d", "accuracy", ONE_ROW + """
+        float sum = 0;
+        EACH sum += x[i];
+        *y = sum / n;"""),
+    Planted("-128 times -128 twice leaves 16 bits", "fully_connected", "accuracy", """
+        SOUND;
+        size_t lowest = 0;
+        while (shape->m > 0 && lowest < shape->k && x[lowest] == -128 && weights[lowest] == -128) lowest++;
+        if (FAULT && lowest >= 8) y[0] ^= 1;""", "qs8"),
+    Planted("a mean rounds down", "mean", "bias", """
+        SOUND;
+        for (size_t i = 0; FAULT && i < shape->outer * shape->inner; i++) {
+            double sum = 0;
+            for (size_t k = 0; k < shape->length; k++)
+                sum += x[(i / shape->inner * shape->length + k) * shape->inner + i % shape->inner];
+            const double steps = (sum / shape->length - x_quantization.zero_point) * x_quantization.scale;
+            y[i] = fmin(fmax(floor(steps / y_quantization.scale + 1e-6) + y_quantization.zero_point, 0), 255);
+        }""", "q8"),
+    Planted("the list of lengths is read past its end", "concat", "out-of-bounds", """
+        SOUND;
+        if (FAULT) (void)*(const volatile size_t *)&shape->lengths[shape->count];"""),
+    Planted("the list of parts is read before its start", "split", "out-of-bounds", """
+        SOUND;
+        if (FAULT) (void)*(float *const volatile *)&y[-1];"""),
+    Planted("the variance is read before its start", "batch_norm", "out-of-bounds", """
+        SOUND;
+        if (FAULT) (void)*(const volatile float *)&variance[-1];"""),
+]
+
+FAULTS = SHIPPED + OTHERS + REAL

@@ -2,10 +2,20 @@
 
 import ctypes
 import json
+import struct
 from pathlib import Path
 from typing import Any, Callable, Sequence
 
+import numpy as np
 from support import opcov, run
+
+
+def sizes(*values: int) -> bytes:
+    return struct.pack(f"{len(values)}N", *values)
+
+
+def six(values: Any) -> list[int]:
+    return [*values, *[0] * (6 - len(values))]
 
 
 class References:
@@ -19,6 +29,16 @@ class References:
     def elementwise_ops(self, dtype: str) -> set[str]:
         signatures = ["unary", "binary", "comparison", "select"]
         return {k["op"] for k in self.kernels.values() if k["dtype"] == dtype and k["signature"] in signatures}
+
+    def call(
+        self, kernel: str, shape: bytes, inputs: list[Any], out_shape: Any, out_type: Any = np.float32, *more: Any
+    ) -> Any:
+        """Calls a shaped reference. An input may be None, and `more` follows the output."""
+        arrays = [None if array is None else np.ascontiguousarray(array) for array in inputs]
+        out = np.zeros(out_shape, out_type)
+        pointers = [None if array is None else ctypes.c_void_p(array.ctypes.data) for array in [*arrays, out]]
+        self.library[f"opcov_{kernel}_ref"](shape, *pointers, *more)
+        return out
 
     def exact(self, kernel: str, parameters: Sequence[float] = ()) -> Callable[..., float]:
         """The unrounded reference. Without `parameters` it is passed null, for its defaults."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from kernel_support import SECTIONS
 from support import SOURCE, opcov, run, write
 
 pytestmark = pytest.mark.slow
@@ -16,11 +17,6 @@ TRIPLE = "aarch64-linux-gnu"
 EMULATOR = [] if NATIVE else ["qemu-aarch64"]
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror"]
 STRICT = "--cflags=" + " ".join(["-std=c11", *WARNINGS])
-SECTIONS = [
-    (op, dtype)
-    for path in sorted(SOURCE.glob("rules/kernels/neon/*.c"))
-    for op, dtype in re.findall(r"^// ---- (\w+) (\w+)", path.read_text(), re.MULTILINE)
-]
 
 
 def scaffold(folder: Path, *arguments: str) -> None:
@@ -42,9 +38,18 @@ def assert_documented(folder: Path, results: dict[str, Any]) -> None:
             assert "parameters" in kernel or results[f"{kernel['op']}_f32"]["max_ulp"] <= most, kernel["op"]
 
 
-@pytest.mark.parametrize("dtype", ["f32", "i32", "bool"])
-def test_every_kernel_keeps_its_promise(tmp_path: Path, dtype: str) -> None:
-    ops = [op for op, own in SECTIONS if own == dtype]
+# Each block, signature and kind of loop. The ops that are left out are a line or two on top of these.
+SAMPLE = """exp expm1 log log1p pow sin tan asin atan2 sinh tanh asinh erf gelu gelu_tanh softplus mish elu clamp
+    hardswish round div hypot floor_div less select maximum bitwise_xor and not""".split()
+
+
+@pytest.mark.parametrize(
+    "dtype, sampled",
+    [pytest.param(dtype, sampled, marks=[] if sampled else pytest.mark.long)
+     for dtype in ["f32", "i32", "bool"] for sampled in [True, False]],
+)
+def test_every_kernel_keeps_its_promise(tmp_path: Path, dtype: str, sampled: bool) -> None:
+    ops = [op for op, own in SECTIONS if own == dtype and (op in SAMPLE) == sampled]
     scaffold(tmp_path, *ops, "--dtype", dtype)
     results = check(tmp_path, STRICT)
     assert len(results) == len(ops) > 0
@@ -61,7 +66,7 @@ def test_narrow_types(tmp_path: Path) -> None:
     assert len(results) == 13 and all(result["bound_ulp"] <= 1 for result in results.values())
 
 
-@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("compiler", ["gcc", pytest.param("clang", marks=pytest.mark.long)])
 def test_a_compiler_may_fuse_what_it_likes(tmp_path: Path, compiler: str) -> None:
     scaffold(tmp_path, "gelu", "gelu_tanh", "softplus", "sinh", "tan", "asinh", "erf", "pow", "--prefix", "npu")
     assert len(check(tmp_path, f"--cc={compiler}", "--cflags=-std=gnu11 -ffp-contract=fast")) == 8
@@ -97,18 +102,27 @@ def test_a_skeleton_is_todo_until_it_is_filled_in(tmp_path: Path) -> None:
     assert check(tmp_path)["tanhshrink_f32"]["status"] == "pass"
 
 
-@pytest.mark.parametrize(
-    "compiler",
-    [
-        f"{TRIPLE}-gcc -std=c11",
-        f"{TRIPLE}-g++ -std=c++17 -x c++",
-        f"clang --target={TRIPLE} -std=c11",
-        f"clang++ --target={TRIPLE} -std=c++17 -x c++",
-    ],
-)
+COMPILERS = [
+    f"{TRIPLE}-gcc -std=c11",
+    f"clang++ --target={TRIPLE} -std=c++17 -x c++",
+    f"{TRIPLE}-g++ -std=c++17 -x c++",
+    f"clang --target={TRIPLE} -std=c11",
+    "cc -std=c11",
+]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_no_kernel_has_a_warning(tmp_path: Path, compiler: str) -> None:
+    scaffold(tmp_path, "--all", "--dtype", "f32,f16,bf16,i32,qs8,bool")
+    run(tmp_path, *compiler.split(), *WARNINGS, "-fsyntax-only", *tmp_path.glob("k/*.c"))
+
+
+@pytest.mark.parametrize("compiler", COMPILERS[:2])
 def test_no_warnings(tmp_path: Path, compiler: str) -> None:
     scaffold(tmp_path, "celu", "softshrink", "--dtype", "f16,qs8")
     scaffold(tmp_path, "fmod", "equal", "--dtype", "i32")
+    scaffold(tmp_path, "log_softmax", "cast", "attention", "split", "lstm", "--dtype", "f16")
     scaffold(tmp_path, "not", "--formula", "mine=x > y ? tan(x) : a")
     run(tmp_path, *compiler.split(), *WARNINGS, "-fsyntax-only", *tmp_path.glob("k/*.c"))
 
@@ -161,12 +175,14 @@ def test_cmake_subdirectory(application: Path) -> None:
 
 def test_each_build_file_works_alone_on_this_machine(tmp_path: Path) -> None:
     scaffold(tmp_path, "exp", "--dtype", "f32,f16")
+    scaffold(tmp_path, "fully_connected")
     run(tmp_path, "meson", "setup", "by-meson", "k")
     run(tmp_path, "cmake", "-B", "by-cmake", "-S", "k", "-GNinja")
     for folder in ["by-meson", "by-cmake"]:
         run(tmp_path, "ninja", "-C", folder)
         symbols = run(tmp_path, "nm", f"{folder}/libopcov_kernels.a").stdout
         assert "opcov_exp_f16_ref" in symbols and ("opcov_exp_f16_neon" in symbols) == NATIVE
+        assert "fully_connected_f32_plan.c.o" in symbols
 
 
 def tables(text: str) -> dict[str, list[float]]:

@@ -12,7 +12,7 @@ import numpy as np
 import onnx
 import pytest
 from onnx import numpy_helper
-from reference_library import References
+from reference_library import References, six, sizes
 
 pytestmark = pytest.mark.slow
 
@@ -23,22 +23,11 @@ NODES = Path("/usr/share/libonnx-testdata/data/node")
 class Case:
     attributes: dict[str, Any]
     inputs: list[Any]  # None for one that is left out
+    outputs: list[Any]
     references: References
 
     def call(self, kernel: str, shape: bytes, inputs: list[Any], out_shape: Any, out_type: Any = np.float32) -> Any:
-        arrays = [None if array is None else np.ascontiguousarray(array) for array in inputs]
-        out = np.zeros(out_shape, out_type)
-        pointers = [None if array is None else ctypes.c_void_p(array.ctypes.data) for array in [*arrays, out]]
-        self.references.library[f"opcov_{kernel}_ref"](shape, *pointers)
-        return out
-
-
-def sizes(*values: int) -> bytes:
-    return struct.pack(f"{len(values)}N", *values)
-
-
-def six(values: Any) -> list[int]:
-    return [*values, *[0] * (6 - len(values))]
+        return self.references.call(kernel, shape, inputs, out_shape, out_type)
 
 
 def elementwise(case: Case, op: str) -> Any:
@@ -48,6 +37,12 @@ def elementwise(case: Case, op: str) -> Any:
         parameters = [limit if value is None else float(value) for value, limit in zip(given, [-math.inf, math.inf])]
         inputs = inputs[:1]
     dtype = {"float32": "f32", "int32": "i32", "bool": "bool"}[inputs[-1].dtype.name]
+    if len(inputs) == 2 and inputs[0].shape != inputs[1].shape:
+        rank = max(array.ndim for array in inputs)
+        a, b = ([1] * (rank - array.ndim) + list(array.shape) for array in inputs)
+        is_truth = case.references.kernels[f"{op}_{dtype}"]["signature"] == "comparison"
+        shape, out_type = sizes(rank, *six(a), *six(b)), np.uint8 if is_truth else inputs[0].dtype
+        return case.call(f"{op}_{dtype}_broadcast", shape, inputs, np.maximum(a, b), out_type)
     return np.vectorize(case.references.exact(f"{op}_{dtype}", parameters))(*inputs)
 
 
@@ -94,7 +89,8 @@ def window(case: Case, op: str) -> Any:
     out = (np.ceil(steps) if get("ceil_mode") else np.floor(steps)).astype(int) + 1
     out_shape = (len(x), *out, len(weights[0]) if weights else x.shape[3])
     shape = sizes(*x.shape, *out_shape[1:], *kernel, *strides, *dilations, *before)
-    shape += struct.pack("i0N", get("count_include_pad", 0))
+    overhang = (out - 1) * strides + (kernel - 1) * dilations + 1 - (x.shape[1:3] + before + after)
+    shape += struct.pack("i0N", get("count_include_pad", 0)) + sizes(*np.maximum(overhang, 0), 0)
     return case.call(f"{op}_f32", shape, [x, *weights, None] if weights else [x], out_shape).transpose(0, 3, 1, 2)
 
 
@@ -106,8 +102,9 @@ def response(case: Case, op: str) -> Any:
 
 
 def resize(case: Case, op: str) -> Any:
-    x, scales = case.inputs[0].transpose(0, 2, 3, 1), case.inputs[2]
-    out = (x.shape[1:3] * scales[2:]).astype(int)
+    x, last = case.inputs[0].transpose(0, 2, 3, 1), case.inputs[-1]
+    out = last[2:] if len(case.inputs) == 4 else (x.shape[1:3] * last[2:]).astype(int)
+    op = "resize_nearest" if case.attributes["mode"] == b"nearest" else op
     sampling = [b"half_pixel", b"align_corners"].index(
         case.attributes.get("coordinate_transformation_mode", b"half_pixel")
     )
@@ -141,6 +138,56 @@ def codes(case: Case, op: str) -> Any:
     return case.call(f"{op}_q8", shape, [x], x.shape, np.uint8 if op == "quantize" else np.float32)
 
 
+def global_pool(case: Case, op: str) -> Any:
+    x = case.inputs[0]
+    return case.call(f"{op}_f32", sizes(len(x), x[0, 0].size, x.shape[1]), [np.moveaxis(x, 1, -1)], x.shape[:2])
+
+
+def channel_norm(case: Case, op: str) -> Any:
+    x, eps = np.moveaxis(case.inputs[0], 1, -1), case.attributes.get("epsilon", 1e-5)
+    channels = x.shape[-1]
+    extents = [x.size // channels, channels] if op == "batch_norm" else [len(x), x[0].size // channels, channels, 0]
+    y = case.call(f"{op}_f32", sizes(*extents) + struct.pack("f0N", eps), [x, *case.inputs[1:]], x.shape)
+    return np.moveaxis(y, -1, 1)
+
+
+def gather(case: Case, op: str) -> Any:
+    (x, indices), axis = case.inputs, case.attributes.get("axis", 0)
+    shape = sizes(math.prod(x.shape[:axis]), x.shape[axis], math.prod(x.shape[axis:][1:]), indices.size)
+    return case.call(f"{op}_f32", shape, [x, indices.astype(np.int32)], x.size // x.shape[axis] * indices.size)
+
+
+def sliced(case: Case, op: str) -> Any:
+    x, starts, ends, axes, steps = [*case.inputs, None, None][:5]
+    ranges = [range(size) for size in x.shape]
+    for i, axis in enumerate(range(len(starts)) if axes is None else axes):
+        ranges[axis] = ranges[axis][slice(starts[i], ends[i], None if steps is None else steps[i])]
+    counts = [len(taken) for taken in ranges]
+    shape = sizes(x.ndim, *six(x.shape), *six([taken.start for taken in ranges]), *six(counts))
+    return case.call(f"{op}_f32", shape + struct.pack("6n", *six([taken.step for taken in ranges])), [x], counts)
+
+
+def split(case: Case, op: str) -> Any:
+    """Gives the first part, once all have been seen to be right."""
+    x, axis = case.inputs[0], case.attributes.get("axis", 0)
+    rows = math.prod(x.shape[:axis])
+    lengths = np.array([part.size // rows for part in case.outputs], np.uintp)
+    parts = [np.zeros_like(part) for part in case.outputs]
+    addresses = (ctypes.c_void_p * len(parts))(*(part.ctypes.data for part in parts))
+    shape = sizes(rows, len(parts), lengths.ctypes.data)
+    case.references.library[f"opcov_{op}_f32_ref"](shape, ctypes.c_void_p(x.ctypes.data), addresses)
+    assert all(np.array_equal(got, want) for got, want in zip(parts, case.outputs))
+    return parts[0]
+
+
+def blocks(case: Case, op: str) -> Any:
+    x, y = (array.transpose(0, 2, 3, 1) for array in [case.inputs[0], case.outputs[0]])
+    deep, wide = (x, y) if op == "depth_to_space" else (y, x)
+    op = "pixel_shuffle" if case.attributes.get("mode") == b"CRD" else op
+    shape = sizes(*deep.shape[:3], wide.shape[3], case.attributes["blocksize"])
+    return case.call(f"{op}_f32", shape, [x], y.shape).transpose(0, 3, 1, 2)
+
+
 SAME_NAME = """Abs Acos Acosh Add And Asin Asinh Atan Atanh Ceil Celu Cos Cosh Div Elu Equal Erf Exp Floor Greater
     HardSwish Less Log Mul Neg Not Or Pow PRelu Reciprocal Relu Round Selu Sigmoid Sign Sin Sinh Softplus Softsign Sqrt
     Sub Tan Tanh Xor"""
@@ -171,6 +218,15 @@ OPS: dict[str, tuple[Callable[[Case, str], Any], str]] = {
     "MaxPool": (window, "max_pool2d"),
     "LRN": (response, "local_response_normalization"),
     "Resize": (resize, "resize_bilinear"),
+    "GlobalAveragePool": (global_pool, "global_avg_pool2d"),
+    "GlobalMaxPool": (global_pool, "global_max_pool2d"),
+    "BatchNormalization": (channel_norm, "batch_norm"),
+    "InstanceNormalization": (channel_norm, "instance_norm"),
+    "Gather": (gather, "gather"),
+    "Slice": (sliced, "slice"),
+    "Split": (split, "split"),
+    "DepthToSpace": (blocks, "depth_to_space"),
+    "SpaceToDepth": (blocks, "space_to_depth"),
     "Concat": (concat, "concat"),
     "Pad": (pad, "pad"),
     "Transpose": (transpose, "transpose"),
@@ -182,14 +238,16 @@ OPS: dict[str, tuple[Callable[[Case, str], Any], str]] = {
 OUT_OF_SCOPE = re.compile(
     r"expanded|uint|int8|int16|int64|float16|float64|long|pow_types|_m(ax|in)_(example|one_input)|selu(_example)?$"
     r"|select_last_index|pool_[13]d|_same|with_argmax|matmul_[34]d|gemm_(?!default_(no|vector)_bias)"
-    r"|resize_(?!upsample_scales_linear)|(edge|reflect)_pad|linear_axis"
+    r"|resize_(?!upsample_(scales_linear|(scales|sizes)_nearest$))|training_mode"
+    r"|(edge|reflect)_pad|linear_axis"
 )
 
 
 @pytest.fixture(scope="module")
 def references(tmp_path_factory: pytest.TempPathFactory) -> References:
     folder = tmp_path_factory.mktemp("references")
-    return References(folder, *(op for _, op in OPS.values()), "--dtype", "f32,i32")
+    ops = [*(op for _, op in OPS.values()), "resize_nearest", "pixel_shuffle"]
+    return References(folder, *ops, "--dtype", "f32,i32", "--dialect", "onnx")
 
 
 @pytest.fixture(scope="module")
@@ -211,7 +269,7 @@ def test_vectors(references: References, nodes: dict[Path, Any], name: str) -> N
     for folder in folders:
         node, given = nodes[folder], iter(tensors(folder, "input"))
         attributes = {attribute.name: onnx.helper.get_attribute_value(attribute) for attribute in node.attribute}
-        got = evaluate(Case(attributes, [next(given) if used else None for used in node.input], references), op)
+        inputs, outputs = [next(given) if used else None for used in node.input], tensors(folder, "output")
+        got, want = evaluate(Case(attributes, inputs, outputs, references), op), outputs[0]
         # The vectors were computed in f32.
-        want = tensors(folder, "output")[0]
         np.testing.assert_allclose(np.ravel(got), np.ravel(want), rtol=1e-5, atol=2e-6, err_msg=folder.name)

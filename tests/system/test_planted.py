@@ -39,6 +39,7 @@ def test_a_fault_fails(fault: Planted, faulty: Results) -> None:
     assert kernel["failure"]["kind"] in fault.kinds.split("|"), kernel["reason"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("fault", FAULTS, ids=NAMES)
 def test_its_twin_passes(fault: Planted, twins: Results) -> None:
     kernel = twins[fault.op, fault.dtype]

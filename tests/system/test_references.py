@@ -10,6 +10,7 @@ from typing import Any, Callable, Iterable
 
 import gmpy2 as mp
 import pytest
+from kernel_support import SECTIONS
 from reference_library import References
 
 pytestmark = pytest.mark.slow
@@ -76,6 +77,8 @@ IEEE_BINARY: dict[str, Definition] = COMPARISONS | {
     "div": operator.truediv,
     "pow": operator.pow,
     "atan2": mp.atan2,
+    "hypot": mp.hypot,
+    "floor_div": lambda a, b: mp.rint_floor(a / b),
     "copysign": mp.copy_sign,
     "squared_difference": lambda a, b: mp.square(a - b),
     "maximum": lambda a, b: a + b if mp.is_nan(a) or mp.is_nan(b) else mp.maxnum(a, b),
@@ -128,6 +131,7 @@ INTEGER_BINARY: dict[str, Definition] = (
         "maximum": max,
         "minimum": min,
         "div": lambda a, b: mp.t_div(a, b) if b else 0,
+        "floor_div": lambda a, b: a // b if b else 0,
         "pow": lambda a, b: pow(a, abs(b), 2**32) if b >= 0 or abs(a) == 1 else 0,
     }
 )
@@ -147,7 +151,7 @@ INTEGERS = [-(2**31), 2**31 - 1, 46341, *range(-7, 8), *(SEEDED.randrange(-(2**3
 
 @pytest.fixture(scope="module")
 def references(tmp_path_factory: pytest.TempPathFactory) -> References:
-    return References(tmp_path_factory.mktemp("references"), "--all", "--dtype", "f32,i32")
+    return References(tmp_path_factory.mktemp("references"), *{op for op, _ in SECTIONS}, "--dtype", "f32,i32")
 
 
 def agrees(got: float, truth: Any) -> bool:

@@ -1,5 +1,6 @@
 """What `opcov scaffold` writes, keeps and refuses. Nothing here is compiled."""
 
+import hashlib
 import json
 import re
 import subprocess
@@ -181,6 +182,43 @@ def test_a_name_from_a_report_is_never_a_path_or_code(tmp_path: Path) -> None:
     assert {path.name for path in tmp_path.iterdir()} == {"k", "r.json"}
 
 
+def test_a_skeleton_has_its_operands_or_is_not_written(tmp_path: Path) -> None:
+    said = scaffold(tmp_path, "topk", "einsum", "reshape", "divmod", "popcount")
+    assert "wrote nothing for divmod, einsum:" in said and "reshape moves no data" in said
+    assert kernels(tmp_path).keys() == {"topk_f32", "popcount_i32"}
+    header = (tmp_path / "k/opcov_kernels.h").read_text()
+    assert "opcov_topk_f32_neon(const struct opcov_topk *shape, const float *x, float *y, int32_t *indices);" in header
+
+
+def test_an_edited_kernel_keeps_the_bounds_of_its_reference(tmp_path: Path) -> None:
+    scaffold(tmp_path, "sum")
+    reference, manifest = tmp_path / "k/sum_f32_ref.c", tmp_path / "k/opcov_manifest.json"
+    looser = reference.read_text().replace("fmin((double)n, 32)", "(double)n")
+    hashes = [hashlib.sha256(text.encode()).hexdigest() for text in [reference.read_text(), looser]]
+    assert hashes[0] != hashes[1]
+    write(manifest, manifest.read_text().replace(*hashes))
+    write(reference, looser)
+    write(tmp_path / "k/sum_f32_neon.c", "// mine")
+    scaffold(tmp_path, "sum")
+    assert reference.read_text() == looser
+
+
+def test_an_edited_header_gets_the_fields_that_a_struct_has_gained(tmp_path: Path) -> None:
+    scaffold(tmp_path, "max_pool2d")
+    header = tmp_path / "k/opcov_kernels.h"
+    whole = header.read_text() + "// mine\n"
+    write(header, re.sub(r"(int count_padding;[^\n]*\n).*?};", r"\1};", whole, flags=re.DOTALL))
+    assert "overhang" not in header.read_text()
+    scaffold(tmp_path, "max_pool2d")
+    assert header.read_text() == whole
+
+
+def test_a_stored_formula_keeps_a_name_that_is_now_built_in(tmp_path: Path) -> None:
+    scaffold(tmp_path, "--formula=hypot=sqrt(x*x + y*y)", "--formula=swiglu=silu(x)*y")
+    scaffold(tmp_path, "hypot", "swiglu")
+    assert all("formula" in kernel for kernel in kernels(tmp_path).values())
+
+
 @pytest.mark.parametrize(
     "arguments, cause",
     [
@@ -188,6 +226,8 @@ def test_a_name_from_a_report_is_never_a_path_or_code(tmp_path: Path) -> None:
         (["relu", "sinhh"], 'did you mean "sinh"'),
         (["relu", "--dtype", "f8"], "f8"),
         (["exp", "--dtype", "i32"], "exp has no i32 kernel"),
+        (["relu", "--dialect", "onxx"], 'did you mean "onnx"'),
+        (["einsum"], "does not know the operands"),
         (["relu", "--prefix", "a-b"], "--prefix"),
         (["relu", "--backend", "npu"], "--from"),
         (["--from", "absent.json"], "absent.json"),
