@@ -11,7 +11,8 @@ static const Command *const COMMANDS[] = {OPCOV_COMMANDS(COMMAND_ADDRESS) NULL};
 static const char VERSIONS[] =
     "opcov " OPCOV_VERSION "\n"
     "C family: opcov's own parser; with build flags, also " LIBCLANG_FILE "\n"
-    "Python: tree-sitter " TREE_SITTER_VERSION ", tree-sitter-python " TREE_SITTER_PYTHON_VERSION "\n";
+    "Python and Rust: tree-sitter " TREE_SITTER_VERSION ", tree-sitter-python " TREE_SITTER_PYTHON_VERSION
+    ", tree-sitter-rust " TREE_SITTER_RUST_VERSION "\n";
 
 static char *usage(void) {
     GString *text = g_string_new("opcov finds the ops that an ML backend lacks, by reading its source.\n\n"

@@ -23,6 +23,7 @@ struct Decider {
     GHashTable *dtypes; // those that any of the backend's cells names
     GHashTable *forms;  // Cell -> Form
     GString *answers;
+    Phrasebook *phrasebook;
 };
 
 typedef struct {
@@ -56,29 +57,16 @@ static void note_dtypes(Decider *decider, Cond cond) {
     }
 }
 
-// Until the scan gives each cell its condition.
-static void stand_in(Logic *logic, Cell *cell) {
-    if (cell->has_when || !status_works(cell->status))
-        return;
-    cell->when = cell->dtypes->len == 0 ? COND_TRUE : COND_FALSE;
-    for (guint i = 0; i < cell->dtypes->len; i++)
-        cell->when = logic_or(logic, cell->when,
-                              logic_is(logic, (Subject){.about = ABOUT_DTYPE}, cell->dtypes->pdata[i]));
-    for (guint i = 0; i < cell->conditions->len; i++)
-        cell->when =
-            logic_and(logic, cell->when,
-                      logic_holds(logic, (Subject){ABOUT_OPAQUE, .text = cell->conditions->pdata[i]}));
-    cell->accepts = cell->when;
-}
-
 Decider *decider_new(Fit *fit, guint column) {
     Decider *decider = g_new(Decider, 1);
-    *decider = (Decider){fit, ((const Backend *)fit->report->backends->pdata[column])->logic,
+    *decider = (Decider){fit,
+                         ((const Backend *)fit->report->backends->pdata[column])->logic,
                          g_hash_table_new(g_str_hash, g_str_equal),
-                         g_hash_table_new_full(NULL, NULL, NULL, form_free), g_string_new(NULL)};
+                         g_hash_table_new_full(NULL, NULL, NULL, form_free),
+                         g_string_new(NULL),
+                         phrasebook_new()};
     for (guint i = 0; i < fit->report->rows->len; i++) {
-        Cell *cell = ((const Row *)fit->report->rows->pdata[i])->cells->pdata[column];
-        stand_in(decider->logic, cell);
+        const Cell *cell = ((const Row *)fit->report->rows->pdata[i])->cells->pdata[column];
         note_dtypes(decider, cell->when);
     }
     return decider;
@@ -88,6 +76,7 @@ void decider_free(Decider *decider) {
     g_hash_table_unref(decider->dtypes);
     g_hash_table_unref(decider->forms);
     g_string_free(decider->answers, TRUE);
+    phrasebook_free(decider->phrasebook);
     g_free(decider);
 }
 
@@ -103,11 +92,13 @@ static void add_subject(Form *form, Subject subject) {
     g_array_append_val(form->subjects, subject);
 }
 
-static void add_subjects(Logic *logic, Form *form, Cond cond) {
+static void add_subjects(const Decider *decider, Form *form, Cond cond) {
+    Logic *logic = decider->logic;
     g_autoptr(GArray) subjects = logic_subjects(logic, cond);
     for (guint i = 0; i < subjects->len; i++) {
         Subject subject = g_array_index(subjects, Subject, i);
-        if (subject.about == ABOUT_FLAG || subject.about == ABOUT_OPAQUE)
+        if (subject.about == ABOUT_FLAG ||
+            (subject.about == ABOUT_OPAQUE && phrasebook_look_up(decider->phrasebook, subject.text) == NULL))
             continue;
         add_subject(form, subject);
         if (subject.about == ABOUT_SAME_DTYPE) {
@@ -115,7 +106,7 @@ static void add_subjects(Logic *logic, Form *form, Cond cond) {
             add_subject(form, (Subject){ABOUT_DTYPE, .operand = subject.other});
             add_subject(form, (Subject){ABOUT_PRESENCE, .operand = subject.other});
         }
-        if (subject.about == ABOUT_ATTRIBUTE) {
+        if (subject.about == ABOUT_ATTRIBUTE || subject.about == ABOUT_OPAQUE) {
             GPtrArray *words = logic_named_words(logic, cond, subject),
                       *earlier = g_hash_table_lookup(form->words, subject.text);
             if (earlier != NULL)
@@ -136,10 +127,10 @@ static Form *form_of_cell(Decider *decider, const Cell *cell) {
         g_array_new(FALSE, FALSE, sizeof(Subject)),
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref),
         g_hash_table_new_full((GHashFunc)g_string_hash, (GEqualFunc)g_string_equal, string_free, NULL)};
-    add_subjects(decider->logic, form, cell->when);
-    add_subjects(decider->logic, form, cell->accepts);
+    add_subjects(decider, form, cell->when);
+    add_subjects(decider, form, cell->accepts);
     for (guint i = 0; i < cell->limits->len; i++)
-        add_subjects(decider->logic, form, g_array_index(cell->limits, Limit, i).when);
+        add_subjects(decider, form, g_array_index(cell->limits, Limit, i).when);
     g_hash_table_insert(decider->forms, (Cell *)cell, form);
     return form;
 }
@@ -185,9 +176,9 @@ static const char *setting_as_spoken(const GPtrArray *words, const char *setting
 
 static Known ask(const Subject *subject, Sort sort, void *data) {
     Asking *asking = data;
-    if (subject->about == ABOUT_FLAG || subject->about == ABOUT_OPAQUE)
-        return assumptions_answer(asking->decider->fit->assumptions, subject->text, sort);
     Known known = question_fact(asking->question, subject);
+    if (known.kind == KNOWN_NOTHING && subject->about >= ABOUT_ATTRIBUTE)
+        return assumptions_answer(asking->decider->fit->assumptions, subject->text, sort);
     if (known.kind != KNOWN_WORDS || known.word_count != 1 || subject->about == ABOUT_DOMAIN)
         return known;
     asking->word =
@@ -288,7 +279,9 @@ static Ruling rule(const Trial *trial, const Cell *cell) {
     return ruling;
 }
 
-const Ruling *decide(Decider *decider, const Cell *cell, const Question *question) {
+const Ruling *decide(Decider *decider, const Cell *cell, Question asked) {
+    const Question *question = &asked;
+    asked.phrasebook = decider->phrasebook;
     Form *form = form_of_cell(decider, cell);
     write_answers(decider->answers, form, question);
     const Ruling *kept = g_hash_table_lookup(form->rulings, decider->answers);

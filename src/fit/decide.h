@@ -12,7 +12,7 @@ Decider *decider_new(Fit *fit, guint column);
 void decider_free(Decider *decider);
 
 // The cell works, or its support check accepts some node.
-const Ruling *decide(Decider *decider, const Cell *cell, const Question *question);
+const Ruling *decide(Decider *decider, const Cell *cell, Question asked);
 
 // Whether the cell's condition speaks of the ONNX domain, so that it can tell a custom op from a standard
 // one.

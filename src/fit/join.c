@@ -306,7 +306,7 @@ static const Ruling *rule_by_relatives(Joiner *joiner, const NodeKind *kind, con
         if (fits == MAYBE_NO)
             continue;
         Question question = converted(kind, node, target, relative.op);
-        const Ruling *ruling = decide(target->decider, relative.cell, &question);
+        const Ruling *ruling = decide(target->decider, relative.cell, question);
         if (fits == MAYBE_EITHER && ruling->verdict == FIT_FAILS)
             continue;
         if (fits == MAYBE_EITHER) {
@@ -331,7 +331,7 @@ static const Ruling *rule_other_rank(Joiner *joiner, const NodeKind *kind, const
     const Cell *cell = cell_named(joiner, target, name);
     Question question = converted(kind, node, target, NULL);
     if (cell != NULL && status_works(cell->status))
-        return decide(target->decider, cell, &question);
+        return decide(target->decider, cell, question);
     return fit_rule(
         joiner->fit,
         (Ruling){FIT_FAILS, CAUSE_SHAPE, .lack = fit_printf(joiner->fit, "rank %d", rank_of(node)),
@@ -354,9 +354,10 @@ const Ruling *joiner_rule(Joiner *joiner, NodeKind *kind, const ModelNode *node,
         return rule_other_rank(joiner, kind, node, target);
     // A backend in no known dialect is taken at its word: its input 1 is the node's, and so is its "axis".
     gboolean is_converted = !route->is_native && target->dialect != NULL && kind->dialect != NULL;
-    Question question = is_converted
-                            ? converted(kind, node, target, kind->entry)
-                            : (Question){kind->model, node, .most_inputs = kind->most_inputs,
-                                         .pads_shapes = kind->dialect != NULL && kind->dialect->pads_shapes};
-    return decide(target->decider, route->cell, &question);
+    Question question =
+        is_converted
+            ? converted(kind, node, target, kind->entry)
+            : (Question){kind->model, node, .is_native = route->is_native, .most_inputs = kind->most_inputs,
+                         .pads_shapes = kind->dialect != NULL && kind->dialect->pads_shapes};
+    return decide(target->decider, route->cell, question);
 }

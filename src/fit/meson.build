@@ -5,6 +5,7 @@ core_sources += files(
   'gaps.c',
   'join.c',
   'partition.c',
+  'phrasebook.c',
   'question.c',
   'reason.c',
   'ruling.c',

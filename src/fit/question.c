@@ -165,6 +165,17 @@ static Known setting(const Attribute *attribute, const char *part) {
                                              : number(value->integer);
 }
 
+// ONNX gives these lists' defaults only in prose.
+static Known usual_element(const ModelNode *node, const char *name) {
+    const Attribute *padding = model_attribute(node, "auto_pad");
+    if (json_get(node->signature->attributes, name) == NULL ||
+        json_get(node->signature->attributes, "kernel_shape") == NULL)
+        return NOTHING;
+    if (g_str_equal(name, "strides") || g_str_equal(name, "dilations"))
+        return number(1);
+    return g_str_equal(name, "pads") && padding == NULL ? number(0) : NOTHING;
+}
+
 static Known attribute(const Question *question, const char *text) {
     const ModelNode *node = question->node;
     const char *part = text + strcspn(text, "[.");
@@ -178,8 +189,10 @@ static Known attribute(const Question *question, const char *text) {
     for (guint i = 0; i < node->attribute_count; i++)
         if (folds_to(node->attributes[i].name, wanted) || folds_to(node->attributes[i].name_in_code, wanted))
             return setting(&node->attributes[i], part);
-    if (question->model->is_workload || node->signature == NULL || *part != '\0')
+    if (question->model->is_workload || node->signature == NULL)
         return NOTHING;
+    if (*part != '\0')
+        return *part == '[' ? usual_element(node, wanted) : NOTHING;
     const cJSON *usual = NULL;
     cJSON_ArrayForEach(usual, node->signature->attributes) {
         if (folds_to(usual->string, wanted) && (cJSON_IsString(usual) || cJSON_IsNumber(usual)))
@@ -189,11 +202,69 @@ static Known attribute(const Question *question, const char *text) {
     return NOTHING;
 }
 
+static Known constness(const Tensor *tensor, const Quotation *quotation) {
+    static const char *const ANOTHER_WORD = "not a constant";
+    if (tensor == NULL || tensor->constant == MAYBE_EITHER)
+        return NOTHING;
+    gboolean holds = (tensor->constant == MAYBE_YES) == (quotation->fact == ASKS_IS_CONSTANT);
+    return quotation->word == NULL ? number(holds) : word(holds ? &quotation->word : &ANOTHER_WORD);
+}
+
+static Known operand_count(const Question *question, gboolean of_outputs) {
+    Tensors listed = tensors_of(question, (Operand){.is_output = (gint8)of_outputs});
+    if (question->is_converted)
+        return FREE;
+    if (!question->model->is_workload)
+        return number(listed.count);
+    gint64 least = listed.count,
+           most = !of_outputs && question->most_inputs > 0 ? question->most_inputs : G_MAXINT64;
+    const Signature *signature = question->node->opset > 0 ? question->node->signature : NULL;
+    Formals formals = signature == NULL ? (Formals){0} : of_outputs ? signature->outputs : signature->inputs;
+    for (guint i = 0; i < formals.count; i++) {
+        least = formals.items[i].arity != FORMAL_OPTIONAL ? MAX(least, i + 1) : least;
+        most = formals.items[i].arity >= FORMAL_VARIADIC ? G_MAXINT64 : i + 1;
+    }
+    return (Known){KNOWN_NUMBERS, .least = least, .most = MAX(least, most)};
+}
+
+static Known quoted(const Question *question, const char *text) {
+    const Quotation *quotation = phrasebook_look_up(question->phrasebook, text);
+    if (quotation == NULL || quotation->input > G_MAXINT8)
+        return NOTHING;
+    const Tensor *tensor = question_tensor(question, (Operand){.index = (gint8)quotation->input});
+    gboolean is_quantised = tensor != NULL && tensor->quantization.channels > 0;
+    switch (quotation->fact) {
+    case ASKS_IS_CONSTANT:
+    case ASKS_IS_VARIABLE:
+        return constness(tensor, quotation);
+    case ASKS_SCALE_COUNT:
+        return is_quantised ? number(tensor->quantization.channels) : NOTHING;
+    case ASKS_ZERO_POINT:
+        return is_quantised && !question->model->is_workload ? number(tensor->quantization.zero_point)
+                                                             : NOTHING;
+    case ASKS_OP_VERSION:
+        return question->node->version > 0 && question->is_native ? number(question->node->version) : NOTHING;
+    case ASKS_OPSET:
+        return question_fact(question, &(Subject){.about = ABOUT_OPSET});
+    case ASKS_SINCE:
+        if (question->node->domain == NULL)
+            return FREE;
+        return question->node->signature != NULL && question->node->opset > 0
+                   ? number(question->node->signature->since)
+                   : NOTHING;
+    case ASKS_ATTRIBUTE:
+        return attribute(question, quotation->attribute);
+    default:
+        return operand_count(question, quotation->fact == ASKS_OUTPUT_COUNT);
+    }
+}
+
 Known question_fact(const Question *question, const Subject *subject) {
     const ModelNode *node = question->node;
     const Tensor *tensor = subject->about == ABOUT_RANK ? question_tensor(question, subject->operand) : NULL;
     // A node of another format gets whichever domain and opset suit the backend.
     gboolean is_free = node->domain == NULL && node->opset == 0;
+    Known known;
     switch (subject->about) {
     case ABOUT_DOMAIN:
         return node->domain == NULL ? FREE : word(&node->domain);
@@ -210,7 +281,11 @@ Known question_fact(const Question *question, const Subject *subject) {
     case ABOUT_DIMENSION:
         return dimension(question, subject);
     case ABOUT_ATTRIBUTE:
-        return attribute(question, subject->text);
+        // A member of the node, such as its number of inputs, is an attribute to the scan.
+        known = attribute(question, subject->text);
+        return known.kind != KNOWN_NOTHING ? known : quoted(question, subject->text);
+    case ABOUT_OPAQUE:
+        return quoted(question, subject->text);
     default:
         return NOTHING;
     }

@@ -89,6 +89,18 @@ static const char *value_of(const Trial *trial, const Subject *subject) {
     return NULL;
 }
 
+// "input 1 is not a constant", where that is what the quoted test asks; else NULL.
+static const char *constness_words(const Trial *trial, const Subject *subject) {
+    const Quotation *quotation = subject->about == ABOUT_OPAQUE
+                                     ? phrasebook_look_up(trial->question->phrasebook, subject->text)
+                                     : NULL;
+    if (quotation == NULL || quotation->fact > ASKS_IS_VARIABLE)
+        return NULL;
+    const Tensor *tensor = question_tensor(trial->question, (Operand){.index = (gint8)quotation->input});
+    return fit_printf(trial->fit, "input %u is %sa constant", quotation->input,
+                      tensor != NULL && tensor->constant == MAYBE_YES ? "" : "not ");
+}
+
 static void add_fact(const Trial *trial, Subject subject, GPtrArray *facts, const char **lack) {
     subject.modulus = 0;
     const char *value = value_of(trial, &subject), *operand = operand_words(trial, subject.operand);
@@ -101,6 +113,7 @@ static void add_fact(const Trial *trial, Subject subject, GPtrArray *facts, cons
                        : subject.about == ABOUT_PRESENCE
                            ? fit_printf(trial->fit, "%s is %sgiven", operand, *value == '0' ? "not " : "")
                            : fit_printf(trial->fit, "%s is %s", noun, value);
+    fact = constness_words(trial, &subject) != NULL ? constness_words(trial, &subject) : fact;
     guint before = facts->len;
     strings_add_once(facts, fact);
     if (facts->len == before)

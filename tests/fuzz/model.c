@@ -10,7 +10,6 @@ static Report *small_report(void) {
          op++) {
         Cell *cell = report_add_row(report, *op, "other")->cells->pdata[0];
         cell->status = STATUS_SUPPORTED;
-        cell->has_when = TRUE;
         cell->when = cell->accepts = COND_TRUE;
     }
     return report;

@@ -124,9 +124,9 @@ def test_a_missing_dtype_is_told_from_a_missing_op(project: Path) -> None:
     write(project / "npu/ops.c", backend_source(OPS, {"tanh": typed}))
     [gap] = fit(project, chain("Tanh Tanh", F16), chain("Tanh"))["gaps"]
     assert (gap["cause"], gap["lacks"], gap["nodes"], gap["reason"]) == ("dtype", "f16", 2, "input 0 is f16; takes f32")
-    assert verdicts(project, workload([{"op": "Tanh"}, {"op": "Tanh", "outputs": [{"dtype": "f64"}]}])) == [
+    assert verdicts(project, workload([{"op": "Tanh"}, {"op": "Tanh", "outputs": [{"dtype": "f32"}]}])) == [
         "depends",
-        "fails",
+        "runs",
     ]
 
 
@@ -209,3 +209,41 @@ def test_the_page_opens_a_node_s_reason(browser: Any, project: Path) -> None:
             assert "node 2001" in panel.text and is_in_view(browser, "#reason")
             assert_readable(browser)
     assert browser.get_log("browser") == []
+
+
+DELEGATE = """#include "tensorflow/lite/builtin_ops.h"
+bool supports(const TfLiteRegistration *registration, const TfLiteNode *node, TfLiteContext *context) {
+  const TfLiteTensor &input = context->tensors[node->inputs->data[0]];
+  switch (registration->builtin_code) {
+    case kTfLiteBuiltinConv2d: {
+      const auto *params = reinterpret_cast<const TfLiteConvParams *>(node->builtin_data);
+      if (!IsConstantTensor(&context->tensors[node->inputs->data[1]])) return false;
+      if (params->stride_width > STRIDE) return false;
+      return input.type == kTfLiteInt8 && params->padding == kTfLitePaddingValid;
+    }
+    case kTfLiteBuiltinSoftmax: case kTfLiteBuiltinAdd: case kTfLiteBuiltinMul: return true;
+    default: return false;
+  }
+}
+static void emit(Graph *graph, TfLiteNode *node) { graph->layers.push_back(MakeLayer(node)); }
+TfLiteStatus add_node(Graph *graph, const TfLiteRegistration *registration, TfLiteNode *node, TfLiteContext *context) {
+  switch (registration->builtin_code) {
+    case kTfLiteBuiltinSoftmax:
+      if (context->tensors[node->inputs->data[0]].type != kTfLiteFloat32) abort();
+      emit(graph, node); break;
+    case kTfLiteBuiltinConv2d: case kTfLiteBuiltinAdd: case kTfLiteBuiltinMul: emit(graph, node); break;
+    default: return kTfLiteError;
+  }
+  return kTfLiteOk;
+}
+"""
+
+
+@pytest.mark.parametrize("stride, verdict, line", [(2, "runs", 21), (1, "fails", 8)])
+def test_a_delegate_s_checks_are_decided_for_a_tflite_model(
+    tmp_path: Path, stride: int, verdict: str, line: int
+) -> None:
+    write(tmp_path / "npu/delegate.cc", DELEGATE.replace("STRIDE", str(stride)))
+    conv, softmax = (each["backends"]["npu"] for each in nodes_of(tmp_path, small_tflite())[:2])
+    assert (conv["verdict"], conv["evidence"][0]["line"]) == (verdict, line)
+    assert (softmax["verdict"], softmax["crashes"], softmax["evidence"][0]["line"]) == ("fails", True, 19)

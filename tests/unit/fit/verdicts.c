@@ -197,6 +197,36 @@ Test(verdicts, an_assumption_settles_what_no_model_can) {
     cr_assert(g_array_index(read, Assumption, 0).is_used && !g_array_index(read, Assumption, 3).is_used);
 }
 
+static Cond quoted(const char *text) {
+    return logic_holds(logic, (Subject){ABOUT_OPAQUE, .text = text});
+}
+
+static Cond quoted_between(const char *text, int least, int most) {
+    return logic_between(logic, (Subject){ABOUT_OPAQUE, .text = text}, least, most);
+}
+
+Test(verdicts, a_model_answers_some_tests_that_the_scan_only_quotes) {
+    ((Backend *)report->backends->pdata[0])->dialect = "tflite";
+    cell_taking("add", both(quoted("IsConstantTensor(input 1)"), quoted_between("version", 1, 2)));
+    cell_taking("sub",
+                logic_is(logic, (Subject){ABOUT_OPAQUE, .text = "input 0.allocation_type"}, "kTfLiteMmapRo"));
+    cell_taking("concat", quoted_between("inputs.size()", 1, 2));
+    cell_taking("conv2d", quoted_between("NodeAttrHelper(node).Get(\"strides\", {1, 1})[0]", 1, 1));
+    expect("tflite", "'op': 'ADD', 'version': 2, 'inputs': [{}, {'constant': true}]", "runs");
+    expect("tflite", "'op': 'ADD', 'version': 3", "fails");
+    expect("tflite", "'op': 'ADD', 'inputs': [{}, {'constant': false}]",
+           "fails/other/input 1 is not a constant");
+    cell_taking("relu", quoted_between("SinceVersion()", 1, 13));
+    expect("onnx", "'op': 'Relu', 'opset': 13", "runs");
+    expect("onnx", "'op': 'Relu', 'opset': 14", "fails");
+    expect("tflite", "'op': 'ADD', 'version': 2", "depends");
+    expect("tflite", "'op': 'SUB', 'inputs': [{'constant': true}]", "runs");
+    expect("tflite", "'op': 'SUB', 'inputs': [{'constant': false}]", "fails");
+    expect("tflite", "'op': 'CONCATENATION', 'inputs': [{}, {}]", "depends");
+    expect("tflite", "'op': 'CONCATENATION', 'inputs': [{}, {}, {}]", "fails");
+    expect("tflite", "'op': 'CONV_2D', 'attributes': {'strides': [2, 1]}", "fails");
+}
+
 Test(verdicts, a_dialect_bounds_inputs_and_pads_shapes) {
     cell_taking("relu", dtype_in(1, "f32"));
     cell_taking("softmax", dtype_in(1, "f32"));
