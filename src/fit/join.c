@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "catalog/name.h"
+#include "fit/absence.h"
 #include "fit/decide.h"
 #include "fit/ruling.h"
 #include "matrix/query.h"
@@ -168,29 +169,6 @@ static GArray *find_relatives(const Joiner *joiner, const Target *target, const 
     return relatives;
 }
 
-static const Ruling *rule_without_kernel(Fit *fit, const Target *target, const NodeKind *kind,
-                                         const Cell *cell) {
-    Ruling ruling = {FIT_FAILS, CAUSE_OP, .waiver = cell != NULL ? cell->waiver : NULL};
-    Status status = cell != NULL ? cell->status : target->is_unread ? STATUS_UNKNOWN : STATUS_MISSING;
-    const char *why = cell != NULL && cell->reason != NULL ? fit_printf(fit, ": %s", cell->reason) : "";
-    if (status == STATUS_UNKNOWN)
-        ruling =
-            (Ruling){FIT_UNKNOWN, .reason = fit_printf(fit, "the backend's code could not be read%s", why)};
-    else if (kind->is_namesake)
-        ruling.reason = fit_printf(
-            fit, "the backend lacks this custom op, which only shares its name with the standard %s",
-            kind->spelling);
-    else if (status == STATUS_STUB)
-        ruling.reason = fit_printf(fit, "the backend's %s is a stub%s", kind->spelling, why);
-    else if (status == STATUS_REJECTED)
-        ruling.reason = fit_printf(fit, "the backend rejects %s%s", kind->spelling, why);
-    else
-        ruling.reason = fit_printf(fit, "the backend lacks %s", kind->spelling);
-    if (cell != NULL && !kind->is_namesake)
-        ruling_add_evidence(&ruling, cell_best(cell));
-    return fit_rule(fit, ruling);
-}
-
 static Route find_route(Joiner *joiner, const Target *target, const NodeKind *kind) {
     const Cell *cell = cell_named(joiner, target, kind->row_name);
     const Cell *spelt_alike = g_hash_table_lookup(target->by_spelling, kind->spelling);
@@ -200,8 +178,11 @@ static Route find_route(Joiner *joiner, const Target *target, const NodeKind *ki
     if (spelt_alike != NULL && target->dialect == NULL && (cell == NULL || cell->status == STATUS_MISSING))
         cell = spelt_alike;
     Route route = {.is_native = (cell != NULL && cell == spelt_alike && target->dialect == NULL) ||
-                                speaks_alike(target->dialect, kind->dialect),
-                   .without = rule_without_kernel(joiner->fit, target, kind, cell)};
+                                speaks_alike(target->dialect, kind->dialect)};
+    Absence absence = {kind->spelling, kind->op, kind->is_namesake, route.is_native || cell != NULL,
+                       target->is_unread};
+    route.without =
+        rule_absence(joiner->fit, joiner->fit->report->backends->pdata[target->column], cell, absence);
     if (cell != NULL && cell->status != STATUS_UNKNOWN &&
         (status_works(cell->status) || cell->accepts != COND_FALSE))
         route.cell = !kind->is_namesake || decider_sees_domain(target->decider, cell) ? cell : NULL;

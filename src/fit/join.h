@@ -1,5 +1,5 @@
 // Finds the cell that answers for a node, through the catalogue where the model and the backend speak
-// different dialects, and gives the ruling on an op that a backend lacks.
+// different dialects.
 #pragma once
 
 #include "catalog/catalog.h"

@@ -1,4 +1,5 @@
 core_sources += files(
+  'absence.c',
   'assumption.c',
   'decide.c',
   'fit.c',

@@ -173,6 +173,19 @@ Test(verdicts, a_crash_is_told_from_a_fallback_with_the_line_of_each) {
     expect("ggml", "'op': 'EXP'", "crashes/op/");
 }
 
+Test(verdicts, an_op_that_no_code_names_meets_the_default) {
+    Backend *backend = report->backends->pdata[0];
+    backend->dialect = "ggml";
+    cell_taking("relu", COND_TRUE);
+    g_array_append_val(backend->otherwise->limits, ((Limit){COND_TRUE, FALSE, "npu.c", .line = 40}));
+    expect("ggml", "'op': 'EXP'", "fails/op/@40: the backend lacks EXP");
+    backend->otherwise->accepts = COND_TRUE;
+    expect("ggml", "'op': 'EXP'", "crashes/op/@40");
+    expect("onnx", "'op': 'Det'", "fails/op/@40");
+    backend->otherwise->status = STATUS_SUPPORTED;
+    expect("ggml", "'op': 'EXP'", "unknown");
+}
+
 Test(verdicts, what_was_not_read_is_said) {
     cell_taking("relu", logic_holds(logic, (Subject){ABOUT_FLAG, .text = "HAS_DSP"}));
     cell_taking("exp", COND_FALSE)->status = STATUS_UNKNOWN;
