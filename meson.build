@@ -6,12 +6,12 @@ project('opcov', 'c',
 
 cc = meson.get_compiler('c')
 add_project_arguments(
-  '-D_GNU_SOURCE',
+  '-D_XOPEN_SOURCE=700',
+  '-D_DEFAULT_SOURCE', # for d_type and madvise
   '-DOPCOV_VERSION="@0@"'.format(meson.project_version()),
   '-DSANITIZED=@0@'.format(get_option('b_sanitize') == 'none' ? 0 : 1),
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72',
   '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72',
-  '-Wno-error=deprecated-declarations',
   language: 'c')
 
 glib = dependency('glib-2.0', version: '>= 2.72', include_type: 'system')

@@ -34,11 +34,10 @@ static void close_case(Suite *suite, Outcome outcome, const char *type, const ch
     outcome = waiver && outcome != CASE_PASSED ? CASE_SKIPPED : outcome;
     suite->count[outcome]++;
     if (outcome == CASE_PASSED) {
-        g_autofree char *text = message ? escaped(escape_xml, message) : NULL;
-        if (text != NULL)
-            g_string_append_printf(suite->cases, "><system-out>%s</system-out></testcase>\n", text);
-        else
-            g_string_append(suite->cases, "/>\n");
+        // Not an element: scripts take a case that has one for a case that did not pass.
+        if (message != NULL)
+            append_attribute(suite->cases, "status", message);
+        g_string_append(suite->cases, "/>\n");
         return;
     }
     g_autofree char *text = g_strconcat(message, waiver ? "; waived: " : NULL, waiver, NULL);

@@ -1,6 +1,7 @@
 #!/usr/bin/python3
 """Makes docs/report.png again, from examples/ci. Needs a build."""
 
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -9,8 +10,9 @@ from support import SOURCE, opcov
 
 with tempfile.TemporaryDirectory() as scratch, open_chromium() as browser:
     page = Path(scratch, "report.html")
-    opcov(SOURCE, "scan", "examples/ci", "-o", str(page))
-    size = {"width": 1100, "height": 600, "deviceScaleFactor": 1.5, "mobile": False}
+    project = shutil.copytree(SOURCE / "examples/ci", Path(scratch, "toy-runtime"))
+    opcov(project, "scan", "-o", str(page))
+    size = {"width": 1340, "height": 700, "deviceScaleFactor": 1.25, "mobile": False}
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
     browser.execute_cdp_cmd("Emulation.setScrollbarsHidden", {"hidden": True})
     browser.get(f"{page.as_uri()}#op=conv2d&backend=npu")

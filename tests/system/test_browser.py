@@ -1,6 +1,7 @@
 """The HTML report, in Chromium."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -160,6 +161,17 @@ def test_a_finding_about_tests_leads_to_the_backend_that_has_the_op(browser: Bro
     show(browser, project)
     find(browser, "#findings a").click()
     WebDriverWait(browser, 20).until(lambda _: press(browser) == "log in npu supported")
+
+
+def test_a_kernel_that_was_not_read_is_marked_and_named(browser: Browser, project: Path) -> None:
+    kernels = "".join(f"void launch_{op}(struct node *n) {{ n->y[0] = {op}f(n->x[0]); }}\n" for op in OPS if op != "exp")
+    write(project / "cpu/ops.c", kernels + backend_source(OPS))
+    scan(project, "--only-backend=cpu", "-o", "report.html", "-o", "report.csv", "-o", "report.xml")
+    show(browser, project, "#status=assumed")
+    assert shown_ops(browser) == ["exp"] and shown(browser, "td.assumed") == ["yes"]
+    assert "not followed\nlaunch_exp" in find(browser, "#evidence").text
+    for name in ["report.csv", "report.xml"]:
+        assert re.findall(r"assumed: (\w+)", (project / name).read_text()) == ["launch_exp"]
 
 
 def test_rows_lead_with_the_projects_spelling(browser: Browser, project: Path) -> None:

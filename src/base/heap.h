@@ -1,4 +1,0 @@
-// Include base/platform.h instead.
-#pragma once
-
-#include "base/platform.h"
