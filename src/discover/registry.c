@@ -64,12 +64,31 @@ static char *commonest_template(const GPtrArray *facts, Vocabulary vocabulary) {
     return g_strdup(most > 2 * bare && most >= 2 ? best : "{op}");
 }
 
+// That of more than half of the facts, or NULL.
+static Name commonest_namespace(const GPtrArray *facts) {
+    Name leading = NULL;
+    guint lead = 0, count = 0;
+    for (guint i = 0; i < facts->len; i++) {
+        Name space = fact_family(facts->pdata[i]);
+        leading = lead == 0 ? space : leading;
+        lead += space == leading ? 1 : -1;
+    }
+    for (guint i = 0; i < facts->len; i++)
+        count += fact_family(facts->pdata[i]) == leading;
+    return leading != NULL && g_ascii_islower(leading[0]) && 2 * count > facts->len ? leading : NULL;
+}
+
 static Group *group_of_place(const GPtrArray *facts, Vocabulary vocabulary) {
     const Fact *first = facts->pdata[0];
     Rule *rule = g_new0(Rule, 1);
     g_autofree char *template = commonest_template(facts, vocabulary);
     rule->fact = first->kind;
     rule->argument = first->position;
+    // The rule says whose ops they are, where most are of one namespace.
+    Name space = commonest_namespace(facts);
+    g_autofree char *qualified = g_strconcat(space ? space : "", "::", template, NULL);
+    if (space != NULL)
+        strv_append(&rule->names, qualified);
     // A template would take the class's name for the op's.
     g_autofree char *of_method = g_strconcat("*::", template, NULL);
     strv_append(&rule->names, first->kind == FACT_FUNCTION ? of_method : template);
