@@ -169,19 +169,19 @@ static char *name_of_owner(const Owner *owner) {
     return *name != '\0' ? name : (g_free(name), g_steal_pointer(&last));
 }
 
-static Located *add_located(GPtrArray *found, char *name, guint op_count, const Holding *first) {
+static Located *add_located(GPtrArray *found, const char *name, guint op_count, const Holding *first) {
     g_autofree char *folder = g_path_get_dirname(first->file->path), *stem = source_stem(first->file);
     gboolean is_sure = words_in(REGISTRY_WORDS("backend_places"), folder) ||
                        words_mark(REGISTRY_WORDS("backend_places"), stem).last ||
                        (first->file->language == LANGUAGE_YAML && first->parts->len > 0);
-    Located located = {name, g_ptr_array_new_with_free_func(g_free), op_count, is_sure,
+    Located located = {g_strdup(name), g_ptr_array_new_with_free_func(g_free), op_count, is_sure,
                        !first->has_only_methods};
     g_ptr_array_add(found, g_memdup2(&located, sizeof located));
     return found->pdata[found->len - 1];
 }
 
 static void add_file(GPtrArray *found, const Holding *holding, const char *named, const Owner *owner) {
-    char *name = is_plain(named) ? name_of_owner(owner) : telling_words(named);
+    g_autofree char *name = is_plain(named) ? name_of_owner(owner) : telling_words(named);
     g_ptr_array_add(add_located(found, name, g_hash_table_size(holding->ops), holding)->paths,
                     g_strdup(holding->file->path));
 }
@@ -243,7 +243,8 @@ static void add_together(GPtrArray *found, const Owner *owner, const GPtrArray *
         add_file(found, kept->pdata[0], source_name(((const Holding *)kept->pdata[0])->file), owner);
         return;
     }
-    Located *located = add_located(found, name_of_owner(owner), count, largest_of(kept));
+    g_autofree char *name = name_of_owner(owner);
+    Located *located = add_located(found, name, count, largest_of(kept));
     for (guint i = 0; i < kept->len; i++) {
         const SourceFile *file = ((const Holding *)kept->pdata[i])->file;
         g_autofree char *folder = g_path_get_dirname(file->path);

@@ -104,9 +104,9 @@ void registrations_of_definition(Registrations *found, const Node *definition) {
     for (guint i = 0; i < ir_count(decorators); i++) {
         const Node *decorator = decorators->kids[i];
         Name context = name_of_decorator(decorator);
-        const Node *first = decorator->kind == IR_CALL ? ir_kid(decorator, 1) : NULL;
-        gboolean is_computed =
-            first != NULL && first->kind != IR_PAIR && first->kind != IR_NUMBER && first->kind != IR_TRUTH;
+        IrKind first =
+            decorator->kind == IR_CALL && decorator->count > 1 ? decorator->kids[1]->kind : IR_PAIR;
+        gboolean is_computed = first != IR_PAIR && first != IR_NUMBER && first != IR_TRUTH;
         if (context != NULL &&
             (decorator->kind != IR_CALL || add_arguments(found, decorator, context, definition) == 0) &&
             !is_computed)

@@ -68,7 +68,7 @@ static const Node *declared_in(Lookup *lookup, const Node *holder, Name name, co
             high = middle;
     }
     const Node *found = all ? all->pdata[MAX(low, 1) - 1] : NULL;
-    return found && low == 0 && found->begin <= use->begin ? NULL : found;
+    return found && use && low == 0 && found->begin <= use->begin ? NULL : found;
 }
 
 // Whether the last part of a module's path is that name.
@@ -136,10 +136,12 @@ static const Node *member_of(Lookup *lookup, const Node *holder, Name name) {
 }
 
 static const Node *named_among(const Node *variables, Name name) {
-    if (variables != NULL && variables->kind == IR_VARIABLE)
+    if (variables == NULL)
+        return NULL;
+    if (variables->kind == IR_VARIABLE)
         return variables->name == name ? variables : NULL;
     const Node *found = NULL;
-    for (guint i = 0; found == NULL && i < ir_count(variables); i++)
+    for (guint i = 0; found == NULL && i < variables->count; i++)
         found = named_among(variables->kids[i], name);
     return found;
 }

@@ -23,7 +23,8 @@ static void split_glued_letter(Fact *facts, guint count, Vocabulary vocabulary) 
     for (guint i = 0; i < count; i++) {
         if (!is_quoted_case(&facts[i]))
             continue;
-        letter = cases++ ? letter : facts[i].name[0];
+        if (cases++ == 0)
+            letter = facts[i].name[0];
         if (facts[i].name[0] != letter || is_known(vocabulary, facts[i].name))
             return;
         glued += is_known(vocabulary, facts[i].name + 1);

@@ -89,7 +89,7 @@ static Span take_fragment(Expander *self, Span *input, Span kind, Span follower)
 }
 
 // What follows `$(...)`: a separator, which may be empty, and then the sign, which is returned.
-static char take_repetition(Expander *self, Span *rest, Span *separator) {
+static int take_repetition(Expander *self, Span *rest, Span *separator) {
     Span token = take(self, rest);
     *separator = (Span){token.at, token.at};
     for (; !is_empty(token) && strchr("*+?", *token.at) == NULL; token = take(self, rest))
@@ -101,7 +101,7 @@ static gboolean match(Expander *self, Span pattern, Span *input, Turn turn, Span
 
 static gboolean match_repeated(Expander *self, Span body, Span *pattern, Span *input, Turn turn) {
     Span separator;
-    char sign = take_repetition(self, pattern, &separator);
+    int sign = take_repetition(self, pattern, &separator);
     if (turn.depth == REPEAT_DEPTH)
         return FALSE;
     guint *count = &turn.turns[turn.depth++];
@@ -206,7 +206,8 @@ static void transcribe(Expander *self, Span body, Turn turn) {
 
 gboolean rust_expand(const char *rules, const char *begin, const char *end, gssize *budget, Excerpt *out) {
     g_autoptr(GArray) bindings = g_array_new(FALSE, FALSE, sizeof(Binding));
-    Expander self = {bindings, budget, 0, out, begin};
+    Expander self = {.bindings = bindings, .out = out, .call = begin};
+    self.budget = budget;
     Span rest = {rules, rules + strlen(rules)};
     for (Span pattern; *budget > 0 && !is_empty(pattern = take(&self, &rest));) {
         if (!is_opening(*pattern.at))

@@ -68,15 +68,13 @@ static void outline(Excerpt *excerpt, const char *at, const char *end) {
     gboolean in_head = FALSE, is_balanced = TRUE;
     for (int depth = 0; at < end;) {
         const char *next = MIN(rust_token_end(at), end), *from = next, *to = NULL;
-        if (*at == '/' && next > at + 1) {
+        // A comment goes, and so does a word for which the grammar is too old.
+        if ((*at == '/' && next > at + 1) || strncmp(at, "unsafe extern", strlen("unsafe extern")) == 0) {
             from = at;
             to = next;
         } else if (next == at + 2 && strncmp(at, "fn", 2) == 0 && g_ascii_isspace(*next)) {
             in_head = TRUE;
             depth = 0;
-        } else if (strncmp(at, "unsafe extern", strlen("unsafe extern")) == 0) {
-            from = at; // the grammar predates such blocks
-            to = next;
         } else if (*at == '{' && in_head && depth == 0 && is_balanced) {
             is_balanced = (to = closing_brace(at, end)) != NULL;
         } else if (*at == '[') {

@@ -134,17 +134,16 @@ static gboolean fits_switch(const GArray *arms) {
 }
 
 static void push_labels(Unit *unit, const Node *pattern, Place place) {
-    if (pattern != NULL && pattern->kind == IR_VARIABLE) {
+    if (pattern == NULL || takes_anything(pattern)) {
+        ir_push(unit, IR_MAKE(unit, IR_CASE, NULL, place, NULL, NULL));
+    } else if (pattern->kind == IR_VARIABLE) {
         push_labels(unit, ir_kid(pattern, 1), place);
     } else if (is_operation(pattern, IR_BINARY, OP_OR)) {
         push_labels(unit, pattern->kids[0], place);
         push_labels(unit, pattern->kids[1], place);
     } else {
-        const Node *value = takes_anything(pattern)    ? NULL
-                            : pattern->kind == IR_CALL ? pattern->kids[0]
-                                                       : pattern;
-        ir_push(unit,
-                IR_MAKE(unit, IR_CASE, NULL, value ? ir_place(value) : place, ir_clone(unit, value), NULL));
+        const Node *value = pattern->kind == IR_CALL ? pattern->kids[0] : pattern;
+        ir_push(unit, IR_MAKE(unit, IR_CASE, NULL, ir_place(value), ir_clone(unit, value), NULL));
     }
 }
 

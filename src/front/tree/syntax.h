@@ -49,7 +49,8 @@ static inline gboolean syntax_is(const Syntax *node, const char *type) {
 const Syntax *syntax_field(const Syntax *node, const char *field);
 const Syntax *syntax_child(const Syntax *node, guint index);
 const Syntax *syntax_last(const Syntax *node);
-#define SYNTAX_EACH(child, node) for (const Syntax *child = syntax_child(node, 0); child; child = child->next)
+#define SYNTAX_EACH(child, node)                                                                             \
+    for (const Syntax *(child) = syntax_child(node, 0); (child); (child) = (child)->next)
 
 Place tree_place(const Tree *tree, const Syntax *node);
 Name tree_text(const Tree *tree, const Syntax *node);
