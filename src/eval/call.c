@@ -95,8 +95,8 @@ static void keep_notes(Evaluator *self, Summary *summary, guint refusals, guint 
 static Summary summarise(Evaluator *self, const Node *function, const Call *call, const Value *code,
                          Tone tone) {
     guint refusals = self->refusals->len, steps = self->steps->len;
- Frame frame;
- frame_enter(self, &frame, function, (Paths){.any = COND_TRUE, .inside = COND_TRUE});
+    Frame frame;
+    frame_enter(self, &frame, function, (Paths){.any = COND_TRUE, .inside = COND_TRUE});
     frame.tone = tone;
     frame.use = call->use;
     frame.object = call->object && call->object->kind == VALUE_OBJECT ? call->object : NULL;
@@ -233,6 +233,19 @@ static gboolean is_worth_reading(Evaluator *self, const Node *function, const Ca
     return call->object != NULL && call->object == self->frame->object;
 }
 
+static gboolean is_about_device(Evaluator *self, const Call *call, const Value *result) {
+    gboolean has_symbol = FALSE;
+    for (guint i = 0; i < call->count; i++) {
+        if (call->arguments[i]->reach != 0 || bound(self, call->arguments[i]) != call->arguments[i] ||
+            call->arguments[i]->kind == VALUE_CHOICE)
+            return FALSE;
+        has_symbol |= call->arguments[i]->kind == VALUE_TERM;
+    }
+    return has_symbol && call->object == NULL &&
+           ((result->kind == VALUE_TRUTH && MAX(result->yes, result->no) > COND_TRUE) ||
+            result->kind == VALUE_CHOICE);
+}
+
 // Definitions in the branches of an #if, and overloads, are alternatives.
 static const Value *call_any(Evaluator *self, const Candidates *found, const Call *call, const Value *code) {
     const Value *result = NULL;
@@ -253,6 +266,9 @@ static const Value *call_any(Evaluator *self, const Candidates *found, const Cal
                 note_effect(self, EFFECT_WORKS, call->at);
             value = term_call(self, call, call->use == USE_VALUE || self->run.is_question ? 0 : IS_WORK);
         }
+        // How a helper tells what the device can do is its own business, so its answer is one condition.
+        if (self->run.is_question && is_about_device(self, call, value))
+            value = term_call(self, call, 0);
         result = result ? value_either(self->values, covered, result, when, value) : value;
         covered = either(self, covered, when);
         after = paths_join(self, after, self->frame->paths);

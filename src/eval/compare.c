@@ -23,7 +23,7 @@ const Value *bound(Evaluator *self, const Value *value) {
         }
     }
     // Another site may bind it, so what is learnt here holds for this one alone.
-    self->run.consultations += g_hash_table_contains(self->holders, value);
+    self->run.consultations += memo_get(&self->holders, value) != NULL;
     return value;
 }
 

@@ -18,11 +18,10 @@ Evaluator *evaluator_new(const GPtrArray *own, const GPtrArray *shared) {
     self->node = VALUE(self->values, .kind = VALUE_TERM, .aspect = ASPECT_NODE);
     self->this_name = name_of("this");
     self->answer_name = name_of("the answer");
-    self->globals = g_hash_table_new(NULL, NULL);
+
     self->summaries = g_hash_table_new(NULL, NULL);
     self->guards = g_hash_table_new(NULL, NULL);
-    self->holders = g_hash_table_new(NULL, NULL);
-    self->titles = g_hash_table_new(NULL, NULL);
+
     self->saved = g_ptr_array_sized_new(256);
     self->exits = g_array_sized_new(FALSE, FALSE, sizeof(Exit), 16);
     self->jumps = g_array_sized_new(FALSE, FALSE, sizeof(Jump), 16);
@@ -37,11 +36,11 @@ void evaluator_free(Evaluator *self) {
     lexicon_free(self->lexicon);
     values_free(self->values);
     arena_clear(&self->arena);
-    g_hash_table_unref(self->globals);
+    memo_clear(&self->globals);
     g_hash_table_unref(self->summaries);
     g_hash_table_unref(self->guards);
-    g_hash_table_unref(self->holders);
-    g_hash_table_unref(self->titles);
+    memo_clear(&self->holders);
+    memo_clear(&self->titles);
     g_free(self->slots);
     cJSON_Delete(self->registrations);
     g_ptr_array_unref(self->saved);
@@ -407,12 +406,34 @@ static const Node *label_made_by(const Expansion *expansion) {
     return NULL;
 }
 
+static gboolean holds_label(const Node *statement, Name constant) {
+    if (statement == NULL || statement->kind < IR_BLOCK || statement->kind > IR_TRY)
+        return FALSE;
+    if (statement->kind == IR_CASE)
+        return ir_last(ir_kid(statement, 0)) != NULL && ir_last(statement->kids[0])->name == constant;
+    for (guint i = 0; i < statement->count; i++) {
+        if (holds_label(statement->kids[i], constant))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+// A comparison beside the op's own case only picks the op out on the way there.
+static gboolean has_label_too(const Site *site, const Node *function) {
+    const Node *constant = site->kind == SITE_CHOICE ? ir_last(site->node) : NULL;
+    return constant != NULL && site_statement(site)->kind != IR_CASE &&
+           holds_label(ir_body(function), constant->name);
+}
+
 static Verdict run_site(Evaluator *self, const Site *site, gboolean is_question) {
     Site made = {SITE_CHOICE, label_made_by(site->expansion), NULL, NULL, NULL};
     site = made.node ? &made : site;
     start_run(self, is_question);
     const Node *function =
         site->kind == SITE_CHOICE || site->kind == SITE_LABEL ? ir_enclosing(site->node, IR_FUNCTION) : NULL;
+    if (function != NULL && !is_question && has_label_too(site, function))
+        return (Verdict){
+            .outcome = OUTCOME_IDLE, .passes = COND_TRUE, .declared = COND_TRUE, .built = COND_TRUE};
     if (function != NULL) {
         bind_site(self, site);
         return run_function(self, function, site);

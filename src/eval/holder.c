@@ -70,7 +70,7 @@ static const Node *compared_with(const Node *constant, gboolean *is_type) {
 static const Value *holder_of(Evaluator *self, const Node *constant) {
     gboolean is_type = FALSE;
     const Node *source = compared_with(constant, &is_type), *function = ir_enclosing(constant, IR_FUNCTION);
-    const Value *term = source ? g_hash_table_lookup(self->holders, source) : self->unknown;
+    const Value *term = source ? memo_get(&self->holders, source) : self->unknown;
     if (term != NULL)
         return term;
     Run run = self->run;
@@ -85,10 +85,12 @@ static const Value *holder_of(Evaluator *self, const Node *constant) {
     term = is_type ? VALUE(self->values, .kind = VALUE_TERM, .form = FORM_TYPE, .base = term) : term;
     frame_leave(self);
     self->run = run;
-    g_hash_table_insert(self->holders, (gpointer)source, (gpointer)term);
+    memo_set(&self->holders, source, term);
     // Summaries made before the term was known to hold an op took it for any symbol.
-    if (term->kind == VALUE_TERM && g_hash_table_add(self->holders, (gpointer)term))
+    if (term->kind == VALUE_TERM && memo_get(&self->holders, term) == NULL) {
+        memo_set(&self->holders, term, term);
         g_hash_table_remove_all(self->summaries);
+    }
     return term;
 }
 

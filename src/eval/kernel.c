@@ -12,11 +12,11 @@ gboolean name_runs(Evaluator *self, Name name) {
 }
 
 Name function_title(Evaluator *self, const Node *function) {
-    Name title = g_hash_table_lookup(self->titles, function);
+    Name title = memo_get(&self->titles, function);
     if (title == NULL && function->name != NULL) {
         const Node *class = symbols_class_of(self->symbols, function);
         title = class && class->name ? name_printf("%s::%s", class->name, function->name) : function->name;
-        g_hash_table_insert(self->titles, (gpointer)function, (gpointer)title);
+        memo_set(&self->titles, function, title);
     }
     return title;
 }

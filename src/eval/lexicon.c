@@ -1,6 +1,7 @@
 #include "eval/lexicon.h"
 
 #include "catalog/dtype.h"
+#include "eval/memo.h"
 #include "ir/arena.h"
 
 #include <string.h>
@@ -13,7 +14,7 @@ typedef struct {
 
 struct Lexicon {
     const Words *words;
-    GHashTable *entries; // Name -> Entry
+    Memo entries; // Name -> Entry
     Arena arena;
 };
 
@@ -22,21 +23,21 @@ Lexicon *lexicon_new(void) {
     static const char *const KEYS[] = {WORD_LISTS(WORD_KEY) NULL};
     Lexicon *lexicon = g_new0(Lexicon, 1);
     lexicon->words = words_joined("eval", KEYS);
-    lexicon->entries = g_hash_table_new(NULL, NULL);
+
     return lexicon;
 }
 
 void lexicon_free(Lexicon *lexicon) {
-    g_hash_table_unref(lexicon->entries);
+    memo_clear(&lexicon->entries);
     arena_clear(&lexicon->arena);
     g_free(lexicon);
 }
 
 static Entry *entry_of(Lexicon *lexicon, Name name) {
-    Entry *entry = g_hash_table_lookup(lexicon->entries, name);
+    const char *text = name ? name : "";
+    Entry *entry = (Entry *)memo_get(&lexicon->entries, text);
     if (entry != NULL)
         return entry;
-    const char *text = name ? name : "";
     gsize length = strlen(text);
     gboolean has_digit =
         length > 1 && g_ascii_isdigit(text[length - 1]) && !g_ascii_isdigit(text[length - 2]);
@@ -51,7 +52,7 @@ static Entry *entry_of(Lexicon *lexicon, Name name) {
         lexeme.words = words_mark(lexicon->words, stem);
     }
     entry = ARENA_NEW(&lexicon->arena, Entry, .lexeme = lexeme);
-    g_hash_table_insert(lexicon->entries, (gpointer)name, entry);
+    memo_set(&lexicon->entries, text, entry);
     return entry;
 }
 

@@ -16,6 +16,8 @@ static void search_in(Search *search, const Node *node);
 
 static void add_kernel(Search *search, const Value *value) {
     GPtrArray *kernels = search->links.kernels;
+    if (value->kind != VALUE_CODE && value->kind != VALUE_CLASS)
+        return;
     for (guint i = 0; i < kernels->len; i++) {
         const Value *known = kernels->pdata[i];
         if (known->node == value->node) {

@@ -4,6 +4,7 @@
 
 #include "eval/eval.h"
 #include "eval/lexicon.h"
+#include "eval/memo.h"
 #include "eval/symbols.h"
 #include "eval/value.h"
 #include "ir/arena.h"
@@ -132,11 +133,12 @@ struct Evaluator {
     const Value *unknown, *null, *node;
     Name this_name, answer_name;
     struct cJSON *registrations; // rules/registrations.json, once it is needed
-    GHashTable *globals;   // Node -> Value: of names that are no variables of a frame, and of declarations
+    Memo globals;          // Node -> Value: of names that are no variables of a frame, and of declarations
     GHashTable *summaries; // a call, as a Value -> Summary
     GHashTable *guards;    // Guard -> Cond
-    GHashTable *holders;   // the site's test (Node) -> the term that it tests
-    GHashTable *titles;    // IR_FUNCTION -> Name
+    Memo holders;          // the site's test (Node) -> the term that it tests
+
+    Memo titles; // IR_FUNCTION -> Name
     Frame *frame;
     guint frame_count, nesting;
     Run run;

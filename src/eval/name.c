@@ -52,11 +52,11 @@ static const Value *variable_value(Evaluator *self, const Node *variable) {
 
 // NULL for a variable that may hold anything.
 static const Value *declared_value(Evaluator *self, const Node *declaration) {
-    gpointer known;
-    if (g_hash_table_lookup_extended(self->globals, declaration, NULL, &known))
-        return known;
+    const MemoEntry *known = memo_find(&self->globals, declaration);
+    if (known != NULL)
+        return known->value;
     // A definition that uses itself finds this.
-    g_hash_table_insert(self->globals, (gpointer)declaration, (gpointer)self->unknown);
+    memo_set(&self->globals, declaration, self->unknown);
     const Value *value;
     if (declaration->kind == IR_VARIABLE)
         value = variable_value(self, declaration);
@@ -65,10 +65,7 @@ static const Value *declared_value(Evaluator *self, const Node *declaration) {
     else
         value = VALUE(self->values, .kind = declaration->kind == IR_CLASS ? VALUE_CLASS : VALUE_CODE,
                       .node = declaration);
-    if (self->run.fuel < 0)
-        g_hash_table_remove(self->globals, declaration);
-    else
-        g_hash_table_insert(self->globals, (gpointer)declaration, (gpointer)value);
+    memo_set(&self->globals, declaration, self->run.fuel < 0 ? NULL : value);
     return value;
 }
 
@@ -95,11 +92,11 @@ static const Value *global_value(Evaluator *self, const Node *node, Name qualifi
 }
 
 static const Value *remembered(Evaluator *self, const Node *node, Name qualifier) {
-    const Value *value = g_hash_table_lookup(self->globals, node);
+    const Value *value = memo_get(&self->globals, node);
     if (value == NULL) {
         value = global_value(self, node, qualifier);
         if (self->run.fuel >= 0)
-            g_hash_table_insert(self->globals, (gpointer)node, (gpointer)value);
+            memo_set(&self->globals, node, value);
     }
     return value;
 }

@@ -1,24 +1,26 @@
 #include "eval/symbols.h"
 
+#include "eval/memo.h"
 #include "ir/arena.h"
 #include "ir/source.h"
 
 #include <string.h>
 
-enum { DERIVATION_LIMIT = 8, NAMESAKE_LIMIT = 256 };
+enum { DERIVATION_LIMIT = 8, OWNER_LIMIT = 12, NAMESAKE_LIMIT = 4096 };
 
 typedef struct Symbol {
     const Node *node;
     Name owner;
     gboolean is_own;
     gboolean in_class;
-    struct Symbol *next;
+    const struct Symbol *next;
 } Symbol;
 
 struct Symbols {
-    GHashTable *by_name;  // Name -> Symbol, the last declared first
+    Memo by_name;         // Name -> Symbol, the last declared first
     GHashTable *by_owner; // Name -> GPtrArray of IR_FUNCTION
     GHashTable *own;      // Unit
+    Memo *classes;        // a type, or a method -> its class or NULL, once it has been asked for
     Arena arena;
 };
 
@@ -53,9 +55,8 @@ static void add_declarations(Symbols *symbols, const Node *parent, Symbol model)
                             (node->kind == IR_CLASS && !(node->flags & IR_DECLARED));
         if (is_named && node->name != NULL) {
             symbol.node = node;
-            symbol.next = g_hash_table_lookup(symbols->by_name, node->name);
-            g_hash_table_insert(symbols->by_name, (gpointer)node->name,
-                                arena_copy(&symbols->arena, &symbol, sizeof symbol));
+            symbol.next = memo_get(&symbols->by_name, node->name);
+            memo_set(&symbols->by_name, node->name, arena_copy(&symbols->arena, &symbol, sizeof symbol));
         }
         inner.owner = node->name ? node->name : model.owner;
         inner.in_class = node->kind == IR_CLASS;
@@ -68,7 +69,7 @@ static void add_declarations(Symbols *symbols, const Node *parent, Symbol model)
 
 Symbols *symbols_new(const GPtrArray *own, const GPtrArray *shared) {
     Symbols *symbols = g_new0(Symbols, 1);
-    symbols->by_name = g_hash_table_new(NULL, NULL);
+    symbols->classes = g_new0(Memo, 1);
     symbols->by_owner = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     symbols->own = g_hash_table_new(NULL, NULL);
     for (guint i = 0; shared != NULL && i < shared->len; i++)
@@ -81,7 +82,9 @@ Symbols *symbols_new(const GPtrArray *own, const GPtrArray *shared) {
 }
 
 void symbols_free(Symbols *symbols) {
-    g_hash_table_unref(symbols->by_name);
+    memo_clear(&symbols->by_name);
+    memo_clear(symbols->classes);
+    g_free(symbols->classes);
     g_hash_table_unref(symbols->by_owner);
     g_hash_table_unref(symbols->own);
     arena_clear(&symbols->arena);
@@ -97,7 +100,7 @@ const GPtrArray *symbols_members(const Symbols *symbols, Name owner) {
 }
 
 static const Symbol *first_named(const Symbols *symbols, Name name) {
-    return g_hash_table_lookup(symbols->by_name, name);
+    return memo_get(&symbols->by_name, name);
 }
 
 static gboolean names_class(const Symbols *symbols, Name name) {
@@ -108,10 +111,26 @@ static gboolean names_class(const Symbols *symbols, Name name) {
     return FALSE;
 }
 
-static gboolean stands_within(const Node *from, Name owner) {
-    for (const Node *node = from; node != NULL; node = node->parent) {
-        if (((node->kind == IR_SCOPE || node->kind == IR_CLASS) && node->name == owner) ||
-            (node->kind == IR_FUNCTION && node->name != NULL && ir_owner(node) == owner))
+// Where a name is used: the classes and scopes around it.
+typedef struct {
+    const SourceFile *file;
+    Name owners[OWNER_LIMIT];
+    guint count;
+} Viewpoint;
+
+static Viewpoint viewpoint_at(const Node *from) {
+    Viewpoint view = {.file = from->origin->unit->file};
+    for (const Node *node = from; node != NULL && view.count < OWNER_LIMIT; node = node->parent) {
+        if (node->kind == IR_SCOPE || node->kind == IR_CLASS ||
+            (node->kind == IR_FUNCTION && node->name != NULL))
+            view.owners[view.count++] = node->kind == IR_FUNCTION ? ir_owner(node) : node->name;
+    }
+    return view;
+}
+
+static gboolean is_within(const Viewpoint *view, Name owner) {
+    for (guint i = 0; i < view->count; i++) {
+        if (view->owners[i] == owner)
             return TRUE;
     }
     return FALSE;
@@ -121,30 +140,32 @@ static gboolean is_named_within(const Symbol *symbol, Name qualifier) {
     if (symbol->owner == qualifier)
         return TRUE;
     // An enumerator is seen through its enum's class or scope too, and a function through its module.
-    const Node *parent = symbol->node->parent;
-    const char *file = source_name(symbol->node->origin->file);
-    gsize length = strlen(qualifier);
-    return (parent->kind == IR_ENUM && stands_within(parent, qualifier)) ||
-           (symbol->owner == NULL && symbol->node->origin->file->language != LANGUAGE_C &&
-            symbol->node->origin->file->language != LANGUAGE_C_HEADER &&
-            strncmp(file, qualifier, length) == 0 && file[length] == '.');
+    if (symbol->node->parent->kind == IR_ENUM) {
+        Viewpoint view = viewpoint_at(symbol->node->parent);
+        return is_within(&view, qualifier);
+    }
+    const SourceFile *file = symbol->node->origin->file;
+    return symbol->owner == NULL && file->language != LANGUAGE_C && file->language != LANGUAGE_C_HEADER &&
+           g_str_has_prefix(source_name(file), qualifier) && source_name(file)[strlen(qualifier)] == '.';
 }
 
-// How likely it is that the name means this symbol; 0 where it cannot.
-static int nearness(const Symbols *symbols, const Symbol *symbol, Name qualifier, const Node *from) {
+// How likely it is that the name means this symbol; 0 where it cannot, or is less likely than `best`.
+static int nearness(const Symbols *symbols, const Symbol *symbol, Name qualifier, const Viewpoint *view,
+                    int best) {
+    gboolean is_inside = qualifier != NULL || symbol->owner == NULL || is_within(view, symbol->owner);
+    if ((!is_inside && symbol->in_class) || (qualifier != NULL && !is_named_within(symbol, qualifier)))
+        return 0;
     const Node *node = symbol->node;
-    const SourceFile *file = node->origin->unit->file, *here = from->origin->unit->file;
-    if ((node->flags & IR_PRIVATE) && file != here && file->language == LANGUAGE_C)
+    const SourceFile *file = node->origin->unit->file;
+    if (((node->flags & IR_PRIVATE) && file != view->file && file->language == LANGUAGE_C) ||
+        (!is_inside && node->kind == IR_FUNCTION && names_class(symbols, symbol->owner)))
         return 0;
-    if (qualifier != NULL && !is_named_within(symbol, qualifier))
+    int score = 1 + 256 * symbol->is_own + 512 * (is_inside && symbol->owner != NULL) +
+                1024 * (file == view->file) + 2048 * is_inside;
+    if (score + 255 < best)
         return 0;
-    gboolean is_inside = qualifier != NULL || symbol->owner == NULL || stands_within(from, symbol->owner);
-    if (!is_inside &&
-        (symbol->in_class || (node->kind == IR_FUNCTION && names_class(symbols, symbol->owner))))
-        return 0;
-    gboolean is_innermost = is_inside && symbol->owner != NULL;
-    return 1 + (int)MIN(paths_shared(file->path, here->path), 255) + 256 * symbol->is_own +
-           512 * is_innermost + 1024 * (file == here) + 2048 * is_inside;
+    gsize shared = file == view->file ? 0 : paths_shared(file->path, view->file->path);
+    return score + (int)MIN(shared, 255);
 }
 
 static gboolean takes(const Node *function, int arguments) {
@@ -171,9 +192,10 @@ Candidates symbols_functions(const Symbols *symbols, Name name, Name qualifier, 
                              int arguments) {
     Candidates found = {0};
     int best = 0;
+    Viewpoint view = viewpoint_at(from);
     for (const Symbol *symbol = first_named(symbols, name); symbol != NULL; symbol = symbol->next) {
         int score = symbol->node->kind == IR_FUNCTION && symbol->owner != name
-                        ? nearness(symbols, symbol, qualifier, from)
+                        ? nearness(symbols, symbol, qualifier, &view, 0)
                         : 0;
         if (score > 0)
             consider(&found, &best, symbol->node, 4096 * fit(symbol->node, arguments) + score);
@@ -185,6 +207,7 @@ const Node *symbols_find(const Symbols *symbols, Name name, Name qualifier, cons
     const Node *found = NULL;
     int best = 0;
     guint seen = 0;
+    Viewpoint view = viewpoint_at(from);
     for (const Symbol *symbol = first_named(symbols, name); symbol && seen++ < NAMESAKE_LIMIT;
          symbol = symbol->next) {
         const Node *node = symbol->node;
@@ -192,7 +215,7 @@ const Node *symbols_find(const Symbols *symbols, Name name, Name qualifier, cons
                              (node->kind == IR_VARIABLE && ir_kid(node, 1) == NULL);
         int score = node->kind == IR_FUNCTION && symbol->owner == name
                         ? 0
-                        : nearness(symbols, symbol, qualifier, from);
+                        : nearness(symbols, symbol, qualifier, &view, best / 2);
         // `using ns::name` and `typedef struct name name` only repeat what is declared elsewhere.
         if (node->kind == IR_ALIAS && ir_last(ir_kid(node, 0)) && ir_last(ir_kid(node, 0))->name == name)
             score = 0;
@@ -207,13 +230,14 @@ static const Node *class_named(const Symbols *symbols, Name name, Name qualifier
                                int depth) {
     const Node *found = NULL;
     int best = 0;
+    Viewpoint view = viewpoint_at(from);
     for (const Symbol *symbol = first_named(symbols, name); symbol != NULL; symbol = symbol->next) {
         const Node *node = symbol->node;
         // A class may derive from its namesake in another scope.
         if ((node->kind != IR_CLASS && node->kind != IR_ALIAS) ||
             (from->parent && from->parent->parent == node))
             continue;
-        int score = nearness(symbols, symbol, qualifier, from);
+        int score = nearness(symbols, symbol, qualifier, &view, best / 2);
         score = score > 0 && node->kind == IR_CLASS ? 2 * score + 1 : score;
         found = score > 0 && score >= best ? node : found;
         best = MAX(best, score);
@@ -227,15 +251,25 @@ static const Node *class_named(const Symbols *symbols, Name name, Name qualifier
 }
 
 const Node *symbols_class(const Symbols *symbols, const Node *type) {
-    type = type_core(type);
-    const Node *name = ir_last(type);
-    return name ? class_named(symbols, name->name, qualifier_of(name), type, 0) : NULL;
+    const MemoEntry *known = type ? memo_find(symbols->classes, type) : NULL;
+    if (known != NULL || type == NULL)
+        return known ? known->value : NULL;
+    const Node *name = ir_last(type_core(type));
+    const Node *class =
+        name ? class_named(symbols, name->name, qualifier_of(name), type_core(type), 0) : NULL;
+    memo_set(symbols->classes, type, class);
+    return class;
 }
 
 const Node *symbols_class_of(const Symbols *symbols, const Node *function) {
+    const MemoEntry *known = memo_find(symbols->classes, function);
+    if (known != NULL)
+        return known->value;
     const Node *class = ir_enclosing(function, IR_CLASS);
     Name owner = class ? NULL : ir_owner(function);
-    return owner ? class_named(symbols, owner, NULL, function, 0) : class;
+    class = owner ? class_named(symbols, owner, NULL, function, 0) : class;
+    memo_set(symbols->classes, function, class);
+    return class;
 }
 
 static Candidates find_methods(const Symbols *symbols, const Node *class, Name name, int arguments,

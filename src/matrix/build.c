@@ -204,8 +204,8 @@ static gboolean build(Builder *builder, const char *explained, GError **error) {
     enter_names(builder, explained);
     if (g_hash_table_size(builder->items) == 0)
         return fail_for_no_op(builder, error);
+    cells_decide(builder, explained != NULL);
     for (guint i = 0; i < count; i++) {
-        cells_decide(builder, i, explained != NULL);
         mistakes_find(builder, i);
         untaken_list(builder, i);
     }

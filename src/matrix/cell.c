@@ -1,5 +1,6 @@
 #include "matrix/cell.h"
 
+#include "base/parallel.h"
 #include "logic/phrases.h"
 #include "matrix/evidence.h"
 #include "matrix/query.h"
@@ -331,10 +332,11 @@ static void decide_otherwise(Decision *decision) {
     }
 }
 
-void cells_decide(Builder *builder, guint index, gboolean explains) {
+// Gives the cells (Decision) that work.
+static GArray *decide_column(Builder *builder, guint index, gboolean explains) {
     const BackendScan *backend = survey_backend(builder->survey, index);
     g_autoptr(GPtrArray) stages = g_ptr_array_new();
-    g_autoptr(GArray) working = g_array_new(FALSE, FALSE, sizeof(Decision));
+    GArray *working = g_array_new(FALSE, FALSE, sizeof(Decision));
     Column column = {0, stages, working};
     for (guint i = 0; i < backend->clues->len; i++) {
         const Clue *clue = &g_array_index(backend->clues, Clue, i);
@@ -360,7 +362,37 @@ void cells_decide(Builder *builder, guint index, gboolean explains) {
             decide(&decision, &column);
         logic_take_overflow(shown->logic);
     }
-    when_settle(shown, working);
+
     decide_otherwise(
         &(Decision){.builder = builder, .backend = backend, .logic = shown->logic, .cell = shown->otherwise});
+    return working;
+}
+
+typedef struct {
+    const Report *report;
+    GPtrArray *working; // for each backend, a GArray of Decision
+} Columns;
+
+static void settle_column(guint index, void *context) {
+    const Columns *columns = context;
+    when_settle(columns->report->backends->pdata[index], columns->working->pdata[index]);
+}
+
+static void keep_texts(Report *report, GPtrArray *texts) {
+    for (guint i = 0; i < texts->len; i++)
+        texts->pdata[i] = (gpointer)report_keep(report, texts->pdata[i]);
+}
+
+void cells_decide(Builder *builder, gboolean explains) {
+    Report *report = builder->report;
+    g_autoptr(GPtrArray) working = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (guint i = 0; i < report->backends->len; i++)
+        g_ptr_array_add(working, decide_column(builder, i, explains));
+    parallel_for(working->len, builder->survey->plan->sources->jobs, settle_column,
+                 &(Columns){report, working});
+    for (guint i = 0; i < report->rows->len * working->len; i++) {
+        Cell *cell = row_cell(report->rows->pdata[i / working->len], i % working->len);
+        keep_texts(report, cell->dtypes);
+        keep_texts(report, cell->conditions);
+    }
 }

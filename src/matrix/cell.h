@@ -4,4 +4,4 @@
 #include "matrix/builder.h"
 
 // `explains` keeps the path that decided each cell.
-void cells_decide(Builder *builder, guint backend, gboolean explains);
+void cells_decide(Builder *builder, gboolean explains);

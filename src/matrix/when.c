@@ -288,7 +288,7 @@ static void add_dtypes(const Decision *decision, Cond when) {
             g_ptr_array_extend_and_steal(dtypes, logic_dtypes(decision->logic, when, subject->operand));
     }
     g_ptr_array_sort(dtypes, compare_dtypes);
-    add_names(decision->builder->report, decision->cell->dtypes, (const Name *)dtypes->pdata, dtypes->len);
+    g_ptr_array_extend(decision->cell->dtypes, dtypes, NULL, NULL);
 }
 
 void when_settle(Backend *backend, GArray *working) {
@@ -304,11 +304,9 @@ void when_settle(Backend *backend, GArray *working) {
             stated = logic_forget(logic, decision->stated, 1 << ABOUT_FLAG);
         add_dtypes(decision, logic_and(logic, cell->when, stated));
         cell->status = logic_implies(logic, stated, cell->when) ? STATUS_SUPPORTED : STATUS_PARTIAL;
-        g_autoptr(GPtrArray) words = cell->status == STATUS_PARTIAL
-                                         ? logic_words(logic, logic_simplify(logic, cell->when, stated))
-                                         : NULL;
-        if (words != NULL)
-            add_names(decision->builder->report, cell->conditions, (const Name *)words->pdata, words->len);
+        if (cell->status == STATUS_PARTIAL)
+            g_ptr_array_extend_and_steal(cell->conditions,
+                                         logic_words(logic, logic_simplify(logic, cell->when, stated)));
         logic_take_overflow(logic);
     }
 }

@@ -39,5 +39,5 @@ char *refusal_quote(const Refusal *refusal);
 Cond when_accepted_in_vain(Logic *logic, Cond accepts, Cond works);
 
 // Takes the build flags that most of the working cells (Decision) need to be so, and gives each its words,
-// its dtypes, and its status.
+// its dtypes, and its status. The strings are the logic's. Safe beside the same for another backend.
 void when_settle(Backend *backend, GArray *working);
