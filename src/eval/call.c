@@ -220,6 +220,10 @@ static gboolean is_worth_reading(Evaluator *self, const Node *function, const Ca
     gboolean is_short = function->end - function->begin < SHORT_FUNCTION;
     if (call->at->flags & IR_LAUNCH)
         return is_short;
+    // Deep in a kernel that has done its work, another call is more of the same.
+    if (self->frame->depth >= 2 && call->use == USE_DROPPED && paths->worked == paths->any &&
+        !(is_short && call->count <= 1))
+        return FALSE;
     if (is_short || (paths->inside != COND_FALSE && self->frame->depth == 0 && call->use != USE_VALUE &&
                      !self->run.is_question))
         return TRUE;

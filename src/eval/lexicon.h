@@ -11,9 +11,10 @@
     X(INVERTS, "inverts")                                                                                    \
     X(NEGATES, "negates")                                                                                    \
     X(FALSEHOOD, "falsehood")                                                                                \
-    X(CHECKS, "checks") X(RETURNS, "returns") X(LOGS, "logs") X(TO_STREAM, "to_stream")                      \
-        X(CONSOLE, "console") X(UNUSED, "unused") X(FATAL, "fatal") X(RUNS, "runs") X(NOT_RUNS, "not_runs")  \
-            X(STAGES, "stages") X(FAILURE, "failure") X(SUCCESS, "success") X(UNSUPPORTED, "unsupported")    \
+    X(CHECKS, "checks")                                                                                      \
+    X(RETURNS, "returns") X(LOGS, "logs") X(TO_STREAM, "to_stream") X(CONSOLE, "console")                    \
+        X(UNUSED, "unused") X(FATAL, "fatal") X(RUNS, "runs") X(NOT_RUNS, "not_runs") X(STAGES, "stages")    \
+            X(FAILURE, "failure") X(SUCCESS, "success") X(UNSUPPORTED, "unsupported")                        \
                 X(SUPPORTS, "supports") X(MALFORMED, "malformed") X(STATUS, "status")                        \
                     X(STATUS_TYPE, "status_type") X(TRUTH_TYPE, "truth_type") X(NO_TYPE, "no_type")          \
                         X(ASKS, "asks") X(PROPERTY, "property") X(GETS, "gets") X(INPUT, "input")            \

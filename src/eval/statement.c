@@ -3,6 +3,8 @@
 
 // With the height of a tree, this bounds the C stack.
 enum { NESTING_LIMIT = 1500 };
+// In bytes of source.
+enum { LONG_FUNCTION = 3000, LONG_BRANCH = 400 };
 
 void enter_site(Evaluator *self, const Node *at) {
     Paths *paths = &self->frame->paths;
@@ -110,9 +112,32 @@ static void execute_block(Evaluator *self, const Node *block) {
     frame->block_start = block_start;
 }
 
+static gboolean only_assigns(const Node *statement) {
+    for (guint i = 0; statement->kind == IR_BLOCK && i < statement->count; i++) {
+        if (statement->kids[i] != NULL && !only_assigns(statement->kids[i]))
+            return FALSE;
+    }
+    return statement->kind == IR_BLOCK ||
+           (statement->kind == IR_ASSIGN && statement->kids[1]->kind != IR_TRUTH &&
+            statement->kids[1]->kind != IR_UNARY && statement->kids[1]->kind != IR_NAME);
+}
+
+// A long kernel picks among its ways by shapes and layouts. Those cancel out again, at a great cost.
+static Truth without_strategy(Evaluator *self, const Node *node, Truth test) {
+    const Frame *frame = self->frame;
+    const Node *then = ir_kid(node, 1);
+    if (MAX(test.yes, test.no) <= COND_TRUE || self->run.is_question || frame->depth == 0 || then == NULL ||
+        frame->function->end - frame->function->begin < LONG_FUNCTION ||
+        (then->end - then->begin < LONG_BRANCH && !only_assigns(then)))
+        return test;
+    guint abouts = 1 << ABOUT_RANK | 1 << ABOUT_DIMENSION | 1 << ABOUT_OPAQUE;
+    return (Truth){logic_forget(self->logic, test.yes, abouts), logic_forget(self->logic, test.no, abouts)};
+}
+
 static void execute_if(Evaluator *self, const Node *node) {
     guint slot_count = self->frame->slot_count;
-    Truth test = is_live(self) ? evaluate_test(self, ir_kid(node, 0)) : TRUTH_EITHER;
+    Truth test =
+        is_live(self) ? without_strategy(self, node, evaluate_test(self, ir_kid(node, 0))) : TRUTH_EITHER;
     Branch branch = branch_begin(self, test);
     gboolean is_open = both(self, test.yes, test.no) != COND_FALSE;
     refine(self, is_open ? ir_kid(node, 0) : NULL, TRUE);
@@ -291,7 +316,10 @@ static void execute_by_kind(Evaluator *self, const Node *node) {
         break;
     case IR_LOOP:
     case IR_EACH:
-        execute_loop(self, node);
+        // Deep in a kernel, a loop after the first work is more of the same.
+        if (self->frame->depth < 2 || self->run.is_question || !is_live(self) ||
+            self->frame->paths.worked != self->frame->paths.any || self->frame->use == USE_VALUE)
+            execute_loop(self, node);
         break;
     case IR_TRY:
         execute_try(self, node);
