@@ -8,12 +8,14 @@
 enum { LEAST_SPELLINGS = 20, LEAST_PECULIAR = 3, FEW_SPEAKERS = 2 };
 static const double NEARLY_ALL = 0.85, MOST = 0.5, MOST_OF_A_DIALECT = 0.7;
 
-static const char BY_IMPORTS[] = "what it includes", BY_OPS[] = "--ops";
+static const char BY_IMPORTS[] = "its includes and namespaces", BY_OPS[] = "--ops";
 
 static gboolean has_part(const char *path, const char *marker) {
     gsize length = strlen(marker);
     for (const char *part = path; *part != '\0';) {
-        if (g_ascii_strncasecmp(part, marker, length) == 0 && !g_ascii_isalnum(part[length]))
+        if (g_ascii_strncasecmp(part, marker, length) == 0 &&
+            (!g_ascii_isalnum(part[length]) ||
+             (g_ascii_isupper(part[length]) && name_word_starts(part, length))))
             return TRUE;
         part += strcspn(part, "/.-_:");
         part += *part != '\0';
@@ -42,29 +44,45 @@ static guint count_spoken(const Dialect *dialect, GHashTable *spellings) {
 // A large backend has many ops beyond any vocabulary, so it is enough that it has most of one.
 static gboolean fits(const Dialect *dialect, guint spoken, GHashTable *spellings, double share) {
     return spoken >= share * g_hash_table_size(spellings) ||
-           (spoken >= LEAST_SPELLINGS && spoken >= MOST_OF_A_DIALECT * g_strv_length(dialect->vocabulary));
+           (spoken >= LEAST_SPELLINGS && dialect->vocabulary[0] != NULL &&
+            spoken >= MOST_OF_A_DIALECT * g_strv_length(dialect->vocabulary));
+}
+
+static gboolean is_marked(const Dialect *dialect, const char *name) {
+    for (char **marker = dialect->markers; *marker != NULL; marker++) {
+        if (has_part(name, *marker))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static guint count_marked(const Dialect *dialect, GHashTable *counts) {
     guint hits = 0;
     GHashTableIter iterator;
     gpointer name, count;
-    for (g_hash_table_iter_init(&iterator, counts); g_hash_table_iter_next(&iterator, &name, &count);) {
-        for (char **marker = dialect->markers; *marker != NULL; marker++)
-            hits += has_part(name, *marker) ? GPOINTER_TO_UINT(count) : 0;
-    }
+    for (g_hash_table_iter_init(&iterator, counts); g_hash_table_iter_next(&iterator, &name, &count);)
+        hits += is_marked(dialect, name) ? GPOINTER_TO_UINT(count) : 0;
     return hits;
 }
 
-const Dialect *dialect_of_imports(const Catalog *catalog, const GPtrArray *files,
-                                  const GPtrArray *spellings) {
-    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+static void count_name(GHashTable *counts, Name name) {
+    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, name));
+    g_hash_table_insert(counts, (gpointer)name, GUINT_TO_POINTER(count + 1));
+}
+
+// A backend also includes the library that it lowers to. So the dialect must have most of its `spellings`
+// or, where it has no vocabulary to hold them to, be in the path of the op list. Both may be NULL.
+static const Dialect *dialect_of_files(const Catalog *catalog, const GPtrArray *files,
+                                       const GPtrArray *spellings, const char *list_path) {
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL), scopes = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < files->len; i++) {
         const Unit *unit = ((const SourceFile *)files->pdata[i])->unit;
-        for (guint j = 0; unit != NULL && j < unit->includes->len; j++) {
-            gpointer name = unit->includes->pdata[j];
-            g_hash_table_insert(counts, name,
-                                GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, name)) + 1));
+        for (guint j = 0; unit != NULL && j < unit->includes->len; j++)
+            count_name(counts, unit->includes->pdata[j]);
+        for (guint j = 0; unit != NULL && j < ir_count(unit->root); j++) {
+            const Node *scope = unit->root->kids[j];
+            if (scope != NULL && scope->kind == IR_SCOPE && scope->name != NULL)
+                count_name(scopes, scope->name);
         }
     }
     g_autoptr(GHashTable) used = spellings && spellings->len ? folded_set(spellings) : NULL;
@@ -72,17 +90,22 @@ const Dialect *dialect_of_imports(const Catalog *catalog, const GPtrArray *files
     guint64 most = 0;
     for (guint i = 0; i < catalog->dialects->len; i++) {
         const Dialect *dialect = catalog->dialects->pdata[i];
-        guint hits = count_marked(dialect, counts), spoken = hits && used ? count_spoken(dialect, used) : 0;
-        // One with no vocabulary cannot be held to the spellings.
-        if (hits == 0 || (used && dialect->vocabulary[0] && !fits(dialect, spoken, used, MOST)))
-            continue;
-        if (used != NULL && dialect->vocabulary[0] == NULL)
+        guint inside = count_marked(dialect, scopes), hits = inside + count_marked(dialect, counts);
+        guint spoken = hits && used ? count_spoken(dialect, used) : 0;
+        if (used != NULL && dialect->vocabulary[0] == NULL &&
+            (inside > 0 || list_path == NULL || is_marked(dialect, list_path)))
             spoken = (guint)(NEARLY_ALL * g_hash_table_size(used));
+        if (hits == 0 || (used != NULL && !fits(dialect, spoken, used, MOST)))
+            continue;
         guint64 score = (guint64)spoken << 32 | hits;
         best = score > most ? dialect : best;
         most = MAX(most, score);
     }
     return best;
+}
+
+const Dialect *dialect_of_imports(const Catalog *catalog, const GPtrArray *files) {
+    return dialect_of_files(catalog, files, NULL, NULL);
 }
 
 gboolean dialect_has(const Dialect *dialect, const char *folded) {
@@ -152,7 +175,7 @@ static const Dialect *dialect_of_prefix(const BackendScan *backend) {
 
 void dialect_guess(BackendScan *backend, const ScanPlan *plan) {
     if (backend->vocabulary.dialect == NULL)
-        backend_speak(backend, dialect_of_imports(plan->catalog, backend->plan->files, NULL), BY_IMPORTS);
+        backend_speak(backend, dialect_of_imports(plan->catalog, backend->plan->files), BY_IMPORTS);
     backend_speak(backend, plan->required_dialect, BY_OPS);
 }
 
@@ -165,8 +188,10 @@ void dialect_settle(BackendScan *backend, const ScanPlan *plan, const GArray *li
     backend_add_spellings(backend, spellings);
     for (guint i = 0; i < listed->len; i++)
         g_ptr_array_add(list, g_array_index(listed, Clue, i).spelling);
+    const char *list_path = listed->len ? fact_file(g_array_index(listed, Clue, 0).fact)->path : NULL;
     backend_speak(backend, dialect_of_prefix(backend), "the prefix of its ops");
-    backend_speak(backend, dialect_of_imports(plan->catalog, backend->plan->files, spellings), BY_IMPORTS);
+    backend_speak(backend, dialect_of_files(plan->catalog, backend->plan->files, spellings, list_path),
+                  BY_IMPORTS);
     backend_speak(backend, dialect_of_spellings(plan->catalog, list), "the names in the op list");
     if (list->len == 0)
         backend_speak(backend, dialect_of_spellings(plan->catalog, spellings), "the names of its ops");

@@ -4,9 +4,8 @@
 
 #include "discover/backend.h"
 
-// The dialect that the includes or imports of `files` (SourceFile) point to, or NULL. Where `spellings`
-// (strings) are given, it must have most of them: a backend also includes the library that it lowers to.
-const Dialect *dialect_of_imports(const Catalog *catalog, const GPtrArray *files, const GPtrArray *spellings);
+// The dialect that the includes, imports and namespaces of `files` (SourceFile) point to, or NULL.
+const Dialect *dialect_of_imports(const Catalog *catalog, const GPtrArray *files);
 
 // The dialect whose vocabulary holds the most of these spellings (strings), if that is at least `share` of
 // them or most of itself; else NULL.

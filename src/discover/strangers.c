@@ -65,6 +65,9 @@ void strangers_except(Group *group, GHashTable *listed) {
     gboolean is_whole = group_overlap(group, listed, TRUE) >= 0.9 * group->known;
     for (guint i = 0; i < group->clues->len; i++) {
         const char *spelling = g_array_index(group->clues, Clue, i).spelling;
+        // The function that a family's kernels share is never registered itself.
+        if (group->rule->role == ROLE_DEFINES && spelling_is_container(spelling))
+            group_except(group, spelling);
         if (is_known(group, spelling) || is_listed(listed, spelling))
             continue;
         if (is_variant(group, spelling, is_whole ? listed : none) || is_plumbing(group, spelling) ||

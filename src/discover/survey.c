@@ -227,17 +227,18 @@ static void learn_from_neighbours(const Survey *survey, BackendScan *backend) {
 }
 
 static void adopt_for_backend(const Survey *survey, BackendScan *backend) {
+    if (backend->groups == NULL)
+        return;
     g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     char folded[NAME_SIZE];
-    for (guint i = 0; backend->groups != NULL && i < survey->listed->len; i++) {
+    for (guint i = 0; i < survey->listed->len; i++) {
         const Clue *clue = &g_array_index(survey->listed, Clue, i);
         if (clue->discarded == NULL && name_fold(clue->spelling, strlen(clue->spelling), folded))
             g_hash_table_add(listed, g_strdup(folded));
     }
     for (guint i = 0; g_hash_table_size(listed) > 0 && i < backend->groups->len; i++)
         group_weigh_by_list(backend->groups->pdata[i], g_array_index(survey->listed, Clue, 0).rule);
-    if (backend->groups != NULL)
-        groups_rank(backend->groups, backend->code);
+    groups_rank(backend->groups, backend->code);
     backend_adopt(backend, listed);
 }
 
@@ -332,7 +333,7 @@ static Survey *survey_once(const ScanPlan *plan, const GPtrArray *markers, const
         g_ptr_array_add(survey->backends, backend_new(plan, plan->backends->pdata[i], markers));
     parse_all(survey);
     survey->tests = suite_read(plan->sources, plan->tests);
-    survey->test_dialect = dialect_of_imports(plan->catalog, plan->tests, NULL);
+    survey->test_dialect = dialect_of_imports(plan->catalog, plan->tests);
     settle_rules(survey, headers);
     settle_dialects(survey);
     match_tests(survey);

@@ -43,6 +43,24 @@ static gboolean tells_apart(const Node *node, const void *context) {
     return node->name != NULL && (node->name == label->site.node->name || (held && node->name == held->name));
 }
 
+static gboolean has_name(const Node *node, const void *name) {
+    return node->name == name;
+}
+
+// A function that the body calls may tell them apart itself.
+static gboolean callee_tells_apart(const Search *search, Arm body, const Fact *label) {
+    for (guint i = 0; i < search->backend->facts->len; i++) {
+        const GArray *facts = search->backend->facts->pdata[i];
+        for (guint j = 0; j < facts->len; j++) {
+            const Fact *fact = &g_array_index(facts, Fact, j);
+            if (fact->name == label->name && fact->function != NULL && fact->function != label->function &&
+                arm_holds(body, has_name, fact->function->name))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
 static const Row *elementwise_row(const Search *search, const Clue *clue) {
     const Row *row = g_hash_table_lookup(search->spellings, clue->spelling);
     gboolean is_label = clue->fact->kind == FACT_LABEL || clue->fact->block != NULL;
@@ -68,7 +86,7 @@ static void check_shared_body(const Search *search, guint index) {
         gboolean is_built_on =
             op != NULL && g_strv_contains((const char *const *)op->composed_of, sibling->name);
         if (!is_built_on && calls(search, body, sibling) && !calls(search, body, row) &&
-            !arm_holds(body, tells_apart, clue->fact)) {
+            !arm_holds(body, tells_apart, clue->fact) && !callee_tells_apart(search, body, clue->fact)) {
             builder_finding(search->builder, "wrong-body", row, search->backend, fact_file(clue->fact)->path,
                             (int)clue->fact->at->line, "%s shares the body of %s, which computes only %s",
                             clue->fact->name, other->fact->name, sibling->name);
@@ -135,6 +153,15 @@ static gboolean is_complaint(const Node *string) {
     return node_holds(statement, complains, NULL);
 }
 
+static gboolean spells(const char *message, const Row *row) {
+    for (guint i = 0; i < row->spellings->len; i++) {
+        const char *spelling = row->spellings->pdata[i], *at = strstr(message, spelling);
+        if (at != NULL && (at == message || at[-1] == ' ') && at[strlen(spelling)] == ' ')
+            return TRUE;
+    }
+    return FALSE;
+}
+
 typedef struct {
     const Search *search;
     const Row *own;
@@ -148,10 +175,13 @@ static gboolean find_wrong_message(const Node *node, void *context) {
         return found->message == NULL;
     const char *at = node->name;
     const Row *first = next_named_op(found->search, node->name, &at);
-    // One that names two ops belongs to code that they share.
-    if (found->message == NULL && first != NULL && next_named_op(found->search, node->name, &at) == NULL &&
+    // One that names two ops belongs to code that they share. Code is copied between ops of one class; an op
+    // of another class is named as the function's user, or as a feature.
+    if (found->message == NULL && first != NULL && g_str_equal(first->class, found->own->class) &&
+        next_named_op(found->search, node->name, &at) == NULL &&
         !g_str_has_prefix(found->own->name, first->name) &&
-        !g_str_has_prefix(first->name, found->own->name) && is_complaint(node)) {
+        !g_str_has_prefix(first->name, found->own->name) && !spells(node->name, found->own) &&
+        is_complaint(node)) {
         found->message = node;
         found->named = first;
     }

@@ -101,7 +101,10 @@ void untaken_list(Builder *builder, guint index) {
         const GArray *facts = backend->facts->pdata[i];
         for (guint j = 0; j < facts->len; j++) {
             const Fact *fact = &g_array_index(facts, Fact, j);
-            Name op = looks_like_registration(fact) ? lacked_op(builder, index, fact, template) : NULL;
+            Name op = looks_like_registration(fact) &&
+                              !g_ptr_array_find(backend->unbuilt, fact_unit(fact)->file, NULL)
+                          ? lacked_op(builder, index, fact, template)
+                          : NULL;
             if (op != NULL && g_hash_table_add(taken, (gpointer)line_of(fact)))
                 note(found, fact, template, op);
         }

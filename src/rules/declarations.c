@@ -44,12 +44,12 @@ static Name last_name(const Node *expression) {
 }
 
 static void add_enumerators(Finder *finder, const Node *list) {
+    // An enum with no name goes by its first enumerator, which tells it from the others.
+    Name context = list->name == NULL && ir_kid(list, 0) != NULL ? list->kids[0]->name : list->name;
     for (guint i = 0; i < list->count; i++) {
         const Node *item = list->kids[i];
-        // An enum with no name goes by its first enumerator, which tells it from the others.
         if (item != NULL && item->kind == IR_VARIABLE && item->name != NULL)
-            finder_add(finder, FACT_ENUMERATOR, list->name ? list->name : list->kids[0]->name,
-                       (Site){.kind = SITE_NAME, .node = item});
+            finder_add(finder, FACT_ENUMERATOR, context, (Site){.kind = SITE_NAME, .node = item});
     }
 }
 

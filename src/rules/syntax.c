@@ -113,9 +113,9 @@ static guint index_in_block(const Node *statement) {
         else
             high = middle;
     }
-    while (block->kids[low % block->count] != statement)
-        low++;
-    return low % block->count;
+    for (guint i = 0; i < block->count && ir_kid(block, low) != statement; i++)
+        low = low + 1 < block->count ? low + 1 : 0;
+    return low;
 }
 
 Arm arm_of(const Node *choice) {

@@ -15,13 +15,15 @@ def arms(ops, form):
 
 
 def switch(head, ops, form, default):
-    return f"{head}(const Node *n) {{\nswitch (n->op) {{\n{arms(ops, 'case OP_{op}: ' + form)}default: {default}\n}}\n}}\n"
+    cases = arms(ops, "case OP_{op}: " + form)
+    return f"{head}(const Node *n) {{\nswitch (n->op) {{\n{cases}default: {default}\n}}\n}}\n"
 
 
 DISPATCHES = {
     "calls": switch("void NAME", OPS, "emit_{name}(out, n); break;", "abort();"),
     "opcodes": switch("int NAME", OPS, "push(out, {index}, n); return 0;", "return -1;"),
-    "chain": "bool NAME(const Node *n) {\n" + arms(OPS, "if (n->op == OP_{op}) return run_{name}(n);") + "return false;\n}\n"
+    "chain": "bool NAME(const Node *n) {\n" + arms(OPS, "if (n->op == OP_{op}) return run_{name}(n);")
+             + "return false;\n}\n"
              + arms(OPS, "bool run_{name}(const Node *n) {{ launch({index}, n); return true; }}"),
 }
 SUPPORT = {
@@ -29,7 +31,8 @@ SUPPORT = {
     "helpers": "bool add_fits(const Node *n) { return n->type == TYPE_F16; }\n"
                + arms(OPS[1:], "bool {name}_fits(const Node *n) {{ return true; }}")
                + switch("bool NAME", OPS, "return {name}_fits(n);", "return false;"),
-    "flag": "bool NAME(const Node *n) {\nbool yes = false;\nswitch (n->op) {\ncase OP_ADD: yes = n->type == TYPE_F16; break;\n"
+    "flag": "bool NAME(const Node *n) {\nbool yes = false;\nswitch (n->op) {\n"
+            "case OP_ADD: yes = n->type == TYPE_F16; break;\n"
             + arms(OPS[1:], "case OP_{op}:") + "yes = true; break;\n}\nreturn yes;\n}\n",
 }
 BYSTANDERS = {
@@ -83,7 +86,8 @@ def test_a_dialect_comes_from_flags_or_the_backend_and_is_shown(tmp_path):
     assert {"max", "sum"} <= working(tmp_path, text).keys()
     for source, arguments in [("--ops", ["--ops", "onnx"]), ("--dialect", ["--dialect", "onnx"])]:
         assert working(tmp_path, text, *arguments).keys() == {"add", "relu", "maximum", "add_n"}
-        assert re.search(f"onnx.*{source}", opcov(tmp_path, "scan", "--backend", "npu=npu.cc", *arguments).stdout, re.S)
+        said = opcov(tmp_path, "scan", "--backend", "npu=npu.cc", *arguments).stdout
+        assert re.search(f"onnx.*{source}", said, re.S)
     assert "maximum" in working(tmp_path, '#include "onnx/defs.h"\n' + text)
 
 
@@ -110,6 +114,6 @@ def test_the_rule_offered_for_a_registration_takes_it(tmp_path):
     text = registrations(["Add", "Relu", "Tanh", "Exp"]) + "LATE_REGISTRAR(vendor, Softmax);\n"
     assert "softmax" not in cells(tmp_path, text)
     said = " ".join(opcov(tmp_path, "scan", "--backend", "npu=npu.cc").stdout.split())
-    rule = json.loads(re.search(r"add the rule (\{.*\}) to opcov.json", said)[1])
+    rule = json.loads(re.findall(r"add the rule (\{.*\}) to opcov.json", said)[0])
     write(tmp_path / "opcov.json", json.dumps({"rules": [rule]}))
     assert working(tmp_path, text).keys() == {"add", "relu", "tanh", "exp", "softmax"}
