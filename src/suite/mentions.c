@@ -210,12 +210,26 @@ static void note_other(const Node *item, GHashTable *others) {
         g_hash_table_add(others, (gpointer)name->name);
 }
 
+// Where ops are methods, a helper that calls one may test it. Its text is enough to see that, and a third of
+// all test code is helpers, which are then never parsed.
+static void note_members_and_strings(const Node *function, GHashTable *others) {
+    const char *text = function->origin->file->text;
+    for (const char *at = text + function->begin; at < text + function->end; at++) {
+        gsize length = strchr(".:\"'", *at) ? strspn(at + 1, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_") : 0;
+        if (length > 0 && length <= NAME_LIMIT && !g_ascii_isdigit(at[1]))
+            g_hash_table_add(others, (gpointer)name_intern(at + 1, length));
+        at += length;
+    }
+}
+
 static gboolean note_others(const Node *node, void *others) {
     for (guint i = 0; (node->kind == IR_LIST || node->kind == IR_PAIR) && i < node->count; i++)
         note_other(node->kids[i], others);
     if (node->kind == IR_CALL)
         note_other(ir_kid(node, 1), others);
-    if (node->kind == IR_FUNCTION && node->name != NULL && ir_body(node) != NULL)
+    if (node->kind == IR_FUNCTION && node->name != NULL && !source_is_c(node->origin->file))
+        note_members_and_strings(node, others);
+    else if (node->kind == IR_FUNCTION && node->name != NULL)
         ir_walk(ir_body(node), note_others, others);
     return TRUE;
 }

@@ -34,5 +34,5 @@ Running running_of_test(const Node *function, GHashTable *declarations);
 // Appends what `node` mentions (Mention). A function's or a class's bodies are entered.
 void mentions_find(const Node *node, GHashTable *declarations, GArray *mentions);
 
-// Notes the names in the tables and first arguments under `node`, which is no test.
+// Notes the names in the tables, first arguments and helpers under `node`, which is no test.
 void mentions_note_others(const Node *node, GHashTable *others);
