@@ -118,6 +118,17 @@ static Known same_dtype(const Question *question, const Subject *subject) {
                : NOTHING;
 }
 
+static Known rank(const Question *question, Operand operand) {
+    const ModelNode *node = question->node;
+    const Tensor *tensor = question_tensor(question, operand);
+    if (tensor != NULL && tensor->rank != RANK_UNKNOWN)
+        return number(tensor->rank);
+    if (node->least_rank == 0 || index_in_node(question, operand) != 0)
+        return NOTHING;
+    return (Known){KNOWN_NUMBERS, .least = node->least_rank,
+                   .most = node->most_rank > 0 ? node->most_rank : G_MAXINT64};
+}
+
 static Known dimension(const Question *question, const Subject *subject) {
     const Tensor *tensor = question->is_converted ? NULL : question_tensor(question, subject->operand);
     int axis = tensor != NULL && subject->axis < 0 ? tensor->rank + subject->axis : subject->axis;
@@ -261,7 +272,6 @@ static Known quoted(const Question *question, const char *text) {
 
 Known question_fact(const Question *question, const Subject *subject) {
     const ModelNode *node = question->node;
-    const Tensor *tensor = subject->about == ABOUT_RANK ? question_tensor(question, subject->operand) : NULL;
     // A node of another format gets whichever domain and opset suit the backend.
     gboolean is_free = node->domain == NULL && node->opset == 0;
     Known known;
@@ -277,7 +287,7 @@ Known question_fact(const Question *question, const Subject *subject) {
     case ABOUT_SAME_DTYPE:
         return same_dtype(question, subject);
     case ABOUT_RANK:
-        return tensor != NULL && tensor->rank != RANK_UNKNOWN ? number(tensor->rank) : NOTHING;
+        return rank(question, subject->operand);
     case ABOUT_DIMENSION:
         return dimension(question, subject);
     case ABOUT_ATTRIBUTE:

@@ -62,6 +62,7 @@ typedef struct {
     guint attribute_count;
     const Signature *signature; // of an ONNX op, the newest where the opset is unknown; or NULL
     int parent;                 // the node in whose subgraph or function it lies, or -1
+    int least_rank, most_rank;  // that the op allows its first input and output; 0 for no bound
     guint graph;                // 0 for the main one; a function's nodes are in their caller's
 } ModelNode;
 

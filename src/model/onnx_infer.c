@@ -10,12 +10,14 @@ struct OnnxRules {
     cJSON *json;
     GPtrArray *dtypes;  // interned, by number
     GHashTable *shapes; // op -> NamedShapeRule
+    GHashTable *ranks;  // op -> an array of the least valid rank and, if there is one, the greatest
 };
 
 OnnxRules *onnx_rules_load(void) {
     OnnxRules *rules = g_new(OnnxRules, 1);
-    *rules = (OnnxRules){cJSON_Parse(embedded_text("models/onnx.json")), g_ptr_array_new(),
-                         g_hash_table_new(g_str_hash, g_str_equal)};
+    *rules =
+        (OnnxRules){cJSON_Parse(embedded_text("models/onnx.json")), g_ptr_array_new(),
+                    g_hash_table_new(g_str_hash, g_str_equal), g_hash_table_new(g_str_hash, g_str_equal)};
     const cJSON *item = NULL, *op = NULL;
     cJSON_ArrayForEach(item, json_get(rules->json, "dtypes")) {
         g_ptr_array_add(rules->dtypes, (char *)g_intern_string(item->valuestring));
@@ -25,11 +27,15 @@ OnnxRules *onnx_rules_load(void) {
             g_hash_table_insert(rules->shapes, op->valuestring, (void *)onnx_shape_rule(item->string));
         }
     }
+    cJSON_ArrayForEach(item, json_get(rules->json, "valid_ranks")) {
+        g_hash_table_insert(rules->ranks, item->string, (cJSON *)item);
+    }
     return rules;
 }
 
 void onnx_rules_free(OnnxRules *rules) {
     g_hash_table_unref(rules->shapes);
+    g_hash_table_unref(rules->ranks);
     g_ptr_array_unref(rules->dtypes);
     cJSON_Delete(rules->json);
     g_free(rules);
@@ -45,6 +51,11 @@ static const cJSON *rule_for(const OnnxRules *rules, const char *table, const Mo
 
 void onnx_identify(const OnnxRules *rules, ModelNode *node) {
     node->signature = signature_at(node->domain, node->spelling, node->opset > 0 ? node->opset : G_MAXINT);
+    const cJSON *ranks = g_hash_table_lookup(rules->ranks, node->spelling);
+    if (ranks != NULL && *node->domain == '\0') {
+        node->least_rank = ranks->child->valueint;
+        node->most_rank = ranks->child->next != NULL ? ranks->child->next->valueint : 0;
+    }
     node->is_custom = signature_last_opset(node->domain) == 0;
     node->is_data = *node->domain == '\0' &&
                     g_hash_table_lookup(rules->shapes, node->spelling) == onnx_shape_rule("constant");

@@ -13,7 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(OnnxRules, onnx_rules_free)
 // The dtype with this number in TensorProto.DataType, or NULL.
 const char *onnx_dtype(const OnnxRules *rules, gint64 number);
 
-// From the node's spelling, domain and opset, sets its signature, is_custom and is_data.
+// From the node's spelling, domain and opset, sets its signature, valid ranks, is_custom and is_data.
 void onnx_identify(const OnnxRules *rules, ModelNode *node);
 
 void onnx_infer(const OnnxRules *rules, Model *model, const ModelNode *node);

@@ -107,6 +107,8 @@ Test(verdicts, an_operand_that_is_not_listed_obeys_the_op) {
     expect("onnx", "'op': 'Pow', 'opset': 15, 'inputs': [{'dtype': 'f32'}, {'dtype': 'i32'}]",
            "fails/dtype/");
     expect("onnx", "'op': 'Gather', 'opset': 13", "runs");
+    cell_taking("conv", logic_between(logic, (Subject){.about = ABOUT_RANK}, 2, G_MAXINT64));
+    expect("onnx", "'op': 'Conv', 'opset': 11", "runs");
     expect("onnx", "'op': 'Clip', 'opset': 13, 'inputs': [{}]", "depends");
     expect("onnx", "'op': 'Clip', 'opset': 13, 'inputs': [{}, {}, null]", "runs");
     expect("onnx", "'op': 'Clip', 'opset': 6", "runs");
