@@ -89,43 +89,77 @@ static const char *value_of(const Trial *trial, const Subject *subject) {
     return NULL;
 }
 
-// "input 1 is not a constant", where that is what the quoted test asks; else NULL.
-static const char *constness_words(const Trial *trial, const Subject *subject) {
-    const Quotation *quotation = subject->about == ABOUT_OPAQUE
-                                     ? phrasebook_look_up(trial->question->phrasebook, subject->text)
-                                     : NULL;
-    if (quotation == NULL || quotation->fact > ASKS_IS_VARIABLE)
-        return NULL;
+// One fact of the node: as a clause, as the few words that name a gap, and as a cause.
+typedef struct {
+    const char *clause, *lack;
+    Cause cause;
+} Statement;
+
+static Statement state_quoted(const Trial *trial, const Quotation *quotation, const char *value) {
+    Fit *fit = trial->fit;
     const Tensor *tensor = question_tensor(trial->question, (Operand){.index = (gint8)quotation->input});
-    return fit_printf(trial->fit, "input %u is %sa constant", quotation->input,
-                      tensor != NULL && tensor->constant == MAYBE_YES ? "" : "not ");
+    const char *clause = NULL;
+    switch (quotation->fact) {
+    case ASKS_IS_CONSTANT:
+    case ASKS_IS_VARIABLE:
+        clause = fit_printf(fit, "input %u is %sa constant", quotation->input,
+                            tensor != NULL && tensor->constant == MAYBE_YES ? "" : "not ");
+        return (Statement){clause, clause, CAUSE_OTHER};
+    case ASKS_ATTRIBUTE:
+        return (Statement){fit_printf(fit, "attribute %s is %s", quotation->attribute, value),
+                           quotation->attribute, CAUSE_ATTRIBUTE};
+    case ASKS_OP_VERSION:
+    case ASKS_SINCE:
+        return (Statement){fit_printf(fit, "the op's version is %s", value),
+                           fit_printf(fit, "version %s", value), CAUSE_OPSET};
+    case ASKS_OPSET:
+        return (Statement){fit_printf(fit, "the opset is %s", value), value, CAUSE_OPSET};
+    default:
+        return (Statement){0};
+    }
 }
 
-static void add_fact(const Trial *trial, Subject subject, GPtrArray *facts, const char **lack) {
+static Statement state(const Trial *trial, const Subject *subject, const char *value) {
+    Fit *fit = trial->fit;
+    const Quotation *quotation =
+        subject->text != NULL ? phrasebook_look_up(trial->question->phrasebook, subject->text) : NULL;
+    Statement quoted = quotation != NULL ? state_quoted(trial, quotation, value) : (Statement){0};
+    if (quoted.clause != NULL)
+        return quoted;
+    g_autofree char *noun = subject_words(subject);
+    const char *operand = operand_words(trial, subject->operand),
+               *clause = fit_printf(fit, "%s is %s", noun, value);
+    Cause cause = cause_of(subject->about);
+    switch (subject->about) {
+    case ABOUT_DTYPE:
+        return (Statement){fit_printf(fit, "%s is %s", operand, value), value, cause};
+    case ABOUT_RANK:
+        return (Statement){fit_printf(fit, "%s has rank %s", operand, value),
+                           fit_printf(fit, "rank %s", value), cause};
+    case ABOUT_PRESENCE:
+        clause = fit_printf(fit, "%s is %sgiven", operand, *value == '0' ? "not " : "");
+        return (Statement){clause, clause, cause};
+    case ABOUT_DIMENSION:
+        return (Statement){clause, fit_printf(fit, "of %s", operand), cause};
+    case ABOUT_ATTRIBUTE:
+        return (Statement){clause, subject->text, cause};
+    default:
+        return (Statement){clause, subject->about == ABOUT_OPAQUE ? clause : value, cause};
+    }
+}
+
+static void add_fact(const Trial *trial, Subject subject, GPtrArray *facts, Ruling *ruling) {
     subject.modulus = 0;
-    const char *value = value_of(trial, &subject), *operand = operand_words(trial, subject.operand);
-    g_autofree char *noun = subject_words(&subject);
-    if (value == NULL || facts->len == MOST_SUBJECTS)
+    const char *value = value_of(trial, &subject);
+    Statement statement = value != NULL ? state(trial, &subject, value) : (Statement){0};
+    if (statement.clause == NULL || facts->len == MOST_SUBJECTS || strings_contain(facts, statement.clause))
         return;
-    const char *fact = subject.about == ABOUT_DTYPE ? fit_printf(trial->fit, "%s is %s", operand, value)
-                       : subject.about == ABOUT_RANK
-                           ? fit_printf(trial->fit, "%s has rank %s", operand, value)
-                       : subject.about == ABOUT_PRESENCE
-                           ? fit_printf(trial->fit, "%s is %sgiven", operand, *value == '0' ? "not " : "")
-                           : fit_printf(trial->fit, "%s is %s", noun, value);
-    fact = constness_words(trial, &subject) != NULL ? constness_words(trial, &subject) : fact;
-    guint before = facts->len;
-    strings_add_once(facts, fact);
-    if (facts->len == before)
-        return;
-    const char *part =
-        subject.about == ABOUT_DTYPE || subject.about == ABOUT_OPSET || subject.about == ABOUT_DOMAIN ? value
-        : subject.about == ABOUT_RANK      ? fit_printf(trial->fit, "rank %s", value)
-        : subject.about == ABOUT_ATTRIBUTE ? subject.text
-        : subject.about == ABOUT_DIMENSION ? fit_printf(trial->fit, "of %s", operand)
-                                           : fact;
-    *lack = *lack == NULL || g_str_equal(*lack, part) ? fit_printf(trial->fit, "%s", part)
-                                                      : fit_printf(trial->fit, "%s, %s", *lack, part);
+    if (facts->len == 0)
+        ruling->cause = statement.cause;
+    g_ptr_array_add(facts, (char *)statement.clause);
+    ruling->lack = ruling->lack == NULL || g_str_equal(ruling->lack, statement.lack)
+                       ? fit_printf(trial->fit, "%s", statement.lack)
+                       : fit_printf(trial->fit, "%s, %s", ruling->lack, statement.lack);
 }
 
 // The node's facts that `demand` speaks of, and then the demand.
@@ -136,10 +170,10 @@ static Ruling state_demand(const Trial *trial, Cond demand, Cause cause) {
     for (guint i = 0; i < subjects->len; i++) {
         Subject subject = g_array_index(subjects, Subject, i);
         if (subject.about == ABOUT_SAME_DTYPE) {
-            add_fact(trial, (Subject){ABOUT_DTYPE, .operand = subject.operand}, facts, &ruling.lack);
+            add_fact(trial, (Subject){ABOUT_DTYPE, .operand = subject.operand}, facts, &ruling);
             subject = (Subject){ABOUT_DTYPE, .operand = subject.other};
         }
-        add_fact(trial, subject, facts, &ruling.lack);
+        add_fact(trial, subject, facts, &ruling);
     }
     const char *sentence = logic_sentence(trial->logic, demand), *stated = join_words(trial, facts, " and ");
     if (strlen(sentence) > SENTENCE_LIMIT && facts->len > 0)

@@ -77,9 +77,7 @@ static void write_gap(Page *page, const Gap *gap) {
     if (gap->joined > 0)
         page_printf(page, ", %d partition%s fewer", gap->joined, plural(gap->joined));
     page_cell(page);
-    // "The backend lacks it" would only repeat the columns before.
-    if (ruling->cause != CAUSE_OP || ruling->verdict != FIT_FAILS || ruling->evidence_count > 0)
-        page_text(page, ruling->reason);
+    page_text(page, ruling->reason);
     if (ruling->waiver != NULL) {
         page_separate(page, "; ");
         page_printf(page, "waived: %s", ruling->waiver);

@@ -228,7 +228,7 @@ Test(verdicts, a_model_answers_some_tests_that_the_scan_only_quotes) {
     cell_taking("concat", quoted_between("inputs.size()", 1, 2));
     cell_taking("conv2d", quoted_between("NodeAttrHelper(node).Get(\"strides\", {1, 1})[0]", 1, 1));
     expect("tflite", "'op': 'ADD', 'version': 2, 'inputs': [{}, {'constant': true}]", "runs");
-    expect("tflite", "'op': 'ADD', 'version': 3", "fails");
+    expect("tflite", "'op': 'ADD', 'version': 3", "fails/opset/version 3");
     expect("tflite", "'op': 'ADD', 'inputs': [{}, {'constant': false}]",
            "fails/other/input 1 is not a constant");
     cell_taking("relu", quoted_between("SinceVersion()", 1, 13));
