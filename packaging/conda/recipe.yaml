@@ -51,7 +51,8 @@ tests:
       - opcov --version
       - opcov scan "$PREFIX/share/doc/opcov/examples/ci" --strict
       - cp -r "$PREFIX/share/doc/opcov/examples/ci" project
-      - sed -i 's/.*OP_RELU.*/#ifndef WITHOUT\n&\n#endif/; 1i #include <stddef.h>' project/backends/npu/lower.c
+      - >
+        sed -i 's/.*OP_RELU.*/#ifndef WITHOUT\n&\n#endif/; 1i #include <stddef.h>' project/backends/npu/lower.c
       - opcov scan project -DOTHER --strict --format csv | grep relu,unary,npu,supported
 
 about:

@@ -70,7 +70,7 @@ static void append_bar(GString *out, const char *name, Tally tally, gboolean has
     else
         g_string_append_printf(out, "<span>%u op%s<small>", tally.working, plural(tally.working));
     if (tally.assumed > 0)
-        g_string_append_printf(out, ", ~%u", tally.assumed);
+        g_string_append_printf(out, ", %u*", tally.assumed);
     g_string_append(out, "</small></span><div class=\"bar\">");
     for (int status = 0; status < STATUS_COUNT; status++)
         if (tally.of_status[status] > 0)
@@ -122,7 +122,7 @@ static void append_summary(GString *out, const Selection *selection, const char 
                                STATUS_MARKS[status], STATUS_NAMES[status]);
     if (tally_overall(report).assumed > 0)
         html_append_element(out, "<span title=\"", ASSUMED_MEANS,
-                            "\"><b class=\"supported assumed\">yes</b> kernel not read</span> ");
+                            "\"><b class=\"supported assumed\">yes*</b> assumed</span> ");
     g_string_append(out, "<span><b class=\"flagged\"></b> has a finding</span></p>\n</header>\n");
 }
 
@@ -156,7 +156,8 @@ static void append_matrix(GString *out, const Selection *selection) {
             Status status = cell->status;
             g_string_append(g_string_append(out, "<td class=\""), STATUS_NAMES[status]);
             g_string_append(out, cell_is_assumed(cell) ? " assumed" : "");
-            g_string_append(g_string_append(g_string_append(out, "\">"), STATUS_MARKS[status]), "</td>");
+            g_string_append(g_string_append(g_string_append(out, "\">"), STATUS_MARKS[status]),
+                            cell_is_assumed(cell) ? "*</td>" : "</td>");
         }
         g_string_append_printf(out, "<td class=\"aside\">%u</td>", row->tests->len);
         html_append_element(out, "<td class=\"aside\">", row->class, "</td></tr>\n");
@@ -270,7 +271,7 @@ static void append_rules(GString *out, const Selection *selection, const Style *
                     "<p>Each backend's packs and inferred rules. "
                     "<code>opcov init</code> writes them to opcov.json, where you can correct them.</p>\n");
     if (tally_overall(report).assumed > 0)
-        html_append_element(out, "<p>", ASSUMED_MEANS, " It is marked with ~.</p>\n");
+        html_append_element(out, "<p>", ASSUMED_MEANS, " It is marked with *.</p>\n");
     append_left_out(out, report->left_out, style);
     for (guint column = 0; column < selection->columns->len; column++)
         append_reading(out, report, selection_backend(selection, column), style);

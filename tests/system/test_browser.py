@@ -168,7 +168,7 @@ def test_a_kernel_that_was_not_read_is_marked_and_named(browser: Browser, projec
     write(project / "cpu/ops.c", kernels + backend_source(OPS))
     scan(project, "--only-backend=cpu", "-o", "report.html", "-o", "report.csv", "-o", "report.xml")
     show(browser, project, "#status=assumed")
-    assert shown_ops(browser) == ["exp"] and shown(browser, "td.assumed") == ["yes"]
+    assert shown_ops(browser) == ["exp"] and shown(browser, "td.assumed") == ["yes*"]
     assert "not followed\nlaunch_exp" in find(browser, "#evidence").text
     for name in ["report.csv", "report.xml"]:
         assert re.findall(r"assumed: (\w+)", (project / name).read_text()) == ["launch_exp"]
