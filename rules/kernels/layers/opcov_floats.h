@@ -26,6 +26,14 @@ OPCOV_INLINE float32x4_t opcov_from_halves(opcov_float_type type, uint16x4_t bit
                                    : opcov_from_bits(vshll_n_u16(bits, 16));
 }
 
+// The first four of eight, or the last.
+OPCOV_INLINE float32x4_t opcov_from_eight_halves(opcov_float_type type, uint8x16_t bytes, int last) {
+    if (!last)
+        return opcov_from_halves(type, vget_low_u16(vreinterpretq_u16_u8(bytes)));
+    return type == OPCOV_FLOAT_f16 ? vcvt_high_f32_f16(vreinterpretq_f16_u8(bytes))
+                                   : opcov_from_bits(vshll_high_n_u16(vreinterpretq_u16_u8(bytes), 16));
+}
+
 // Rounds to nearest, with ties to even. The carry would turn some NaNs of bf16 into numbers.
 OPCOV_INLINE uint16x4_t opcov_to_halves(opcov_float_type type, float32x4_t v) {
     if (type == OPCOV_FLOAT_f16)
@@ -87,8 +95,12 @@ OPCOV_INLINE void opcov_store_some_floats(opcov_float_type type, void *y, float3
 OPCOV_INLINE opcov_f32_group opcov_load_row(opcov_float_type type, int vectors, const void *x) {
     opcov_f32_group row;
     OPCOV_FOR (v, 4)
-        row.val[v] =
-            v < vectors ? opcov_load_floats(type, opcov_floats_at(type, x, 4L * v)) : opcov_splat(0.0f);
+        if (v >= vectors)
+            row.val[v] = opcov_splat(0.0f);
+        else if (type == OPCOV_FLOAT_f32 || vectors == 1)
+            row.val[v] = opcov_load_floats(type, opcov_floats_at(type, x, 4L * v));
+        else
+            row.val[v] = opcov_from_eight_halves(type, vld1q_u8((const uint8_t *)x + v / 2 * 16L), v % 2);
     return row;
 }
 

@@ -10,7 +10,7 @@ enum { OPCOV_FEW_ROWS = 4 };
 // A row of x times four rows of weights, over the terms [first, end).
 OPCOV_INLINE float32x4_t opcov_dot_four(opcov_float_type type, const void *x, const void *const *weights,
                                         ptrdiff_t first, ptrdiff_t end) {
-    opcov_f32_group sums = opcov_load_row(type, 0, NULL);
+    opcov_f32_group even = opcov_load_row(type, 0, NULL), odd = even;
     const char *from[4], *row = (const char *)opcov_floats_at(type, x, first);
     const ptrdiff_t step = OPCOV_TILE_UNITS * opcov_float_size(type);
     OPCOV_FOR (u, 4)
@@ -19,12 +19,16 @@ OPCOV_INLINE float32x4_t opcov_dot_four(opcov_float_type type, const void *x, co
     for (; left >= OPCOV_TILE_UNITS; left -= OPCOV_TILE_UNITS) {
         const opcov_f32_group inputs = opcov_take_row(type, 4, 0, &row, step);
         OPCOV_FOR (u, 4) {
-            const opcov_f32_group terms = opcov_load_row(type, 4, from[u]);
-            from[u] += step;
-            OPCOV_FOR (v, 4)
-                sums.val[u] = vfmaq_f32(sums.val[u], inputs.val[v], terms.val[v]);
+            const opcov_f32_group terms = opcov_take_row(type, 4, 1, &from[u], step);
+            OPCOV_FOR (v, 2) {
+                even.val[u] = vfmaq_f32(even.val[u], inputs.val[2L * v], terms.val[2L * v]);
+                odd.val[u] = vfmaq_f32(odd.val[u], inputs.val[2L * v + 1], terms.val[2L * v + 1]);
+            }
         }
     }
+    opcov_f32_group sums;
+    OPCOV_FOR (u, 4)
+        sums.val[u] = vaddq_f32(even.val[u], odd.val[u]);
     for (ptrdiff_t at = 0; at < left; at += 4) {
         const float32x4_t inputs = opcov_load_some_floats(type, opcov_floats_at(type, row, at), left - at);
         OPCOV_FOR (u, 4)

@@ -76,7 +76,7 @@ OPCOV_INLINE void opcov_run_band_f32(const opcov_part *band, const opcov_operand
     const float *panels = (const float *)operands->weights, *bias = (const float *)operands->bias;
     for (ptrdiff_t unit = 0; unit < band->units; unit += OPCOV_BLOCK_UNITS) {
         const ptrdiff_t units = opcov_least(band->units - unit, OPCOV_BLOCK_UNITS);
-        opcov_block block = {NULL, bias + unit, 0, 0, units, opcov_no_clamp()};
+        opcov_block block = opcov_first_block(bias + unit, units);
         do {
             block.terms = opcov_least(size, terms - block.first_term);
             block.panels = panels;

@@ -77,6 +77,29 @@ typedef struct {
     opcov_clamp clamp;
 } opcov_operands;
 
+// Gives a block its panel, which is made in `room` unless so few pixels would not repay that.
+OPCOV_INLINE void opcov_supply_panel(opcov_float_type type, int packed, const opcov_part *band,
+                                     const void *weights, ptrdiff_t unit, float *room, opcov_block *block) {
+    const int is_small = band->rows.outputs * band->columns.outputs < OPCOV_TILE_PIXELS;
+    const int has_rows = packed || (band->depth_step > 1 && block->units == OPCOV_TILE_UNITS);
+    block->panels = room;
+    if (!has_rows) {
+        opcov_pack_panel(type, band, weights, unit, block->first_term, block->terms, room);
+        return;
+    }
+    const ptrdiff_t step = packed ? OPCOV_TILE_UNITS : band->depth_step;
+    const char *row = (const char *)opcov_floats_at(
+        type, weights, (packed ? unit * opcov_term_count(band) : unit) + block->first_term * step);
+    if (is_small) {
+        block->panels = row;
+        block->panel_type = type;
+        block->row_step = step * opcov_float_size(type);
+        return;
+    }
+    for (ptrdiff_t terms = block->terms; terms > 0; terms--, room += OPCOV_TILE_UNITS)
+        opcov_store_group_f32(room, opcov_take_row(type, 4, 0, &row, step * opcov_float_size(type)));
+}
+
 OPCOV_INLINE void opcov_multiply_panel(opcov_float_type type, int packed, const opcov_part *band,
                                        const opcov_operands *operands, ptrdiff_t unit) {
     float panel[OPCOV_BLOCK_TERMS * OPCOV_TILE_UNITS], sums[OPCOV_STACK_PIXELS * OPCOV_TILE_UNITS];
@@ -95,19 +118,12 @@ OPCOV_INLINE void opcov_multiply_panel(opcov_float_type type, int packed, const 
         target.columns.y_step = OPCOV_TILE_UNITS;
         target.rows.y_step = band->columns.outputs * OPCOV_TILE_UNITS;
     }
-    opcov_block block = {panel, bias, 0, 0, units, opcov_no_clamp()};
+    opcov_block block = opcov_first_block(bias, units);
     do {
         block.terms = opcov_least(size, terms - block.first_term);
         if (block.first_term + block.terms == terms)
             block.clamp = operands->clamp;
-        if (packed) {
-            const void *from =
-                opcov_floats_at(type, operands->weights, unit * terms + block.first_term * OPCOV_TILE_UNITS);
-            for (ptrdiff_t at = 0; at < block.terms * OPCOV_TILE_UNITS; at += OPCOV_TILE_UNITS)
-                opcov_store_group_f32(panel + at, opcov_load_row(type, 4, opcov_floats_at(type, from, at)));
-        } else {
-            opcov_pack_panel(type, band, operands->weights, unit, block.first_term, block.terms, panel);
-        }
+        opcov_supply_panel(type, packed, band, operands->weights, unit, panel, &block);
         opcov_multiply_block(type, &target, &block, operands->x,
                              type == OPCOV_FLOAT_f32 ? (float *)operands->y + unit : sums);
         block.bias = NULL;

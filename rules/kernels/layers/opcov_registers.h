@@ -22,7 +22,8 @@ enum { OPCOV_TILE_PIXELS = 4, OPCOV_TILE_UNITS = 16 };
 #define OPCOV_KEEP(value) __asm__("" : "+r"(value))
 
 // For a function that holds tiles. It stays out of line, so that the loops around it take none of its
-// registers. gcc's first scheduler would hoist loads until the sums no longer fit.
+// registers. gcc's first scheduler would hoist loads until the sums no longer fit, and its allocator would
+// move them between one loop and the next.
 #ifdef __clang__
 #define OPCOV_TILED OPCOV_NOINLINE
 #else
@@ -37,7 +38,7 @@ typedef struct {
 // clang-format off
 #define OPCOV_LOAD_INTO(bytes, from, step, a, b, c, d) do {                                                \
     register int8x16_t first __asm__(a), second __asm__(b), third __asm__(c), fourth __asm__(d);           \
-    __asm__ volatile("ld1 {%0.16b - %3.16b}, [%4], %5"                                                              \
+    __asm__ volatile("ld1 {%0.16b - %3.16b}, [%4], %5"                                                     \
             : "=w"(first), "=w"(second), "=w"(third), "=w"(fourth), "+r"(from)                             \
             : "r"(step), "m"(*(const char(*)[64])(from)));                                                 \
     (bytes).val[0] = first, (bytes).val[1] = second, (bytes).val[2] = third, (bytes).val[3] = fourth;      \

@@ -148,17 +148,32 @@ OPCOV_INLINE void opcov_add_terms(int pixels, int vectors, int terms, const int8
 
 #else
 
-OPCOV_INLINE int32x4_t opcov_mla_lane(int32x4_t sum, int16x8_t weights, int half, int16x4_t inputs,
+// Given the intrinsics, gcc copies the sums from register to register.
+// clang-format off
+#ifdef __clang__
+#define OPCOV_MLA(sum, weights, half, inputs, lane) \
+    ((half) ? vmlal_high_laneq_s16(sum, weights, inputs, lane) : vmlal_laneq_s16(sum, vget_low_s16(weights), inputs, lane))
+#else
+#define OPCOV_MLA(sum, weights, half, inputs, lane) __extension__({                                 \
+    if (half)                                                                                       \
+        __asm__("smlal2 %0.4s, %1.8h, %2.h[" #lane "]" : "+w"(sum) : "w"(weights), "x"(inputs));    \
+    else                                                                                            \
+        __asm__("smlal %0.4s, %1.4h, %2.h[" #lane "]" : "+w"(sum) : "w"(weights), "x"(inputs));     \
+    sum; })
+#endif
+// clang-format on
+
+// Adds one half of `weights` times a lane of `inputs`.
+OPCOV_INLINE int32x4_t opcov_mla_lane(int32x4_t sum, int16x8_t weights, int half, int16x8_t inputs,
                                       int lane) {
-    if (half)
-        return lane == 0   ? vmlal_high_lane_s16(sum, weights, inputs, 0)
-               : lane == 1 ? vmlal_high_lane_s16(sum, weights, inputs, 1)
-               : lane == 2 ? vmlal_high_lane_s16(sum, weights, inputs, 2)
-                           : vmlal_high_lane_s16(sum, weights, inputs, 3);
-    return lane == 0   ? vmlal_lane_s16(sum, vget_low_s16(weights), inputs, 0)
-           : lane == 1 ? vmlal_lane_s16(sum, vget_low_s16(weights), inputs, 1)
-           : lane == 2 ? vmlal_lane_s16(sum, vget_low_s16(weights), inputs, 2)
-                       : vmlal_lane_s16(sum, vget_low_s16(weights), inputs, 3);
+    return lane == 0   ? OPCOV_MLA(sum, weights, half, inputs, 0)
+           : lane == 1 ? OPCOV_MLA(sum, weights, half, inputs, 1)
+           : lane == 2 ? OPCOV_MLA(sum, weights, half, inputs, 2)
+           : lane == 3 ? OPCOV_MLA(sum, weights, half, inputs, 3)
+           : lane == 4 ? OPCOV_MLA(sum, weights, half, inputs, 4)
+           : lane == 5 ? OPCOV_MLA(sum, weights, half, inputs, 5)
+           : lane == 6 ? OPCOV_MLA(sum, weights, half, inputs, 6)
+                       : OPCOV_MLA(sum, weights, half, inputs, 7);
 }
 
 OPCOV_INLINE void opcov_add_terms(int pixels, int vectors, int terms, const int8x16_t *inputs,
@@ -172,8 +187,8 @@ OPCOV_INLINE void opcov_add_terms(int pixels, int vectors, int terms, const int8
             OPCOV_FOR (p, pixels) {
                 const int16x8_t wide = vmovl_s8(vget_low_s8(inputs[p]));
                 OPCOV_FOR (v, vectors)
-                    sums[p].val[v] = opcov_mla_lane(sums[p].val[v], weights[v / 2], v % 2,
-                                                    first ? vget_high_s16(wide) : vget_low_s16(wide), term);
+                    sums[p].val[v] =
+                        opcov_mla_lane(sums[p].val[v], weights[v / 2], v % 2, wide, first + term);
             }
         }
     }

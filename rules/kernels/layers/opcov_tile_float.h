@@ -10,8 +10,6 @@
 // panel takes 16 KiB, which fits the first cache.
 enum { OPCOV_BLOCK_TERMS = 256 };
 
-enum { OPCOV_PANEL_ROW = OPCOV_TILE_UNITS * sizeof(float) };
-
 // Terms whose inputs are neighbours: [x, end), in bytes from a pixel's first tap. Up to `fours_end` they come
 // in fours. Their weights start `panel` bytes into a panel's block.
 typedef struct {
@@ -20,11 +18,21 @@ typedef struct {
 
 // The terms [first_term, first_term + terms) of some units.
 typedef struct {
-    const float *panels; // [panel][term][16]
-    const float *bias;   // padded to whole panels; null after the first block, which adds to y instead
+    const void *panels; // [panel][term][16]
+    const float *bias;  // padded to whole panels; null after the first block, which adds to y instead
     ptrdiff_t first_term, terms, units;
     opcov_clamp clamp;
+    // Panels are f32, but a band that is too small for a whole tile may have one in the type of x, as it
+    // lies.
+    opcov_float_type panel_type;
+    ptrdiff_t row_step; // bytes
 } opcov_block;
+
+OPCOV_INLINE opcov_block opcov_first_block(const float *bias, ptrdiff_t units) {
+    const opcov_block block = {
+        NULL, bias, 0, 0, units, opcov_no_clamp(), OPCOV_FLOAT_f32, OPCOV_TILE_UNITS * sizeof(float)};
+    return block;
+}
 
 // The size of blocks that share a sum evenly.
 OPCOV_INLINE ptrdiff_t opcov_block_size(ptrdiff_t terms) {
@@ -50,7 +58,7 @@ OPCOV_NOINLINE opcov_run *opcov_list_runs(const opcov_part *part, const opcov_re
         for (const ptrdiff_t stop = term + taps * depth; term < stop; term += length, x += gap) {
             const ptrdiff_t first = opcov_most(term, 0), end = opcov_least(term + length, block->terms);
             const ptrdiff_t start = (x + first - term) * x_size;
-            const opcov_run run = {start, first * OPCOV_PANEL_ROW, start + ((end - first) & -4) * x_size,
+            const opcov_run run = {start, first * block->row_step, start + ((end - first) & -4) * x_size,
                                    start + (end - first) * x_size};
             if (first < end)
                 *runs++ = run;
@@ -68,10 +76,10 @@ OPCOV_INLINE float32x4_t opcov_fma_lane(float32x4_t sum, float32x4_t weights, fl
 
 // Adds `terms` terms, 4 or 1, whose inputs are `offset` bytes into each pixel's. Weights are loaded a
 // row ahead, so that a core that runs in order need not wait for them.
-OPCOV_INLINE void opcov_tile_step(opcov_float_type type, int pixels, int vectors, int terms,
-                                  const opcov_pixels *at, ptrdiff_t *offset, const char **panel,
-                                  opcov_f32_group *sums) {
-    opcov_f32_group ahead = opcov_take_row(OPCOV_FLOAT_f32, vectors, 0, panel, OPCOV_PANEL_ROW);
+OPCOV_INLINE void opcov_tile_step(opcov_float_type type, opcov_float_type panel_type, int pixels, int vectors,
+                                  int terms, const opcov_pixels *at, ptrdiff_t *offset, const char **panel,
+                                  ptrdiff_t row_step, opcov_f32_group *sums) {
+    opcov_f32_group ahead = opcov_take_row(panel_type, vectors, 0, panel, row_step);
     float32x4_t inputs[OPCOV_TILE_PIXELS];
     OPCOV_FOR (p, pixels)
         inputs[p] = terms == 4 ? opcov_load_floats(type, at->x[p] + *offset)
@@ -81,7 +89,7 @@ OPCOV_INLINE void opcov_tile_step(opcov_float_type type, int pixels, int vectors
     OPCOV_FOR (term, terms) {
         const opcov_f32_group weights = ahead;
         if (term + 1 < terms)
-            ahead = opcov_take_row(OPCOV_FLOAT_f32, vectors, (term + 1) % 2, panel, OPCOV_PANEL_ROW);
+            ahead = opcov_take_row(panel_type, vectors, (term + 1) % 2, panel, row_step);
         OPCOV_FOR (v, vectors)
             OPCOV_FOR (p, pixels)
                 sums[p].val[v] = opcov_fma_lane(sums[p].val[v], weights.val[v], inputs[p], term);
@@ -95,22 +103,22 @@ typedef struct {
 } opcov_tiling;
 
 // `unit` is the tile's first within the block.
-OPCOV_INLINE void opcov_tile(opcov_float_type type, int pixels, int vectors, const opcov_tiling *tiling,
-                             const opcov_pixels *at, ptrdiff_t unit) {
+OPCOV_INLINE void opcov_tile(opcov_float_type type, opcov_float_type panel_type, int pixels, int vectors,
+                             const opcov_tiling *tiling, const opcov_pixels *at, ptrdiff_t unit) {
     static const float ZEROS[OPCOV_TILE_UNITS] = {0};
     const opcov_block *block = &tiling->block;
     opcov_f32_group sums[OPCOV_TILE_PIXELS];
     OPCOV_KEEP(unit);
     opcov_start_tile(OPCOV_FLOAT_f32, pixels, vectors, block->bias ? block->bias + unit : ZEROS, sums);
 
-    const char *first_row = (const char *)(block->panels + unit * block->terms);
+    const char *first_row = (const char *)opcov_floats_at(panel_type, block->panels, unit * block->terms);
     for (const opcov_run *run = tiling->runs; run < tiling->runs_end; run++) {
         const char *panel = first_row + run->panel;
         ptrdiff_t offset = run->x;
         while (offset < run->fours_end)
-            opcov_tile_step(type, pixels, vectors, 4, at, &offset, &panel, sums);
+            opcov_tile_step(type, panel_type, pixels, vectors, 4, at, &offset, &panel, block->row_step, sums);
         while (offset < run->end)
-            opcov_tile_step(type, pixels, vectors, 1, at, &offset, &panel, sums);
+            opcov_tile_step(type, panel_type, pixels, vectors, 1, at, &offset, &panel, block->row_step, sums);
     }
 
     const ptrdiff_t left = block->units - unit;
@@ -146,14 +154,17 @@ OPCOV_INLINE void opcov_tile_band(opcov_float_type type, const opcov_part *band,
             const opcov_pixels at = opcov_take_pixels(&walk, OPCOV_TILE_PIXELS);
             ptrdiff_t unit = 0;
             for (; unit < tiling.block.units - OPCOV_TILE_UNITS / 2; unit += OPCOV_TILE_UNITS)
-                opcov_tile(type, OPCOV_TILE_PIXELS, 4, &tiling, &at, unit);
+                opcov_tile(type, OPCOV_FLOAT_f32, OPCOV_TILE_PIXELS, 4, &tiling, &at, unit);
             if (unit < tiling.block.units)
-                opcov_tile(type, OPCOV_TILE_PIXELS, 2, &tiling, &at, unit);
+                opcov_tile(type, OPCOV_FLOAT_f32, OPCOV_TILE_PIXELS, 2, &tiling, &at, unit);
         }
         while (walk.left > 0) {
             const opcov_pixels at = opcov_take_pixels(&walk, 1);
             for (ptrdiff_t unit = 0; unit < tiling.block.units; unit += OPCOV_TILE_UNITS)
-                opcov_tile(type, 1, 4, &tiling, &at, unit);
+                if (type == OPCOV_FLOAT_f32 || block->panel_type == OPCOV_FLOAT_f32)
+                    opcov_tile(type, OPCOV_FLOAT_f32, 1, 4, &tiling, &at, unit);
+                else
+                    opcov_tile(type, type, 1, 4, &tiling, &at, unit);
         }
     }
 }
