@@ -33,7 +33,8 @@ OPCOV_INLINE size_t opcov_float_plan_size(opcov_float_type type, const opcov_lay
 // Where a block of a panel starts. In f32 the tiles read it in place, so the panels of a block lie together.
 OPCOV_INLINE ptrdiff_t opcov_packed_at(opcov_float_type type, const opcov_part *part, ptrdiff_t unit,
                                        ptrdiff_t first_term, ptrdiff_t terms) {
-    const ptrdiff_t block = type == OPCOV_FLOAT_f32 ? OPCOV_BLOCK_UNITS : OPCOV_TILE_UNITS;
+    const ptrdiff_t block =
+        type == OPCOV_FLOAT_f32 ? (ptrdiff_t)OPCOV_BLOCK_UNITS : (ptrdiff_t)OPCOV_TILE_UNITS;
     const ptrdiff_t first_unit = unit - unit % block;
     const ptrdiff_t units = opcov_least(block, opcov_round_up(part->units, OPCOV_TILE_UNITS) - first_unit);
     return first_unit * opcov_term_count(part) + first_term * units + (unit - first_unit) * terms;

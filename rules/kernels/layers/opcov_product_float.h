@@ -87,7 +87,7 @@ OPCOV_INLINE void opcov_supply_panel(opcov_float_type type, int packed, const op
         opcov_pack_panel(type, band, weights, unit, block->first_term, block->terms, room);
         return;
     }
-    const ptrdiff_t step = packed ? OPCOV_TILE_UNITS : band->depth_step;
+    const ptrdiff_t step = packed ? (ptrdiff_t)OPCOV_TILE_UNITS : band->depth_step;
     const char *row = (const char *)opcov_floats_at(
         type, weights, (packed ? unit * opcov_term_count(band) : unit) + block->first_term * step);
     if (is_small) {

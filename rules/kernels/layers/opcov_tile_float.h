@@ -36,9 +36,8 @@ OPCOV_INLINE opcov_block opcov_first_block(const float *bias, ptrdiff_t units) {
 
 // The size of blocks that share a sum evenly.
 OPCOV_INLINE ptrdiff_t opcov_block_size(ptrdiff_t terms) {
-    return terms <= OPCOV_BLOCK_TERMS
-               ? OPCOV_BLOCK_TERMS
-               : opcov_round_up(opcov_divide_up(terms, opcov_divide_up(terms, OPCOV_BLOCK_TERMS)), 16);
+    const ptrdiff_t blocks = opcov_most(opcov_divide_up(terms, OPCOV_BLOCK_TERMS), 1);
+    return opcov_round_up(opcov_divide_up(terms, blocks), 16);
 }
 
 // Lists the block's terms that are inside x throughout the region. Returns the list's end.
