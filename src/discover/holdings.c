@@ -27,9 +27,9 @@ static void add_part(Holding *holding, Name name) {
 
 // The class that holds the fact's table or method, or NULL.
 static Name class_of(const Fact *fact) {
-    const Node *member = fact->kind == FACT_FUNCTION ? fact->site.node
-                         : fact->table               ? fact->table->parent
-                                                     : NULL;
+    const Node *member = fact->table                   ? fact->table->parent
+                         : fact->kind == FACT_FUNCTION ? fact->site.node
+                                                       : NULL;
     return member && class_holding(member) ? class_holding(member)->name : NULL;
 }
 

@@ -1,8 +1,12 @@
 #include "discover/parts.h"
 
+#include "base/strings.h"
 #include "catalog/name.h"
+#include "rules/reference.h"
 
 #include <string.h>
+
+enum { ROW_DEPTH = 3, ROW_WIDTH = 32, OTHER_LIMIT = 32, LEAST_OPS = 3 };
 
 typedef struct {
     Lookup *lookup;
@@ -11,6 +15,7 @@ typedef struct {
     GHashTable *own;    // IR_CLASS: those that the name picks, and their ancestors
     GPtrArray *picked;  // IR_CLASS
     GHashTable *family; // Name: the first ancestors of those
+    Name keyword;       // the one that is given its name, as `backend` in backend="cpu"; or NULL
 } Part;
 
 gboolean name_picks(const char *backend, const char *name) {
@@ -27,6 +32,12 @@ gboolean name_picks(const char *backend, const char *name) {
             return TRUE;
     }
     return FALSE;
+}
+
+static gboolean is_called(const char *backend, const char *name) {
+    char folded[NAME_SIZE], other[NAME_SIZE];
+    return name != NULL && name_fold(backend, strlen(backend), folded) &&
+           name_fold(name, strlen(name), other) && g_str_equal(folded, other);
 }
 
 // The name of its first ancestor, even one that is out of sight; "" for a class that stands alone.
@@ -81,6 +92,31 @@ static gboolean is_foreign(const Part *part, const Node *node) {
                                                                     : picks_other(part, node->name);
 }
 
+// Which backends a row names beside its op, as `backend="cpu"` and `"Add": {"cpu": add}` do.
+typedef struct {
+    gboolean own, other;
+} Mentions;
+
+static void note_mentions(const Part *part, const Node *node, const Node *op, int depth, Mentions *mentions) {
+    if (node == NULL || node == op || depth < 0)
+        return;
+    if (node->kind == IR_STRING || node->kind == IR_MEMBER ||
+        (node->kind == IR_NAME && node->parent->kind == IR_PAIR && node->parent->kids[0] == node)) {
+        const Node *value =
+            node->parent->kind == IR_PAIR && node->parent->kids[0] == node ? node->parent->kids[1] : node;
+        gboolean is_withheld = value->kind == IR_NULL || (value->kind == IR_TRUTH && !value->op);
+        mentions->own |= is_called(part->name, node->name) && !is_withheld;
+        mentions->other |= is_called(part->name, node->name) && is_withheld;
+        for (guint i = 0; i < part->others->len; i++)
+            mentions->other |= is_called(part->others->pdata[i], node->name);
+    }
+    for (guint i = node->kind == IR_CALL;
+         (node->kind == IR_CALL || node->kind == IR_LIST || node->kind == IR_PAIR) &&
+         i < MIN(node->count, ROW_WIDTH);
+         i++)
+        note_mentions(part, node->kids[i], op, depth - 1, mentions);
+}
+
 // A record's keys are told apart by the rule that is adopted.
 static gboolean is_own(const Part *part, const Fact *fact, GHashTable *foreign) {
     const Node *place = fact->table ? fact->table : fact->site.node;
@@ -91,30 +127,82 @@ static gboolean is_own(const Part *part, const Fact *fact, GHashTable *foreign) 
         if (answer != NULL)
             return FALSE;
     }
-    return fact->kind != FACT_DECORATOR || !picks_other(part, fact->context);
+    if (fact->kind == FACT_DECORATOR && picks_other(part, fact->context))
+        return FALSE;
+    Mentions mentions = {FALSE, FALSE};
+    if (fact->registers && fact->kind != FACT_RECORD)
+        note_mentions(part, fact->site.row, fact->site.node, ROW_DEPTH, &mentions);
+    return mentions.own || !mentions.other;
 }
 
-// Folders that overlap make no parts: only a file that several backends are given by its name has them.
+static void add_other(Part *part, Name name) {
+    if (name != NULL && part->others->len < OTHER_LIMIT && !is_called(part->name, name) &&
+        !words_are(REGISTRY_WORDS("shared_keys"), name))
+        strings_add_once(part->others, name);
+}
+
+// The keys beside the backend's own, and the other values of a keyword that names it, are backends too.
+static gboolean find_others(const Node *node, void *context) {
+    Part *part = context;
+    if (node->kind != IR_PAIR || node->kids[0] == NULL || node->kids[1] == NULL)
+        return TRUE;
+    if (node->kids[1]->kind == IR_STRING && (node->flags & IR_FIELD)) {
+        if (is_called(part->name, node->kids[1]->name))
+            part->keyword = node->kids[0]->name;
+        else if (node->kids[0]->name == part->keyword)
+            add_other(part, node->kids[1]->name);
+    } else if (node->kids[0]->kind == IR_STRING && is_called(part->name, node->kids[0]->name)) {
+        for (guint i = 0; i < MIN(node->parent->count, ROW_WIDTH); i++) {
+            const Node *pair = node->parent->kids[i];
+            if (pair->kind == IR_PAIR && (pair->kids[1]->kind == IR_LIST) == (node->kids[1]->kind == IR_LIST))
+                add_other(part, pair->kids[0]->name);
+        }
+    }
+    return TRUE;
+}
+
+// A class that is named after the backend may as well be the base of one class for each op.
+static gboolean picks_class_of_ops(const Part *part, const GArray *facts) {
+    guint count = 0;
+    for (guint i = 0; i < facts->len; i++) {
+        const Fact *fact = &g_array_index(facts, Fact, i);
+        const Node *place = fact->table ? fact->table : fact->site.node;
+        count += fact->registers && fact->kind != FACT_ATTRIBUTE && fact->kind != FACT_DECORATOR &&
+                 g_ptr_array_find(part->picked, ir_enclosing(place, IR_CLASS), NULL);
+    }
+    return count >= LEAST_OPS;
+}
+
+// Folders that overlap make no parts: only a file that a backend is given by its name has them.
 static gboolean is_given(const BackendPlan *backend, const SourceFile *file) {
     return g_ptr_array_find_with_equal_func(backend->paths, file->path, g_str_equal, NULL);
 }
 
 void parts_keep_own(Lookup *lookup, const ScanPlan *plan, const BackendPlan *backend, const SourceFile *file,
                     GArray *facts) {
+    if (!is_given(backend, file))
+        return;
     g_autoptr(GPtrArray) others = g_ptr_array_new();
-    for (guint i = 0; is_given(backend, file) && i < plan->backends->len; i++) {
+    for (guint i = 0; i < plan->backends->len; i++) {
         const BackendPlan *other = plan->backends->pdata[i];
         if (other != backend && is_given(other, file))
             g_ptr_array_add(others, other->name);
     }
-    if (others->len == 0)
-        return;
     g_autoptr(GHashTable) own = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) family = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) foreign = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) picked = g_ptr_array_new();
-    Part part = {lookup, backend->name, others, own, picked, family};
+    Part part = {lookup, backend->name, others, own, picked, family, NULL};
     ir_walk(file->unit->root, pick_class, &part);
+    if (others->len == 0 && !picks_class_of_ops(&part, facts)) {
+        g_ptr_array_set_size(picked, 0);
+        g_hash_table_remove_all(own);
+    }
+    // The second pass sees the keyword's values from before the backend's own.
+    for (int pass = 0; pass < 2 && !source_is_c(file); pass++)
+        ir_walk(file->unit->root, find_others, &part);
+    if (others->len == 0 && picked->len == 0)
+        return;
     guint kept = 0;
     for (guint i = 0; i < facts->len; i++) {
         if (is_own(&part, &g_array_index(facts, Fact, i), foreign))

@@ -7,7 +7,6 @@
 // Whether the backend's name is one or more whole words of `name`, in any letter case: cuda in CUDARenderer.
 gboolean name_picks(const char *backend, const char *name);
 
-// Drops those of the file's facts (Fact) that are another backend's. It does nothing to a file that is not
-// shared.
+// Drops those of the file's facts (Fact) that are another backend's, whether the scan has that one or not.
 void parts_keep_own(Lookup *lookup, const ScanPlan *plan, const BackendPlan *backend, const SourceFile *file,
                     GArray *facts);

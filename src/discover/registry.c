@@ -12,8 +12,8 @@ enum { LARGE_TABLE = 12 };
 
 static gboolean is_in_local_table(const Fact *fact) {
     const Node *holder = fact->table ? fact->table->parent : NULL;
-    return fact->function != NULL && holder != NULL && holder->kind != IR_RETURN &&
-           (holder->kind != IR_ASSIGN || holder->kids[0]->kind == IR_NAME);
+    return fact->kind != FACT_FUNCTION && fact->function != NULL && holder != NULL &&
+           holder->kind != IR_RETURN && (holder->kind != IR_ASSIGN || holder->kids[0]->kind == IR_NAME);
 }
 
 static Name within_of(const Fact *fact) {

@@ -4,6 +4,7 @@ core_sources += files(
   'clue.c',
   'declarations.c',
   'fact.c',
+  'methods.c',
   'pack.c',
   'plan.c',
   'decorators.c',

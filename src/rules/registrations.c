@@ -1,5 +1,6 @@
 #include "rules/registrations.h"
 
+#include "rules/methods.h"
 #include "rules/sift.h"
 #include "rules/syntax.h"
 
@@ -174,7 +175,11 @@ static void read_comparison(Registrations *found, const Node *test) {
                              (object->kind == IR_VARIABLE && object->parent->kind == IR_UNIT &&
                               ir_last(ir_kid(object, 1)) != NULL);
         Name name = is_module ? reference_name(key, found->tables.vocabulary) : NULL;
-        if (name != NULL) {
+        const char *op = name ? name_unqualified(name) : "";
+        // Types and modes are written so too, but seldom at such length.
+        gboolean is_op =
+            vocabulary_find(found->tables.vocabulary, op, strcspn(op, ".")) != NULL || key->height > 2;
+        if (name != NULL && is_op) {
             Fact *fact = registration_add(found, FACT_CASE, function_name(found->function),
                                           (TableItem){name, key, NULL});
             fact->site.kind = SITE_CHOICE;
@@ -205,6 +210,10 @@ static gboolean read_node(const Node *node, void *context) {
         found->function = node;
         ir_walk(ir_body(node), read_node, found);
         found->function = around;
+        return FALSE;
+    }
+    if (node->kind == IR_IF && node->kids[0]->kind == IR_TRUTH) {
+        ir_walk(ir_kid(node, node->kids[0]->op ? 1 : 2), read_node, found);
         return FALSE;
     }
     if (node->kind == IR_CLASS) {
@@ -271,6 +280,7 @@ void registrations_find(Lookup *lookup, Vocabulary vocabulary, const Unit *unit,
     }
     g_array_set_size(facts, kept);
     facts_sift(facts, vocabulary);
+    methods_complete(lookup, vocabulary, facts);
     settle_overloads(own, vocabulary);
     registrations_keep_unchanged(own);
     for (guint i = 0; i < own->len; i++) {

@@ -1,7 +1,6 @@
 #include "rules/sift.h"
 
 #include "rules/lookup.h"
-#include "rules/syntax.h"
 
 #include <string.h>
 
@@ -112,17 +111,6 @@ static void drop_unlike(GArray *facts, Vocabulary vocabulary) {
     }
 }
 
-// One that takes nothing only tells about its object, unless it has an op's name.
-static void mark_method(Fact *fact, Vocabulary vocabulary) {
-    const Node *function = fact->site.node, *class = class_holding(function);
-    const Node *interface = ir_last(ir_kid(ir_kid(class, CLASS_BASES), 0));
-    if (interface == NULL || fact->declared || function->name == class->name ||
-        (function->kids[FUNCTION_PARAMETERS] == NULL && !is_known(vocabulary, function->name)))
-        return;
-    fact->context = interface->name;
-    fact->registers = TRUE;
-}
-
 void facts_sift(GArray *facts, Vocabulary vocabulary) {
     Fact *all = (Fact *)facts->data;
     for (guint first = 0, end = 0; first < facts->len; first = end) {
@@ -135,8 +123,7 @@ void facts_sift(GArray *facts, Vocabulary vocabulary) {
     drop_unlike(facts, vocabulary);
     guint kept = 0;
     for (guint i = 0; i < facts->len; i++) {
-        if (all[i].kind == FACT_FUNCTION && all[i].name != NULL)
-            mark_method(&all[i], vocabulary);
+
         if (all[i].name != NULL)
             all[kept++] = all[i];
     }

@@ -3,6 +3,5 @@
 
 #include "rules/clue.h"
 
-// Drops private helpers and the modes that guards compare with, parts a letter that is glued to each op, and
-// makes registrations of the methods that implement an interface.
+// Drops private helpers and the modes that guards compare with, and parts a letter that is glued to each op.
 void facts_sift(GArray *facts, Vocabulary vocabulary);

@@ -44,6 +44,8 @@ void libtest_read(TestFile *tests, const Unit *unit) {
     File file = {tests, declarations, instantiated};
     ir_walk(unit->root, note_instance, instantiated);
     ir_walk(rust_test_items(unit), note_instance, instantiated);
-    ir_walk(unit->root, read_item, &file);
+    // A file that has its tests inside it is the product's otherwise, and no helper of theirs.
+    if (words_in(SUITE_WORDS("test_files"), tests->file->path))
+        ir_walk(unit->root, read_item, &file);
     ir_walk(rust_test_items(unit), read_item, &file);
 }

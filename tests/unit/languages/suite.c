@@ -61,5 +61,5 @@ Test(suite, knows_what_cargo_runs) {
         {"#[test] #[cfg(unix)] fn a() { f() } #[test] #[cfg_attr(miri, ignore)] fn b() { f() }", "cc"},
         {"fn a(d: &D) { f(d) } test_on_each!(a, a_cpu, a_gpu);", "r"},
     };
-    assert_running("a.rs", examples, G_N_ELEMENTS(examples));
+    assert_running("tests/a.rs", examples, G_N_ELEMENTS(examples));
 }
