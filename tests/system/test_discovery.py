@@ -97,7 +97,7 @@ def test_the_library_that_a_backend_lowers_to_is_not_its_dialect(tmp_path):
 
 
 def test_neither_a_new_op_nor_a_test_changes_what_a_name_means(tmp_path):
-    ops = "ADD SUB MUL DIV ABS EXP LOG SQRT RELU RELU6 SIGMOID TANH GELU SOFTMAX MATMUL CONCAT RESHAPE SUM WHERE".split()
+    ops = "ADD SUB MUL DIV ABS EXP LOG SQRT RELU SIGMOID TANH GELU SOFTMAX MATMUL CONCAT RESHAPE SUM WHERE".split()
     before = working(tmp_path, registrations(ops))
     write(tmp_path / "test_ops.py", "import onnxruntime\ndef test_sum():\n    check(sum(x, axis=0))\n")
     after = cells(tmp_path, registrations([*ops, "NEG", "SIN", "COS"]), "--tests", "test_ops.py")
