@@ -361,8 +361,9 @@ static Candidates find_callee(Evaluator *self, const Node *callee, Call *call) {
                                                              : declared_class(self, callee->kids[0]);
     if (call->qualifier != NULL)
         class = symbols_class(self->symbols, callee->kids[0]);
-    Candidates found =
-        class ? symbols_methods(self->symbols, class, call->name, (int)call->count) : (Candidates){0};
+    if (class != NULL && class->name == call->name && ((call->at->flags & IR_NEW) || call->use != USE_DROPPED))
+ return (Candidates){0};
+ Candidates found = class ? symbols_methods(self->symbols, class, call->name, (int)call->count) : (Candidates){0};
     if (found.count == 0 && found.declared == NULL)
         return is_method && (call->object->kind != VALUE_TERM || call->object->form != FORM_ROOT ||
                              call->object->reach != 0 || call->object->node != NULL)

@@ -322,7 +322,9 @@ static Cond dtype_question(Evaluator *self, const Value *call) {
     const Value *operand = call->base && call->base->aspect != ASPECT_NONE ? call->base : NULL;
     const char *dtype = NULL;
     for (guint i = 0; i < call->count; i++) {
-        operand = operand == NULL && call->items[i]->aspect != ASPECT_NONE ? call->items[i] : operand;
+        const Value *item = call->items[i];
+        item = item->kind == VALUE_TERM && item->base != NULL && item->base->aspect == ASPECT_DTYPE ? item->base : item;
+        operand = operand == NULL && item->aspect != ASPECT_NONE ? item : operand;
         dtype = dtype ? dtype : dtype_of(self, call->items[i]);
     }
     if (operand == NULL || operand->aspect > ASPECT_DTYPE || call->count > 1 + (dtype != NULL))

@@ -111,6 +111,8 @@ static const Value *test_type(Evaluator *self, const Call *call, guint64 words) 
     const Value *type = call->type_count > 0 ? call->types[0] : call->count == 2 ? call->arguments[1] : NULL;
     if (subject == NULL || type == NULL || dtype_of(self, type) != NULL)
         return NULL;
+    if (call->type_count > 1)
+        type = value_make(self->values, &(Value){.kind = VALUE_LIST, .count = call->type_count}, call->types);
     const Value *class = VALUE(self->values, .kind = VALUE_TERM, .form = FORM_TYPE, .base = subject);
     Truth is_it =
         bound(self, class) != class ? list_holds(self,

@@ -45,7 +45,8 @@ static const Value *variable_value(Evaluator *self, const Node *variable) {
         is_table && ir_kid(variable, 0) ? symbols_class(self->symbols, variable->kids[0]) : NULL;
     if (is_table || value->kind == VALUE_CODE)
         return class ? list_as_records(self, class, value) : value;
-    if (!(variable->flags & IR_CONSTANT) || value->kind == VALUE_UNKNOWN)
+    // A pointer to what is constant may itself change.
+ if (!(variable->flags & IR_CONSTANT) || value->kind == VALUE_UNKNOWN || value->kind == VALUE_NULL)
         return NULL;
     return value->kind == VALUE_NUMBER ? constant(self, variable->name, value, 0) : value;
 }

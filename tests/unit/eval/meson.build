@@ -1,0 +1,6 @@
+sources = files(
+  'limits.c',
+  'registrations.c',
+  'sample.c',
+  'verdicts.c',
+)

@@ -1,0 +1,116 @@
+#include "sample.h"
+
+#include <criterion/criterion.h>
+
+#define F32 "input 0 is f32"
+
+Test(eval, work_is_seen_wherever_it_stands) {
+    static const Example EXAMPLES[] = {
+        {"return go(n);", "works"},
+        {"go(n); break;", "works"},
+        {"if (go(n) != 0) return -1; break;", "works"},
+        {"if ((rc = go(n)) != 0) return rc; break;", "works"},
+        {"DEVICE_CHECK(go(n)); break;", "works"},
+        {"for (int i = 0; i < n->count; i++) n->y[i] = tanhf(n->x[i]); break;", "works"},
+        {"asm volatile(\"tanh v0, v1\"); break;", "works"},
+        {"static int k(Node *n) { int e = lib_tanh(n->x, n->y); if (e != 0) return e; return 0; } @ return k(n);", "works"},
+        {"return [&] { return go(n); }();", "works"},
+    };
+    expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, stubs_refuse_or_do_nothing) {
+    static const Example EXAMPLES[] = {
+        {"break;", "idle"},
+        {"return 0;", "idle"},
+        {"static int k(Node *n) { (void)n; return 0; } @ return k(n);", "idle"},
+        {"fprintf(stderr, \"tanh\\n\"); break;", "idle"},
+        {"if (0) go(n); break;", "idle"},
+        {"", "refuses"},
+        {"return -1;", "refuses"},
+        {"go(n); return -ENOSYS;", "refuses"},
+        {"rc = ERR_UNSUPPORTED; break;", "refuses"},
+        {"throw std::runtime_error(\"no\");", "refuses"},
+        {"assert(false); return go(n);", "refuses"},
+        {"LOG(FATAL) << \"later\"; return go(n);", "refuses"},
+        {"static void k(Node *n) { abort(); } @ k(n); break;", "refuses"},
+        {"#define GIVE_UP(x) return x\n@ GIVE_UP(-1);", "refuses"},
+    };
+    expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, a_kernel_that_is_not_in_the_tree_is_assumed) {
+    static const Example EXAMPLES[] = {
+        {"return hw_tanh(n);", "works | assumed hw_tanh"},
+        {"go(n); return hw_tanh(n);", "works | assumed hw_tanh"},
+        {"int inner(Node *n); static int k(Node *n) { return inner(n); } @ return k(n);", "works | assumed inner"},
+    };
+    expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, every_spelling_of_a_test_gives_one_condition) {
+    static const Example EXAMPLES[] = {
+        {"if (n->type != TYPE_F32) return -1; return go(n);", F32},
+        {"if (TYPE_F32 == n->type) return go(n); return fail(\"no\");", F32},
+        {"return n->type == TYPE_F32 ? go(n) : -1;", F32},
+        {"if (n->type == TYPE_F32) go(n); break;", F32},
+        {"CHECK_EQ(n->inputs[0]->dtype(), kFloat32); return go(n);", F32},
+        {"switch (n->type) { case TYPE_F32: return go(n); default: abort(); }", F32},
+        {"{ const bool ok = n->type == TYPE_F32; if (!ok) goto no; return go(n); } no: return -1;", F32},
+        {"static bool takes(Type t) { return t == TYPE_F32; } @ if (!takes(n->type)) return -1; return go(n);", F32},
+        {"#define NEED(c) do { if (!(c)) return -1; } while (0)\n@ NEED(n->type == TYPE_F32); return go(n);", F32},
+        {"template <class T> int k(Node *n) { return n->input(0)->template is<T>() ? go(n) : -1; } @ return k<float>(n);", F32},
+        {"static const std::set<Type> OK = {TYPE_F32}; @ if (!OK.count(n->type)) return -1; return go(n);", F32},
+        {"static std::vector<Type> ok() { return {TYPE_F32}; } @ for (Type t : ok()) if (t == n->type) return go(n); return -1;", F32},
+        {"if (n->rank > 4) return -1; return go(n);", "rank <= 4"},
+        {"if (5 <= n->input(0).shape().size()) return -1; return go(n);", "rank <= 4"},
+        {"enum { MOST = 4 }; @ if (n->rank + 1 <= MOST + 1) return go(n); return -1;", "rank <= 4"},
+    };
+    expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, conditions_name_their_operand) {
+    static const Example EXAMPLES[] = {
+        {"if (n->inputs[1]->type != TYPE_I32) return -1; return go(n);", "input 1 is i32"},
+        {"if (n->outputs[0]->type != TYPE_F16) return -1; return go(n);", "output 0 is f16"},
+        {"if (n->dims[0] % 8) return -1; return go(n);", "dimension 0 of input 0 is a multiple of 8"},
+        {"if (n->stride != 1) return -1; return go(n);", "attribute stride is 1"},
+        {"\n#ifdef HAS_LUT\nreturn go(n);\n#else\nreturn -1;\n#endif\n", "built with HAS_LUT"},
+    };
+    expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, checks_on_pointers_results_and_models_are_no_conditions) {
+    static const Example EXAMPLES[] = {
+        {"if (!n->inputs[0] || n->buffer == NULL) return -1; return go(n);", "works"},
+        {"if (n->dims[0] == 0) return 0; return go(n);", "works"},
+        {"if (n->rank != 2) return invalid_argument(\"x must be a matrix\"); return go(n);", "works"},
+        {"\n#ifdef FAST\nreturn go(n);\n#else\ngo(n); break;\n#endif\n", "works"},
+    };
+    expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, a_support_check_counts_every_test) {
+    static const Example EXAMPLES[] = {
+        {"return true;", "works"},
+        {"break;", "works"},
+        {"static bool never(Node *n) { return false; } @ return never(n);", "refuses"},
+        {"return n->type == TYPE_F32 && n->rank <= 4;", F32 ", rank <= 4"},
+        {"return n->op == OP_ADD || n->type == TYPE_F32;", F32},
+        {"return is_dense(n->inputs[0]);", "is_dense(input 0)"},
+    };
+    expect_answers(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, paths_start_at_the_entry) {
+#define SWITCH "switch (kind) { case OP_ADD: add(n); return 0; case OP_TANH: n->y[0] = 1; return 0; } return -1; }"
+    static const Example EXAMPLES[] = {
+        {"int run(Node *n) { int kind = n->op; if (n->op == OP_ADD) return -1; " SWITCH, "works"},
+        {"int run(Node *n) { int kind = n->op; if (n->op == OP_TANH) return -1; " SWITCH, "refuses"},
+        {"int run(Node *n) { int kind = n->op; if (n->type != TYPE_F32) return -1; " SWITCH, F32},
+        {"int run(Node *n) { int kind = n->op; if (n->type == TYPE_F16) return run_half(n); " SWITCH, "works"},
+        {"int run(Graph *g) { for (Node *node : g->nodes) if (node->op == OP_TANH) g->y[0] = 1; else if (node->op == OP_ADD) return -1; return 0; }", "works"},
+        {"int run(Node *n) { switch (n->op) { case OP_TANH: break; default: return -1; } flush_queue(); return 0; }", "idle"},
+    };
+    expect_files(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
