@@ -263,9 +263,13 @@ static const Value *call_any(Evaluator *self, const Candidates *found, const Cal
                         ? COND_TRUE
                         : either(self, guard_within(self, function, NULL), logic_not(self->logic, built));
         self->frame->paths = paths_where(self, before, when);
-        const Value *value =
-            is_worth_reading(self, function, call) ? call_function(self, function, call, code) : NULL;
+        gboolean is_wanted = is_worth_reading(self, function, call);
+        const Value *value = is_wanted ? call_function(self, function, call, code) : NULL;
         if (value == NULL) {
+            // It is past a limit, and may be all the work that there is.
+            if ((is_wanted || self->frame->depth >= LONG_DEPTH_LIMIT) && call->use != USE_VALUE &&
+                self->frame->paths.worked == COND_FALSE)
+                note_step(self, STEP_ASSUMES, call->at, function_title(self, function));
             if (call->use != USE_VALUE)
                 note_effect(self, EFFECT_WORKS, call->at);
             value = term_call(self, call, call->use == USE_VALUE || self->run.is_question ? 0 : IS_WORK);
@@ -361,9 +365,11 @@ static Candidates find_callee(Evaluator *self, const Node *callee, Call *call) {
                                                              : declared_class(self, callee->kids[0]);
     if (call->qualifier != NULL)
         class = symbols_class(self->symbols, callee->kids[0]);
-    if (class != NULL && class->name == call->name && ((call->at->flags & IR_NEW) || call->use != USE_DROPPED))
- return (Candidates){0};
- Candidates found = class ? symbols_methods(self->symbols, class, call->name, (int)call->count) : (Candidates){0};
+    if (class != NULL && class->name == call->name &&
+        ((call->at->flags & IR_NEW) || call->use != USE_DROPPED))
+        return (Candidates){0};
+    Candidates found =
+        class ? symbols_methods(self->symbols, class, call->name, (int)call->count) : (Candidates){0};
     if (found.count == 0 && found.declared == NULL)
         return is_method && (call->object->kind != VALUE_TERM || call->object->form != FORM_ROOT ||
                              call->object->reach != 0 || call->object->node != NULL)

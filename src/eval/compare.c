@@ -323,7 +323,9 @@ static Cond dtype_question(Evaluator *self, const Value *call) {
     const char *dtype = NULL;
     for (guint i = 0; i < call->count; i++) {
         const Value *item = call->items[i];
-        item = item->kind == VALUE_TERM && item->base != NULL && item->base->aspect == ASPECT_DTYPE ? item->base : item;
+        item = item->kind == VALUE_TERM && item->base != NULL && item->base->aspect == ASPECT_DTYPE
+                   ? item->base
+                   : item;
         operand = operand == NULL && item->aspect != ASPECT_NONE ? item : operand;
         dtype = dtype ? dtype : dtype_of(self, call->items[i]);
     }

@@ -32,7 +32,7 @@ static void declare_above(Evaluator *self, const Node *target) {
                                  .number = counter->value->number)
                          : self->unknown);
     for (guint i = 0; parent->kind != IR_EACH && parent->kids[i] != target; i++) {
- const Node *before = parent->kids[i];
+        const Node *before = parent->kids[i];
         if (before != NULL &&
             (before->kind == IR_VARIABLE || (before->kind == IR_ASSIGN && parent->kind == IR_BLOCK &&
                                              before->kids[0]->kind == IR_NAME && before->op == OP_NONE)))

@@ -46,7 +46,7 @@ static const Value *variable_value(Evaluator *self, const Node *variable) {
     if (is_table || value->kind == VALUE_CODE)
         return class ? list_as_records(self, class, value) : value;
     // A pointer to what is constant may itself change.
- if (!(variable->flags & IR_CONSTANT) || value->kind == VALUE_UNKNOWN || value->kind == VALUE_NULL)
+    if (!(variable->flags & IR_CONSTANT) || value->kind == VALUE_UNKNOWN || value->kind == VALUE_NULL)
         return NULL;
     return value->kind == VALUE_NUMBER ? constant(self, variable->name, value, 0) : value;
 }

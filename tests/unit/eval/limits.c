@@ -5,8 +5,9 @@
 #define RUN "int run(Node *n) { switch (n->op) { case OP_TANH: return k0(n, 0); default: return -1; } }"
 
 Test(eval, recursion_ends) {
-    g_autofree char *found = sample_kernel("int k1(Node *n, int i); int k0(Node *n, int i) { return k1(n, i + 1); }"
-                                           "int k1(Node *n, int i) { return k0(n, i + 1); }" RUN);
+    g_autofree char *found =
+        sample_kernel("int k1(Node *n, int i); int k0(Node *n, int i) { return k1(n, i + 1); }"
+                      "int k1(Node *n, int i) { return k0(n, i + 1); }" RUN);
     cr_expect(g_str_has_prefix(found, "works | assumed"), "%s", found);
 }
 

@@ -28,7 +28,8 @@ static char *sample(const char *source, gboolean is_question) {
     const Site *site = NULL;
     for (guint i = 0; i < facts->len; i++) {
         const Fact *fact = &g_array_index(facts, Fact, i);
-        gboolean is_op = g_str_equal(fact->name, "OP_TANH") || (fact->kind == FACT_ARGUMENT && g_str_equal(fact->name, "Tanh"));
+        gboolean is_op = g_str_equal(fact->name, "OP_TANH") ||
+                         (fact->kind == FACT_ARGUMENT && g_str_equal(fact->name, "Tanh"));
         if (is_op && fact->kind != FACT_ENUMERATOR && (site == NULL || fact->block != NULL))
             site = &fact->site;
     }
@@ -43,7 +44,8 @@ char *sample_kernel(const char *source) {
 
 static void expect(const Example *example, const char *source, gboolean is_question) {
     g_autofree char *found = sample(source, is_question);
-    cr_expect(g_str_equal(found, example->expected), "%s\n  gives \"%s\", not \"%s\"", example->source, found, example->expected);
+    cr_expect(g_str_equal(found, example->expected), "%s\n  gives \"%s\", not \"%s\"", example->source, found,
+              example->expected);
 }
 
 static void expect_in(const Example *examples, gsize count, gboolean is_question) {
@@ -52,8 +54,9 @@ static void expect_in(const Example *examples, gsize count, gboolean is_question
         g_autofree char *text = g_strdup_printf(
             "static int go(Node *n) { return device_launch(n); }\n%.*s\n%s run(Node *n) { int rc = 0; switch (n->op) {\n"
             "case OP_ADD: return %s;\ncase OP_TANH: %s\ndefault: return %s; } return %s; }",
-            mark ? (int)(mark - source) : 0, source, is_question ? "bool" : "int", is_question ? "true" : "go(n)",
-            mark ? mark + 1 : source, is_question ? "false" : "-1", is_question ? "true" : "rc");
+            mark ? (int)(mark - source) : 0, source, is_question ? "bool" : "int",
+            is_question ? "true" : "go(n)", mark ? mark + 1 : source, is_question ? "false" : "-1",
+            is_question ? "true" : "rc");
         expect(&examples[i], text, is_question);
     }
 }

@@ -13,7 +13,8 @@ Test(eval, work_is_seen_wherever_it_stands) {
         {"DEVICE_CHECK(go(n)); break;", "works"},
         {"for (int i = 0; i < n->count; i++) n->y[i] = tanhf(n->x[i]); break;", "works"},
         {"asm volatile(\"tanh v0, v1\"); break;", "works"},
-        {"static int k(Node *n) { int e = lib_tanh(n->x, n->y); if (e != 0) return e; return 0; } @ return k(n);", "works"},
+        {"static int k(Node *n) { int e = lib_tanh(n->x, n->y); if (e != 0) return e; return 0; } @ return k(n);",
+         "works"},
         {"return [&] { return go(n); }();", "works"},
     };
     expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
@@ -43,7 +44,8 @@ Test(eval, a_kernel_that_is_not_in_the_tree_is_assumed) {
     static const Example EXAMPLES[] = {
         {"return hw_tanh(n);", "works | assumed hw_tanh"},
         {"go(n); return hw_tanh(n);", "works | assumed hw_tanh"},
-        {"int inner(Node *n); static int k(Node *n) { return inner(n); } @ return k(n);", "works | assumed inner"},
+        {"int inner(Node *n); static int k(Node *n) { return inner(n); } @ return k(n);",
+         "works | assumed inner"},
     };
     expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
 }
@@ -57,11 +59,16 @@ Test(eval, every_spelling_of_a_test_gives_one_condition) {
         {"CHECK_EQ(n->inputs[0]->dtype(), kFloat32); return go(n);", F32},
         {"switch (n->type) { case TYPE_F32: return go(n); default: abort(); }", F32},
         {"{ const bool ok = n->type == TYPE_F32; if (!ok) goto no; return go(n); } no: return -1;", F32},
-        {"static bool takes(Type t) { return t == TYPE_F32; } @ if (!takes(n->type)) return -1; return go(n);", F32},
-        {"#define NEED(c) do { if (!(c)) return -1; } while (0)\n@ NEED(n->type == TYPE_F32); return go(n);", F32},
-        {"template <class T> int k(Node *n) { return n->input(0)->template is<T>() ? go(n) : -1; } @ return k<float>(n);", F32},
-        {"static const std::set<Type> OK = {TYPE_F32}; @ if (!OK.count(n->type)) return -1; return go(n);", F32},
-        {"static std::vector<Type> ok() { return {TYPE_F32}; } @ for (Type t : ok()) if (t == n->type) return go(n); return -1;", F32},
+        {"static bool takes(Type t) { return t == TYPE_F32; } @ if (!takes(n->type)) return -1; return go(n);",
+         F32},
+        {"#define NEED(c) do { if (!(c)) return -1; } while (0)\n@ NEED(n->type == TYPE_F32); return go(n);",
+         F32},
+        {"template <class T> int k(Node *n) { return n->input(0)->template is<T>() ? go(n) : -1; } @ return k<float>(n);",
+         F32},
+        {"static const std::set<Type> OK = {TYPE_F32}; @ if (!OK.count(n->type)) return -1; return go(n);",
+         F32},
+        {"static std::vector<Type> ok() { return {TYPE_F32}; } @ for (Type t : ok()) if (t == n->type) return go(n); return -1;",
+         F32},
         {"if (n->rank > 4) return -1; return go(n);", "rank <= 4"},
         {"if (5 <= n->input(0).shape().size()) return -1; return go(n);", "rank <= 4"},
         {"enum { MOST = 4 }; @ if (n->rank + 1 <= MOST + 1) return go(n); return -1;", "rank <= 4"},
@@ -103,14 +110,18 @@ Test(eval, a_support_check_counts_every_test) {
 }
 
 Test(eval, paths_start_at_the_entry) {
-#define SWITCH "switch (kind) { case OP_ADD: add(n); return 0; case OP_TANH: n->y[0] = 1; return 0; } return -1; }"
+#define SWITCH                                                                                               \
+    "switch (kind) { case OP_ADD: add(n); return 0; case OP_TANH: n->y[0] = 1; return 0; } return -1; }"
     static const Example EXAMPLES[] = {
         {"int run(Node *n) { int kind = n->op; if (n->op == OP_ADD) return -1; " SWITCH, "works"},
         {"int run(Node *n) { int kind = n->op; if (n->op == OP_TANH) return -1; " SWITCH, "refuses"},
         {"int run(Node *n) { int kind = n->op; if (n->type != TYPE_F32) return -1; " SWITCH, F32},
-        {"int run(Node *n) { int kind = n->op; if (n->type == TYPE_F16) return run_half(n); " SWITCH, "works"},
-        {"int run(Graph *g) { for (Node *node : g->nodes) if (node->op == OP_TANH) g->y[0] = 1; else if (node->op == OP_ADD) return -1; return 0; }", "works"},
-        {"int run(Node *n) { switch (n->op) { case OP_TANH: break; default: return -1; } flush_queue(); return 0; }", "idle"},
+        {"int run(Node *n) { int kind = n->op; if (n->type == TYPE_F16) return run_half(n); " SWITCH,
+         "works"},
+        {"int run(Graph *g) { for (Node *node : g->nodes) if (node->op == OP_TANH) g->y[0] = 1; else if (node->op == OP_ADD) return -1; return 0; }",
+         "works"},
+        {"int run(Node *n) { switch (n->op) { case OP_TANH: break; default: return -1; } flush_queue(); return 0; }",
+         "idle"},
     };
     expect_files(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
 }
