@@ -57,7 +57,7 @@ static Words *load(const char *file, const char *const *keys) {
 static const Words *find(const char *name, const char *file, gsize length, const char *const *keys) {
     static GMutex lock;
     static GHashTable *loaded;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     loaded = loaded ? loaded : g_hash_table_new(g_str_hash, g_str_equal);
     Words *words = g_hash_table_lookup(loaded, name);
     if (words == NULL) {

@@ -36,7 +36,8 @@ def test_every_pack_has_a_case_that_picks_it():
 def comment_for(path, text):
     if path.suffix == ".json":
         return b""
-    return b" # " + text if path.suffix in (".py", ".txt", ".manifest", ".cpu") else b" /* " + text + b" */"
+    takes_hash = path.suffix in (".py", ".txt", ".manifest", ".cpu", ".yaml", ".yml")
+    return b" # " + text if takes_hash else b" /* " + text + b" */"
 
 
 def as_windows_saves_it(path, data):
