@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "catalog/name.h"
 #include "discover/adopt.h"
+#include "discover/devices.h"
 #include "discover/grouping.h"
 #include "discover/registries.h"
 #include "front/markers.h"
@@ -123,6 +124,7 @@ GArray *backend_facts_of(const BackendScan *backend, const SourceFile *file) {
     g_autoptr(GPtrArray) rules = backend->reads_all ? NULL : rules_for_code(backend);
     GArray *facts = rules ? facts_for_rules(rules, file) : facts_find(file->unit, NULL, NULL);
     registries_complete_facts(backend, file, facts);
+    devices_keep_own(backend->scan, backend->plan, facts);
     return facts;
 }
 

@@ -3,6 +3,7 @@ core_sources += files(
   'backend.c',
   'choices.c',
   'code.c',
+  'devices.c',
   'dialect.c',
   'group.c',
   'grouping.c',

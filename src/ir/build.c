@@ -23,7 +23,9 @@ void unit_free(Unit *unit) {
         store->lowering->free_state(store->state);
     g_clear_pointer(&store->arrays, g_ptr_array_unref);
     pthread_mutex_destroy(&store->lock);
+    g_clear_pointer(&store->lowered, g_ptr_array_unref);
     arena_clear(&store->arena);
+    arena_clear(&store->skimmed);
     g_free((void *)store->kids);
     g_free(store);
     g_ptr_array_unref(unit->includes);
@@ -36,6 +38,30 @@ void unit_complain(Unit *unit, guint line, const char *problem) {
         return;
     unit->problem = name_of(problem);
     unit->problem_line = (int)line;
+}
+
+void unit_forget_bodies(Unit *unit) {
+    UnitStore *store = unit->store;
+    if (store->lowered == NULL)
+        return;
+    for (guint i = 0; i < store->lowered->len; i++) {
+        Body *body = ir_body_slot(store->lowered->pdata[i]);
+        *body = (Body){.place = body->place, .context = body->context};
+    }
+    g_ptr_array_set_size(store->lowered, 0);
+    if (store->arrays != NULL)
+        g_ptr_array_set_size(store->arrays, (int)store->skimmed_arrays);
+    arena_clear(&store->arena);
+}
+
+static void note_lowered(UnitStore *store, const Node *function) {
+    if (store->lowered == NULL) {
+        store->lowered = g_ptr_array_new();
+        store->skimmed = store->arena;
+        store->arena = (Arena){0};
+        store->skimmed_arrays = store->arrays ? store->arrays->len : 0;
+    }
+    g_ptr_array_add(store->lowered, (gpointer)function);
 }
 
 GPtrArray *unit_expansions_new(Unit *unit) {
@@ -139,6 +165,7 @@ const Node *ir_body(const Node *function) {
     Unit *unit = (Unit *)function->origin->unit;
     pthread_mutex_lock(&unit->store->lock);
     if (body->block == NULL) {
+        note_lowered(unit->store, function);
         Node *lowered = unit->store->lowering->lower(unit, function, body);
         lowered->parent = function;
         __atomic_store_n(&body->block, lowered, __ATOMIC_RELEASE);

@@ -29,12 +29,15 @@ typedef struct {
 
 typedef struct UnitStore {
     Arena arena;
+    Arena skimmed;        // what `arena` held before the first body was lowered
+    GPtrArray *lowered;   // IR_FUNCTION; NULL until then
     const Origin *origin; // the unit's own file, under no guard
     const Lowering *lowering;
     void *state;       // the front end's
     const Node **kids; // the stack of ir_push()
     guint kid_count, kid_room;
     GPtrArray *arrays; // of unit_expansions_new()
+    guint skimmed_arrays;
     pthread_mutex_t lock;
 } UnitStore;
 
@@ -45,6 +48,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unit, unit_free)
 
 // Keeps the first problem only, and none after the skim, since which bodies are lowered depends on who asks.
 void unit_complain(Unit *unit, guint line, const char *problem);
+
+// Frees the bodies that were lowered, which are lowered again if asked for. Nothing may still use them, and
+// the front end must keep none of its state in the arena while it lowers.
+void unit_forget_bodies(Unit *unit);
 
 // An array that lives as long as the unit.
 GPtrArray *unit_expansions_new(Unit *unit);

@@ -117,6 +117,7 @@ typedef enum {
     IR_FIELD = 1 << 9,      // PAIR
     IR_NEW = 1 << 10,       // CALL: `new T(...)`
     IR_LAUNCH = 1 << 11,    // CALL: `kernel<<<...>>>(...)`; OPAQUE: assembly
+    IR_NORETURN = 1 << 12,  // FUNCTION: it is declared never to return
 } IrFlag;
 
 typedef struct Node Node;

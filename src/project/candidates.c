@@ -2,6 +2,8 @@
 
 #include "base/strings.h"
 #include "catalog/name.h"
+#include "discover/devices.h"
+#include "discover/parts.h"
 #include "rules/words.h"
 
 #include <string.h>
@@ -20,10 +22,6 @@ typedef struct {
 } Search;
 
 static void search_folder(Search *search, const Folder *folder);
-
-gboolean name_is_device(const char *name) {
-    return words_in(LAYOUT("gpus"), name) || words_in(LAYOUT("devices"), name);
-}
 
 static void candidate_free(gpointer data) {
     Candidate *candidate = data;
@@ -117,10 +115,29 @@ static GPtrArray *idioms_of(const Search *search, const Folder *folder) {
     return census_idioms(search->census, files);
 }
 
-// Folders of categories share an idiom too, but no ops. Files' names and case labels are alike in all that
-// deals with ops, so they show nothing.
+// As math/ and nn/ do, they name their files or register their ops in one way, and have few ops in common.
+static gboolean are_categories(const Folder *a, const GPtrArray *a_idioms, const Folder *b,
+                               const GPtrArray *b_idioms) {
+    for (guint i = 0; i < MIN(a_idioms->len, IDIOM_COUNT); i++) {
+        const Idiom *left = a_idioms->pdata[i];
+        for (guint j = 0; (left->is_file || words_in(WORDS("registering"), left->text)) &&
+                          j < MIN(b_idioms->len, IDIOM_COUNT);
+             j++) {
+            const Idiom *right = b_idioms->pdata[j];
+            guint fewer = MIN(idiom_size(left), idiom_size(right));
+            if (left->text == right->text && fewer >= LEAST_OPS &&
+                4 * idioms_share(left, a->name, right, b->name) < fewer)
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+// Files' names and case labels are alike in all that deals with ops, so they show nothing.
 static gboolean are_alike(const Folder *a, const GPtrArray *a_idioms, const Folder *b,
                           const GPtrArray *b_idioms, gboolean needs_call) {
+    if (needs_call && are_categories(a, a_idioms, b, b_idioms))
+        return FALSE;
     for (guint i = 0; i < MIN(a_idioms->len, IDIOM_COUNT); i++) {
         const Idiom *left = a_idioms->pdata[i];
         gboolean tells =
@@ -208,7 +225,7 @@ static gboolean is_mere_parent(const Search *search, const Folder *folder) {
     for (guint i = 0; i < folder->children->len; i++) {
         const Folder *child = child_at(folder, i);
         g_autoptr(GPtrArray) files = folder_files(child);
-        gboolean is_namesake = strncmp(child->name, folder->name, strcspn(folder->name, "-_")) == 0;
+        gboolean is_namesake = strncmp(child->name, folder->name, strcspn(folder->name, "-_") + 1) == 0;
         if ((name_is_device(child->name) && !is_namesake) || is_named_family(child)) {
             guint strength = census_strength(search->census, files);
             strong += strength < LEAST_OPS ? 0 : is_named_family(child) ? 2 : 1;
@@ -269,6 +286,66 @@ static gboolean add_generic(Search *search, const Folder *folder, gboolean *is_m
     return TRUE;
 }
 
+// What is left of its stem without the words that all of `files` start or end with. Free with g_free.
+static char *own_part(const SourceFile *file, const GPtrArray *files) {
+    g_autofree char *stem = source_stem(file);
+    g_auto(GStrv) words = g_strsplit_set(stem, "_-", -1);
+    g_autoptr(GPtrArray) own = g_ptr_array_new();
+    for (char **word = words; *word != NULL; word++) {
+        gboolean is_shared = !name_is_device(*word);
+        for (guint i = 0; i < files->len; i++)
+            is_shared &= name_picks(*word, source_name(files->pdata[i]));
+        if (!is_shared)
+            g_ptr_array_add(own, *word);
+    }
+    return own->len ? strings_join(own, "_") : g_steal_pointer(&stem);
+}
+
+static GPtrArray *idioms_of_file(const Search *search, SourceFile *file) {
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, file);
+    return census_idioms(search->census, alone);
+}
+
+static gboolean has_twin(const Search *search, const GPtrArray *files, SourceFile *file) {
+    g_autoptr(GPtrArray) own = idioms_of_file(search, file);
+    g_autofree char *stem = source_stem(file);
+    for (guint i = 0; own->len > 0 && i < files->len; i++) {
+        g_autoptr(GPtrArray) other = idioms_of_file(search, files->pdata[i]);
+        g_autofree char *other_stem = source_stem(files->pdata[i]);
+        guint shared = other->len ? idioms_share(own->pdata[0], stem, other->pdata[0], other_stem) : 0;
+        if (files->pdata[i] != file && shared >= LEAST_OPS - 1 &&
+            2 * shared >= MIN(idiom_size(own->pdata[0]), idiom_size(other->pdata[0])))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+// A small backend may be one file, beside others like it: backends/npu.c, or driver_cpu.c and driver_gpu.c.
+static void add_own_files(Search *search, const Folder *folder, Standing standing) {
+    g_autoptr(GPtrArray) possible = g_ptr_array_new(), twins = g_ptr_array_new();
+    gboolean holds_backends = is_named_family(folder) && g_str_has_suffix(folder->name, "s");
+    for (guint i = 0; i < folder->files->len; i++) {
+        SourceFile *file = folder->files->pdata[i];
+        g_autofree char *stem = source_stem(file);
+        if (file->language == LANGUAGE_C && (holds_backends || name_is_device(stem)) &&
+            !words_in(LAYOUT("shared"), stem) && !census_names_op(search->census, stem))
+            g_ptr_array_add(possible, file);
+    }
+    for (guint i = 0; possible->len <= SIBLING_LIMIT / 2 && i < possible->len; i++) {
+        if (has_twin(search, possible, possible->pdata[i]))
+            g_ptr_array_add(twins, possible->pdata[i]);
+    }
+    for (guint i = 0; i < folder->files->len; i++) {
+        SourceFile *file = folder->files->pdata[i];
+        g_autofree char *name = g_ptr_array_find(twins, file, NULL) ? own_part(file, twins) : NULL;
+        if (name != NULL)
+            add_part(search, name, file->path, MAX(standing, STANDING_SIBLING));
+        else
+            g_ptr_array_add(search->rest, file);
+    }
+}
+
 static guint count_with_sources(const Folder *folder, const gboolean *is_member) {
     guint count = 0;
     for (guint i = 0; i < folder->children->len; i++) {
@@ -281,7 +358,59 @@ static guint count_with_sources(const Folder *folder, const gboolean *is_member)
     return count;
 }
 
+// The length of "SourceTo" in a name such as SourceToTarget or source_to_target; or 0.
+static gsize lowering_prefix(const char *name) {
+    for (gsize at = 1; name[at] != '\0'; at++) {
+        if (strncmp(name + at, "To", 2) == 0 && g_ascii_isupper(name[at + 2]))
+            return at + 2;
+        if (strncmp(name + at, "_to_", 4) == 0 && name[at + 4] != '\0')
+            return at + 4;
+    }
+    return 0;
+}
+
+static guint count_with_prefix(const Folder *folder, const char *prefix, gsize length) {
+    guint count = 0;
+    for (guint i = 0; i < folder->children->len; i++)
+        count += strncmp(child_at(folder, i)->name, prefix, length) == 0;
+    return count;
+}
+
+// A compiler's backends are the lowerings from its main dialect. FALSE where the folder holds none.
+static gboolean add_lowerings(Search *search, const Folder *folder) {
+    const Folder *best = NULL;
+    guint most = LEAST_OPS - 1, count = words_are(LAYOUT("lowerings"), folder->name)
+                                            ? MIN(folder->children->len, SIBLING_LIMIT)
+                                            : 0;
+    guint strengths[SIBLING_LIMIT];
+    for (guint i = 0; i < count; i++) {
+        g_autoptr(GPtrArray) files = folder_files(child_at(folder, i));
+        strengths[i] = census_strength(search->census, files);
+    }
+    for (guint i = 0; i < count; i++) {
+        gsize prefix = lowering_prefix(child_at(folder, i)->name);
+        guint total = 0;
+        for (guint j = 0; prefix > 0 && j < count; j++)
+            total +=
+                strncmp(child_at(folder, i)->name, child_at(folder, j)->name, prefix) == 0 ? strengths[j] : 0;
+        total *= count_with_prefix(folder, child_at(folder, i)->name, prefix);
+        best = total > most ? child_at(folder, i) : best;
+        most = MAX(most, total);
+    }
+    for (guint i = 0; best != NULL && i < folder->children->len; i++) {
+        const Folder *child = child_at(folder, i);
+        gsize prefix = lowering_prefix(best->name);
+        g_autofree char *target =
+            strncmp(child->name, best->name, prefix) == 0 ? g_ascii_strdown(child->name + prefix, -1) : NULL;
+        if (target != NULL && *target != '\0')
+            add_part(search, target, child->path, STANDING_MEMBER);
+    }
+    return best != NULL;
+}
+
 static void search_folder(Search *search, const Folder *folder) {
+    if (add_lowerings(search, folder))
+        return;
     guint count = folder->children->len, devices = count_children(folder, NULL), members = 0, eligible = 0;
     gsize prefix = count ? shared_prefix(folder) : 0;
     if (folder->parent != NULL && words_are(LAYOUT("fronts"), folder->name)) {
@@ -308,7 +437,7 @@ static void search_folder(Search *search, const Folder *folder) {
     if (is_named_family(folder) && count_with_sources(folder, is_member) >= 2)
         g_ptr_array_add(search->families, (gpointer)folder);
     if (!is_generic)
-        g_ptr_array_extend(search->rest, folder->files, NULL, NULL);
+        add_own_files(search, folder, standing);
     for (guint i = 0; i < count; i++) {
         if (is_member[i])
             add_member(search, child_at(folder, i), prefix, standing);
@@ -432,7 +561,8 @@ static void mark_outsiders(Search *search) {
     for (guint i = search->candidates->len; search->families->len > 0 && i-- > 0;) {
         const Candidate *candidate = search->candidates->pdata[i];
         if (candidate->standing == STANDING_SUFFIX ||
-            (candidate->standing < STANDING_MEMBER && !is_near_family(search, candidate)))
+            (candidate->standing < STANDING_MEMBER &&
+             !(name_is_device(candidate->name) && is_near_family(search, candidate))))
             ((Candidate *)search->candidates->pdata[i])->is_outsider = TRUE;
     }
 }

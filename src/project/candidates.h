@@ -24,5 +24,3 @@ typedef struct {
 
 // An array of Candidate, for the caller to free. `rest` gets the files (SourceFile) that are in none.
 GPtrArray *candidates_find(const Folder *root, Census *census, GPtrArray *rest);
-
-gboolean name_is_device(const char *name);

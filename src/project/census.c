@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "catalog/name.h"
+#include "discover/devices.h"
 #include "rules/words.h"
 
 #include <string.h>
@@ -19,7 +20,7 @@ typedef struct {
 typedef struct {
     GArray *sights;
     GPtrArray *bases;
-    gboolean runs, stores;
+    gboolean runs, names_device, stores;
 } Sheet;
 
 struct Census {
@@ -78,6 +79,11 @@ static const Op *find_op(const Catalog *catalog, const char *name, gsize *begin,
     return NULL;
 }
 
+gboolean census_names_op(const Census *census, const char *name) {
+    gsize begin, end;
+    return find_op(census->catalog, name, &begin, &end) != NULL;
+}
+
 typedef struct {
     const Catalog *catalog;
     Sheet *sheet;
@@ -100,10 +106,17 @@ static void note(Reading *reading, int kind, const char *before, Name name, cons
     g_array_append_vals(reading->sheet->sights, &(Sight){name_of(text), op}, 1);
 }
 
+static gboolean ends_in_device(const char *name) {
+    return words_mark(WORDS_AT("layout/gpus"), name).last ||
+           words_mark(WORDS_AT("layout/devices"), name).last;
+}
+
 static void sighted(SightKind kind, Name context, Name name, void *data) {
     Reading *reading = data;
     Sheet *sheet = reading->sheet;
     note(reading, kind, context, name, NULL);
+    if (kind == SIGHT_ARGUMENT && !sheet->names_device && words_in(WORDS("registering"), context))
+        sheet->names_device = ends_in_device(name);
     if (kind == SIGHT_CLASS)
         g_ptr_array_add(sheet->bases, (gpointer)context);
     if (kind != SIGHT_FUNCTION)
@@ -199,6 +212,14 @@ const GPtrArray *census_bases(Census *census, const SourceFile *file) {
     return sheet_of(census, file)->bases;
 }
 
+gboolean census_registers_devices(Census *census, const GPtrArray *files) {
+    guint count = 0;
+    census_take(census, files);
+    for (guint i = 0; i < files->len; i++)
+        count += sheet_of(census, files->pdata[i])->names_device;
+    return 2 * count > files->len;
+}
+
 gboolean census_only_stores(Census *census, const GPtrArray *files) {
     guint runs = 0, stores = 0;
     census_take(census, files);
@@ -218,8 +239,7 @@ static char *neutral_text(const Idiom *idiom, const char *owner) {
         g_autofree char *snake = name_snake_case(*part);
         g_auto(GStrv) words = g_strsplit(snake, "_", -1);
         for (char **word = words; *word != NULL; word++) {
-            if (!g_strv_contains((const char *const *)own_words, *word) &&
-                !words_are(WORDS_AT("layout/devices"), *word) && !words_are(WORDS_AT("layout/gpus"), *word))
+            if (!g_strv_contains((const char *const *)own_words, *word) && !name_is_device(*word))
                 g_string_append(text, *word);
         }
         g_string_append_c(text, '@');

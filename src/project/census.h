@@ -29,8 +29,13 @@ GPtrArray *census_idioms(Census *census, const GPtrArray *files);
 // How many ops the best of them names.
 guint census_strength(Census *census, const GPtrArray *files);
 
+gboolean census_names_op(const Census *census, const char *name);
+
 // The classes (Name) that the file's own derive from.
 const GPtrArray *census_bases(Census *census, const SourceFile *file);
+
+// Whether most of the files give a device to a call that registers.
+gboolean census_registers_devices(Census *census, const GPtrArray *files);
 
 // Whether most of the files have functions that save or load, and few have any that run.
 gboolean census_only_stores(Census *census, const GPtrArray *files);

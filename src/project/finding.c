@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "discover/adopt.h"
+#include "discover/devices.h"
 #include "discover/locate.h"
 #include "project/candidates.h"
 #include "project/layout.h"
@@ -12,7 +13,7 @@
 
 // A candidate with fewer than LEAST_OPS is a backend only if its idiom is known, or is a neighbour's. Where
 // none has SURE_OPS, the tree may be one backend whose folders only look like several.
-enum { LEAST_OPS = 5, SURE_OPS = 8, LARGE_IMPORTER = 60, STRAY_SHARE = 3 };
+enum { LEAST_OPS = 5, SURE_OPS = 8, MANY_OPS = 20, LARGE_IMPORTER = 60, STRAY_SHARE = 3 };
 
 static const double LEAST_PURITY = 0.25;
 
@@ -87,7 +88,9 @@ static gboolean is_backend(const Finding *self, const BackendScan *candidate) {
         return FALSE;
     return (leader->favoured && standing > STANDING_STRAY) ||
            (leader->known >= LEAST_OPS &&
-            (standing == STANDING_MEMBER || leader->registers || group_purity(leader) > LEAST_PURITY));
+            (standing == STANDING_MEMBER ||
+             (standing == STANDING_SIBLING && name_is_device(candidate->plan->name)) || leader->registers ||
+             group_purity(leader) > LEAST_PURITY));
 }
 
 // After the folder that holds all its kernels.
@@ -107,20 +110,23 @@ static void name_whole(ScanPlan *plan, const BackendScan *whole) {
     backend->name = layout_name(folder ? folder : "");
 }
 
-static Survey *survey_whole(ScanPlan *plan, GError **error) {
+static Survey *survey_whole(ScanPlan *plan, const char *path, GError **error) {
     g_ptr_array_set_size(plan->backends, 0);
-    layout_add_whole(plan);
+    layout_add_whole(plan, path);
     Survey *survey = run(plan, error);
     if (survey != NULL)
         name_whole(plan, survey_backend(survey, 0));
     return survey;
 }
 
-static gboolean whole_has_more(ScanPlan *plan, guint ops) {
+// Whether the whole tree has more than `ops`, or is led by the rule of that `id`, which may be NULL.
+static gboolean whole_has_more(ScanPlan *plan, guint ops, Name id) {
     GPtrArray *candidates = plan->backends;
     plan->backends = plan_backends_new();
-    g_autoptr(Survey) whole = survey_whole(plan, NULL);
-    gboolean has_more = whole != NULL && backend_op_count(survey_backend(whole, 0)) > 2 * ops;
+    g_autoptr(Survey) whole = survey_whole(plan, ".", NULL);
+    const Rule *rule = whole ? backend_main_rule(survey_backend(whole, 0)) : NULL;
+    gboolean has_more =
+        rule != NULL && (backend_op_count(survey_backend(whole, 0)) > ops || name_of(rule->id) == id);
     g_clear_pointer(&whole, survey_free);
     g_ptr_array_unref(plan->backends);
     plan->backends = candidates;
@@ -161,31 +167,95 @@ static gboolean dispatches(const BackendScan *backend) {
 }
 
 typedef struct {
-    guint most; // the ops of the largest
-    guint sure; // how many have SURE_OPS
+    guint count, dispatching;
+    guint most, sure; // the ops of the largest, and how many have SURE_OPS
     Standing surest;
+    gboolean has_device; // one is named for a device
+    Name rule;           // the id of the first one's main rule
 } Kept;
+
+static void drop_backend(ScanPlan *plan, Survey *survey, guint index) {
+    g_ptr_array_remove_index(survey->backends, index);
+    g_ptr_array_remove_index(plan->backends, index);
+}
 
 // Plain functions beside backends that dispatch are a library of theirs.
 static Kept keep_backends(const Finding *self, Survey *survey) {
-    guint dispatching = 0;
-    for (guint i = 0; i < survey->backends->len; i++)
-        dispatching += dispatches(survey_backend(survey, i)) && is_backend(self, survey_backend(survey, i));
     Kept kept = {0};
+    for (guint i = 0; i < survey->backends->len; i++)
+        kept.dispatching +=
+            dispatches(survey_backend(survey, i)) && is_backend(self, survey_backend(survey, i));
     for (guint i = survey->backends->len; i-- > 0;) {
         const BackendScan *candidate = survey_backend(survey, i);
         Standing standing = standing_of(self, candidate->plan);
-        gboolean is_library = dispatching >= 2 && standing < STANDING_MEMBER &&
-                              backend_op_count(candidate) > 0 && !dispatches(candidate);
-        if (is_backend(self, candidate) && !is_library) {
-            kept = (Kept){MAX(kept.most, backend_op_count(candidate)),
-                          kept.sure + (backend_op_count(candidate) >= SURE_OPS), MAX(kept.surest, standing)};
-        } else {
-            g_ptr_array_remove_index(survey->backends, i);
-            g_ptr_array_remove_index(self->plan->backends, i);
+        guint ops = backend_op_count(candidate);
+        gboolean is_library =
+            kept.dispatching >= 2 && standing < STANDING_MEMBER && ops > 0 && !dispatches(candidate);
+        if (!is_backend(self, candidate) || is_library) {
+            drop_backend(self->plan, survey, i);
+            continue;
         }
+        kept.count++;
+        kept.has_device |= name_is_device(candidate->plan->name);
+        kept.rule = ops > 0 ? name_of(backend_main_rule(candidate)->id) : NULL;
+        kept.most = MAX(kept.most, ops);
+        kept.sure += ops >= SURE_OPS;
+        kept.surest = MAX(kept.surest, standing);
     }
     return kept;
+}
+
+// The folder, outside every candidate, in which a call registers `least` ops or more; or NULL.
+static const Folder *registered_elsewhere(const Finding *self, guint least, gboolean with_devices) {
+    g_autoptr(GPtrArray) idioms = census_idioms(self->census, self->rest);
+    for (guint i = 0; i < idioms->len && idiom_size(idioms->pdata[i]) >= MAX(least, SURE_OPS); i++) {
+        const Idiom *idiom = idioms->pdata[i];
+        if (idiom->is_call && words_in(WORDS("registering"), idiom->text) &&
+            (!with_devices || census_registers_devices(self->census, idiom->files)))
+            return folder_holding(self->root, idiom->files);
+    }
+    return NULL;
+}
+
+// Whether the tree is better taken as one backend, of which the candidates are parts.
+static gboolean is_one_backend(const Finding *self, Kept kept) {
+    if (kept.count == 0)
+        return TRUE;
+    if (kept.surest == STANDING_MEMBER && (kept.count >= 2 || kept.sure > 0))
+        return FALSE;
+    if (kept.dispatching == 0 && registered_elsewhere(self, kept.most / 2, FALSE))
+        return TRUE;
+    if (kept.count == 1 && kept.surest <= STANDING_STRAY)
+        return whole_has_more(self->plan,
+                              !kept.dispatching      ? kept.most - 1
+                              : kept.most < MANY_OPS ? 2 * kept.most
+                                                     : G_MAXUINT,
+                              kept.rule);
+    return (kept.sure < 2 || !kept.has_device) && census_strength(self->census, self->rest) > 2 * kept.most &&
+           whole_has_more(self->plan, 2 * kept.most, NULL);
+}
+
+// Takes the survey over, and gives one with a backend for each device that its registrations name.
+static Survey *split_by_device(ScanPlan *plan, Survey *survey, GError **error) {
+    const BackendScan *whole = survey_backend(survey, 0);
+    g_autoptr(GPtrArray) devices = devices_of(whole->clues, backend_main_rule(whole));
+    if (devices->len == 0)
+        return survey;
+    survey_free(survey);
+    g_autoptr(GPtrArray) lone = g_steal_pointer(&plan->backends);
+    plan->backends = plan_backends_new();
+    const BackendPlan *shared = lone->pdata[0];
+    for (guint i = 0; i < devices->len; i++)
+        add_backend(plan, devices->pdata[i], shared->paths, shared->excludes);
+    return run(plan, error);
+}
+
+static gboolean has_outsiders(const Finding *self) {
+    for (guint i = 0; i < self->candidates->len; i++) {
+        if (((const Candidate *)self->candidates->pdata[i])->is_outsider)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static Survey *survey_c_family(Finding *self, gboolean outsiders_too, GError **error) {
@@ -195,24 +265,23 @@ static Survey *survey_c_family(Finding *self, gboolean outsiders_too, GError **e
     if (survey == NULL && plan->backends->len > 0)
         return NULL;
     Kept kept = survey ? keep_backends(self, survey) : (Kept){0};
-    guint count = plan->backends->len;
-    gboolean has_outsiders = FALSE;
-    for (guint i = 0; i < self->candidates->len; i++)
-        has_outsiders |= ((const Candidate *)self->candidates->pdata[i])->is_outsider;
-    if (count == 0 && has_outsiders && !outsiders_too) {
+    // A small backend's list of ops is easily swayed by the candidates that were dropped, so it is run again.
+    if (kept.most < SURE_OPS || kept.sure < 2)
         g_clear_pointer(&survey, survey_free);
+    if (kept.count == 0 && !outsiders_too && has_outsiders(self))
         return survey_c_family(self, TRUE, error);
+    // Where each op is registered for its devices in one place, the devices' own folders are only libraries.
+    const Folder *registry = kept.count > 0 ? registered_elsewhere(self, kept.most / 4, TRUE) : NULL;
+    self->is_whole = registry != NULL || is_one_backend(self, kept);
+    if (self->is_whole) {
+        g_clear_pointer(&survey, survey_free);
+        Survey *whole = survey_whole(plan, registry ? registry->path : ".", error);
+        return whole ? split_by_device(plan, whole, error) : NULL;
     }
-    gboolean is_lone_stray = count == 1 && kept.surest <= STANDING_STRAY;
-    gboolean may_be_whole = count == 0 || is_lone_stray ||
-                            (kept.sure < (kept.surest == STANDING_MEMBER ? 1 : 2) &&
-                             census_strength(self->census, self->rest) > 2 * kept.most);
-    if (!may_be_whole && kept.most >= SURE_OPS && !add_large_importer(self, kept.most))
+    if (!add_large_importer(self, kept.most) && survey != NULL)
         return g_steal_pointer(&survey);
     g_clear_pointer(&survey, survey_free);
-    self->is_whole =
-        count == 0 || (may_be_whole && whole_has_more(plan, is_lone_stray ? kept.most / 2 : kept.most));
-    return self->is_whole ? survey_whole(plan, error) : run(plan, error);
+    return run(plan, error);
 }
 
 static GPtrArray *locate_registries(const ScanPlan *plan) {
@@ -249,10 +318,12 @@ static Survey *survey_all_languages(Finding *self, GError **error) {
     ScanPlan *plan = self->plan;
     g_autoptr(GPtrArray) located = locate_registries(plan);
     guint most_located = 0, sure = 0;
+    gboolean has_named = FALSE;
     for (guint i = 0; i < located->len; i++) {
         const Located *place = located->pdata[i];
         most_located = MAX(most_located, place->registers || place->is_sure ? place->op_count : 0);
         sure += is_sure(place);
+        has_named |= place->is_sure;
     }
     g_autoptr(Survey) survey = survey_c_family(self, FALSE, error);
     if (survey == NULL || located->len == 0)
@@ -262,11 +333,10 @@ static Survey *survey_all_languages(Finding *self, GError **error) {
         const BackendScan *backend = survey_backend(survey, i);
         guint ops = backend_op_count(backend);
         // Beside them, a little C is a runtime, or a stray folder.
-        if (ops == 0 || (self->is_whole && sure > 0 && ops < most_located) ||
+        if (ops == 0 || (self->is_whole && has_named && ops < most_located) ||
             (STRAY_SHARE * ops < most_located &&
              (ops < SURE_OPS || standing_of(self, backend->plan) < STANDING_MEMBER))) {
-            g_ptr_array_remove_index(survey->backends, i);
-            g_ptr_array_remove_index(plan->backends, i);
+            drop_backend(plan, survey, i);
         } else {
             most = MAX(most, ops);
         }

@@ -64,9 +64,9 @@ void layout_refill_with_scripts(const ScanPlan *plan, BackendPlan *backend, cons
     fill(plan, backend, FALSE, paths);
 }
 
-void layout_add_whole(ScanPlan *plan) {
+void layout_add_whole(ScanPlan *plan, const char *path) {
     BackendPlan *backend = plan_backend(plan, "");
-    g_ptr_array_add(backend->paths, g_strdup("."));
+    g_ptr_array_add(backend->paths, g_strdup(path));
     fill(plan, backend, TRUE, NULL);
 }
 

@@ -13,8 +13,8 @@ void layout_fill_found(const ScanPlan *plan, BackendPlan *backend);
 // Fills its files again, now with those in other languages that lie under `paths` (strings).
 void layout_refill_with_scripts(const ScanPlan *plan, BackendPlan *backend, const GPtrArray *paths);
 
-// Adds the whole tree as one such backend, without its examples and tools too.
-void layout_add_whole(ScanPlan *plan);
+// Adds all under `path` as one such backend, without its examples and tools too.
+void layout_add_whole(ScanPlan *plan, const char *path);
 
 #define LONE_NAME "backend"
 

@@ -1,5 +1,6 @@
 #include "suite/suite.h"
 
+#include "ir/build.h"
 #include "suite/runners.h"
 
 static void test_clear(gpointer test) {
@@ -63,6 +64,8 @@ static void read_file(SourceFile *file, guint index, const void *context) {
         libtest_read(tests, file->unit);
     else if (source_is_c(file))
         gtest_read(tests, file->unit);
+    if (source_is_c(file)) // tests can be most of a tree, and only their mentions are kept
+        unit_forget_bodies(file->unit);
 }
 
 GPtrArray *suite_read(const Sources *sources, const GPtrArray *files) {

@@ -1,10 +1,13 @@
 // Variables, functions, aliases and namespaces.
 #include "front/c/parser.h"
 
+enum { ATTRIBUTES_LIMIT = 100 };
+
 // What stands before a declarator's parameters or value. Names come one by one, and each new one shows that
 // the one before it was the type, or a macro that the tree does not define.
 typedef struct {
     const Token *first;
+    const Token *attributes; // where those before `first` start
     Node *generics;
     Node *type;
     Node *path;        // the latest name
@@ -25,6 +28,7 @@ static void demote_path(Head *head) {
 
 static void set_type(Head *head, Node *type) {
     *head = (Head){head->first,
+                   head->attributes,
                    head->generics,
                    type,
                    .flags = head->flags,
@@ -233,6 +237,15 @@ static gboolean has_only_bare_words(const Token *open, const Head *head) {
     return head->type == NULL;
 }
 
+static gboolean says_noreturn(const Token *token, const Token *end) {
+    for (int seen = 0; token < end && seen < ATTRIBUTES_LIMIT; token++, seen++) {
+        if (token->kind >= TOKEN_NAME && (token->name[0] == 'n' || token->name[0] == '_') &&
+            (token_is(token, "noreturn") || token_is(token, "_Noreturn") || token_is(token, "__noreturn__")))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 // TRUE where a body ended the declaration.
 static gboolean push_function(Parser *p, Head *head) {
     // `IMPORTER(Relu) {` and `KERNEL(relu)(Node *n) {`
@@ -246,6 +259,7 @@ static gboolean push_function(Parser *p, Head *head) {
     Node *parameters = p->at->kind == '(' ? parse_parameters(p) : NULL;
     const Token *end = skip_function_tail(p->at);
     guint16 flags = head->flags & (IR_INDIRECT | IR_PRIVATE | IR_VIRTUAL);
+    flags |= says_noreturn(head->attributes, head->name) || says_noreturn(p->at, end) ? IR_NORETURN : 0;
     while (p->at < end && p->at->kind != TOKEN_ARROW) {
         flags |= token_is(p->at, "override") || token_is(p->at, "final") ? IR_VIRTUAL : 0;
         p->at = token_after(p->at);
@@ -342,7 +356,7 @@ void push_declaration(Parser *p, Context context) {
         return;
     }
     p->at += first->kind == KEY_EXTERN && first[1].kind == KEY_TEMPLATE;
-    Head head = {.first = first, .generics = parse_generics(p)};
+    Head head = {.first = first, .attributes = p->statement, .generics = parse_generics(p)};
     read_head(p, &head, context);
     if (p->at->kind == KEY_USING || p->at->kind == KEY_NAMESPACE || p->at->kind == KEY_TEMPLATE)
         return;
@@ -403,6 +417,8 @@ void push_using(Parser *p) {
     if (name->kind == TOKEN_NAME && skip_attributes(name + 1)->kind == '=') {
         p->at = skip_attributes(name + 1) + 1;
         target = parse_type(p);
+        if (p->at->kind == '(' && token_is_macro_like(p->at - 1))
+            target = parse_call(p, p->at - 1, target);
         if (p->at->kind == '(')
             p->at = skip_function_tail(token_after(p->at));
     } else {

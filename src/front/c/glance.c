@@ -49,7 +49,7 @@ static gboolean looks_constant(Name name) {
 }
 
 // Gives the name, in case it is called.
-static Name read_operand(Scan *scan, int before) {
+static Name read_operand(Scan *scan, int before, Name generic) {
     gboolean is_string = scan->token.kind == TOKEN_STRING;
     Name qualifier = NULL, name = take_path(scan, &qualifier);
     int after = scan->token.kind;
@@ -59,6 +59,8 @@ static Name read_operand(Scan *scan, int before) {
         return NULL;
     if (after == '(' && (before == TOKEN_NAME || before == KEY_BUILTIN || before == '*' || before == '>'))
         scan->sighted(SIGHT_FUNCTION, qualifier, name, scan->data);
+    else if (before == '<' && generic != NULL && (after == '>' || after == ',') && looks_constant(name))
+        scan->sighted(SIGHT_ARGUMENT, generic, name, scan->data);
     else if (before == KEY_CASE || before == TOKEN_EQUAL)
         scan->sighted(SIGHT_CHOICE, NULL, name, scan->data);
     else if (is_whole && (before == '(' || before == ',') && callee != NULL &&
@@ -77,13 +79,14 @@ void glance_at(const char *text, gsize length, Sighted sighted, void *data) {
     for (int before = ';', kind; (kind = scan.token.kind) != TOKEN_END; before = kind) {
         Name callee = g_steal_pointer(&last);
         if (kind == TOKEN_NAME || kind == TOKEN_STRING) {
-            last = read_operand(&scan, before);
+            last = read_operand(&scan, before, callee);
         } else if (kind == KEY_CLASS) {
             read_class(&scan);
         } else {
             if (token_opens(&scan.token) && scan.depth++ < DEPTH_LIMIT)
                 scan.callees[scan.depth - 1] = kind == '(' ? callee : NULL;
             scan.depth = kind == ';' ? 0 : scan.depth - (scan.depth > 0 && token_closes(&scan.token));
+            last = kind == '<' ? callee : NULL;
             if (kind == ',' && before == TOKEN_NUMBER)
                 lexer_skip_numbers(&scan.lexer);
             advance(&scan);

@@ -11,6 +11,7 @@ typedef struct {
     Unit *unit;
     Preprocessor *source;
     const Token *at;
+    const Token *statement; // where the latest one starts, with its attributes
     guint depth;
     guint constant_depth;
     gboolean in_angles;     // a `>` ends the expression

@@ -144,7 +144,7 @@ static Definition choose_among_headers(const Scope *scope, Name name) {
 
 static Definition find_outside(Scope *scope, Name name) {
     if (scope->chosen == NULL)
-        scope->chosen = g_hash_table_new(name_hash, NULL);
+        scope->chosen = g_hash_table_new_full(name_hash, NULL, NULL, g_free);
     const Definition *known = g_hash_table_lookup(scope->chosen, name);
     if (known != NULL)
         return *known;
@@ -155,8 +155,7 @@ static Definition find_outside(Scope *scope, Name name) {
         choice =
             (Definition){choice.macro && macros_are_alike(choice.macro, reported) ? choice.macro : reported,
                          .is_certain = TRUE};
-    g_hash_table_insert(scope->chosen, (gpointer)name,
-                        arena_copy(&scope->unit->store->arena, &choice, sizeof choice));
+    g_hash_table_insert(scope->chosen, (gpointer)name, g_memdup2(&choice, sizeof choice));
     return choice;
 }
 

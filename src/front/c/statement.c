@@ -336,6 +336,7 @@ static void skip_static_assert(Parser *p) {
 }
 
 static void push_any(Parser *p, Context context) {
+    p->statement = p->at;
     const Token *first = p->at = skip_attributes(p->at);
     switch (first->kind) {
     case ';':

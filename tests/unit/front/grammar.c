@@ -101,6 +101,7 @@ Test(grammar, macros_that_the_tree_does_not_define) {
          "(function KERNEL (call KERNEL abs) (list (variable n Node -)) - - int (block))"},
         {"class NAME_OF(cpu, Abs);", "(class NAME_OF (call NAME_OF cpu Abs) - - - -)"},
         {"TEST(Abs, float) {}", "(function TEST (call TEST Abs float) - - - - (block))"},
+        {"using T = TYPES(a, 0);", "(alias T (call TYPES a 0))"},
         {"class API A {};", "(class A A - - - -)"},
         {"T t[] = { ROW(A) ROW(B) };", "(variable t T (list (call ROW A) (call ROW B)))"},
         {"OP(if, +) OP(not, a)", "(call OP if +) (call OP not a)"},
@@ -124,4 +125,15 @@ Test(grammar, what_cannot_be_read_is_opaque_and_the_next_statement_is_read) {
         {"if (a ` b) c;", "(if (opaque a ` b a) c -)"},
     };
     assert_bodies(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(grammar, functions_that_never_return_are_marked) {
+    g_autoptr(Sources) sources = sample_sources(
+        "ops.cc",
+        "[[noreturn]] void a(); _Noreturn void b() {} void c() __attribute__((noreturn)); void d(int noreturn);",
+        NULL);
+    const Node *root = sample_unit(sources)->root;
+    for (guint i = 0; i < 4; i++)
+        cr_expect((root->kids[i]->flags & IR_NORETURN) == (i < 3 ? IR_NORETURN : 0), "%s",
+                  root->kids[i]->name);
 }

@@ -1,4 +1,5 @@
 #include "base/parallel.h"
+#include "ir/build.h"
 #include "sample.h"
 #include "support/run.h"
 
@@ -73,4 +74,15 @@ Test(limits, threads_share_units_bodies_and_names) {
         sample_sources("ops.cc", text, "a.h", "#define RUN(n) CALL(n)\n#define CALL(n) run_##n()", NULL);
     parallel_for(THREADS, THREADS, lower_all, sources);
     cr_assert(sample_unit(sources)->root->count == FUNCTIONS);
+}
+
+Test(limits, a_forgotten_body_is_lowered_again) {
+    g_autoptr(Sources) sources = sample_sources("ops.cc", "#include \"a.h\"\nvoid f() { RUN(1); }", "a.h",
+                                                "#define RUN(n) run(n)", NULL);
+    const Node *function = sample_unit(sources)->root->kids[0];
+    g_autofree char *before = sample_dump(ir_body(function));
+    unit_forget_bodies((Unit *)sample_unit(sources));
+    cr_assert(sample_unit(sources)->store->arena.total == 0);
+    g_autofree char *after = sample_dump(ir_body(function));
+    cr_assert(g_str_equal(before, after) && ir_body_expansions(function)->len == 1);
 }
