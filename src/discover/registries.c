@@ -246,12 +246,19 @@ static void adopt_refusals(Choice *choice, Group *group) {
     adopt(choice, group, ROLE_REFUSES, "its name says that these ops are not implemented");
 }
 
+// A build registers the functions that its records name, and no others.
+static gboolean names_kernels_of(const Group *records, const Group *functions) {
+    return records->rule->fact == FACT_RECORD && functions->rule->fact == FACT_FUNCTION &&
+           2 * group_overlap(functions, records->spellings, TRUE) > functions->known;
+}
+
 // Kernels that are compiled keep their part beside the scripts that stand in front of them.
 static gboolean outranks(const Group *leader, const GArray *registries) {
     if (leader == NULL || group_fact(leader, 0)->registers)
         return FALSE;
     if (source_is_c(fact_unit(group_fact(leader, 0))->file))
-        return leader->known >= CONVINCING;
+        return leader->known >= CONVINCING &&
+               !names_kernels_of(g_array_index(registries, Registry, 0).group, leader);
     g_autoptr(GHashTable) all = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < registries->len; i++) {
         const Registry *registry = &g_array_index(registries, Registry, i);
@@ -298,6 +305,8 @@ gboolean registries_adopt(BackendScan *backend, const Group *leader, GHashTable 
                      definitions,
                      families,
                      contexts};
+    gboolean leader_defines = best != NULL && leader != NULL && !holds_registrations(leader) &&
+                              names_kernels_of(best->group, leader);
     GPtrArray *groups = backend->groups;
     // The same facts have been grouped here, better.
     for (guint i = groups->len; i-- > 0;) {
@@ -319,6 +328,8 @@ gboolean registries_adopt(BackendScan *backend, const Group *leader, GHashTable 
     if (choice.best == NULL && leader == NULL)
         return TRUE;
     adopt_kernels(&choice);
+    if (choice.best != NULL && leader_defines)
+        adopt(&choice, (Group *)leader, ROLE_DEFINES, "the records name these functions");
     adopt_supported(&choice);
     if (!source_is_c(fact_unit(group_fact(choice.model, 0))->file))
         choices_adopt(groups, backend->code, (Group *)choice.model, covered, families);
