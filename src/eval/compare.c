@@ -292,6 +292,7 @@ Truth compare(Evaluator *self, IrOperator op, const Value *a, const Value *b, co
                                                     : OP_LESS,
                                  a, b, at));
     if (a->kind != VALUE_NULL && b->kind != VALUE_NULL) {
+        bind_by_row(self, a->kind == VALUE_TEXT ? b : a, a->kind == VALUE_TEXT ? a : b);
         a = bound(self, a);
         b = bound(self, b);
     }

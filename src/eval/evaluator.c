@@ -371,6 +371,7 @@ static Paths run_links(Evaluator *self, const Site *site, const Links *links, Ve
 
 static Verdict run_row(Evaluator *self, const Site *site) {
     Verdict verdict = verdict_for(self, site->node);
+    self->run.row = site->node->kind == IR_STRING ? site : NULL;
     Frame frame;
     frame_enter(self, &frame, NULL, (Paths){.any = COND_TRUE, .inside = COND_TRUE});
     note_step(self, STEP_CHOOSES, site->node,

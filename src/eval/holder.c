@@ -157,6 +157,31 @@ void bind_site(Evaluator *self, const Site *site) {
         bind_conjuncts(self, test->parent->kids[0]);
 }
 
+static gboolean holds_text(const Node *node, Name text) {
+    for (guint i = 0; node != NULL && node->kind != IR_FUNCTION && i < node->count; i++) {
+        if (holds_text(node->kids[i], text))
+            return TRUE;
+    }
+    return node != NULL && node->kind == IR_STRING && node->name == text;
+}
+
+void bind_by_row(Evaluator *self, const Value *term, const Value *text) {
+    if (term->kind != VALUE_TERM || text->kind != VALUE_TEXT)
+        return;
+    self->run.consultations++;
+    const Site *site = self->run.row;
+    if (site == NULL || bound(self, term) != term)
+        return;
+    const Node *decorators =
+        site->definition ? ir_kid(site->definition,
+                                  site->definition->kind == IR_CLASS ? CLASS_DECORATORS : FUNCTION_DECORATORS)
+                         : NULL;
+    gboolean is_listed = site->node->parent->kind == IR_LIST && site->definition != NULL &&
+                         holds_text(site->node->parent, text->name);
+    if (text->name == site->node->name || is_listed || holds_text(decorators, text->name))
+        bind(self, term, VALUE(self->values, .kind = VALUE_TEXT, .name = site->node->name));
+}
+
 void bind_like(Evaluator *self, const Site *sibling, const Site *site) {
     const Node *own[BINDING_LIMIT], *other[BINDING_LIMIT];
     guint count = constants_of(sibling, own),

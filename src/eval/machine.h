@@ -97,6 +97,7 @@ typedef struct {
     guint binding_count;
     guint consultations;  // how often a binding decided something
     const Node *site;     // the IR_CASE, or the statement that compares; or NULL
+    const Site *row;      // the registration that names the op in a string, or NULL
     const Node *constant; // the site's
     gboolean runs_to_end; // the comparison turns other ops away, so all that follows is the op's
     Cond reached;
@@ -339,6 +340,9 @@ const struct cJSON *registration_data(Evaluator *self, const char *key);
 gboolean type_list_read(Evaluator *self, const Node *list, GPtrArray *dtypes);
 // Binds the terms that the site, and the cases around it, test.
 void bind_site(Evaluator *self, const Site *site);
+// A kernel that serves several ops may ask which it has: a term compared with one of their names holds the
+// op.
+void bind_by_row(Evaluator *self, const Value *term, const Value *text);
 // Binds the term that `sibling` tests to another site's constant, or for NULL to one that no code names.
 void bind_like(Evaluator *self, const Site *sibling, const Site *site);
 // The IR_CASE, or the statement, that holds a SITE_CHOICE.
