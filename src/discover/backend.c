@@ -276,10 +276,12 @@ static const Fact *main_gate(const BackendScan *backend) {
     guint most = 0;
     for (guint i = 0; i < backend->clues->len; i++) {
         const Clue *clue = &g_array_index(backend->clues, Clue, i);
-        if (clue->rule->role != ROLE_ACCEPTS || clue->discarded || !clue->fact->block || clue->fact->outer)
+        const Node *chain = clue->fact->kind == FACT_CASE ? clue->fact->function : NULL;
+        const Node *chooser = clue->fact->block ? clue->fact->block : chain;
+        if (clue->rule->role != ROLE_ACCEPTS || clue->discarded || !chooser || clue->fact->outer)
             continue;
-        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, clue->fact->block)) + 1;
-        g_hash_table_insert(counts, (gpointer)clue->fact->block, GUINT_TO_POINTER(count));
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, chooser)) + 1;
+        g_hash_table_insert(counts, (gpointer)chooser, GUINT_TO_POINTER(count));
         best = count > most ? clue->fact : best;
         most = MAX(most, count);
     }

@@ -39,6 +39,11 @@ static gboolean is_called(const Node *node) {
     return node->parent != NULL && node->parent->kind == IR_CALL && node->parent->kids[0] == node;
 }
 
+static gboolean is_new(const Node *node, G_GNUC_UNUSED const void *context) {
+    const Node *generic = node->kind == IR_INSTANCE ? ir_last(node->kids[0]) : NULL;
+    return (node->flags & IR_NEW) || (generic != NULL && words_are(WORDS("makers"), generic->name));
+}
+
 static gboolean is_carried(const Node *node, const void *context) {
     const Look *look = context;
     if (node->kind == IR_FUNCTION || (node->flags & IR_NEW))
@@ -46,9 +51,11 @@ static gboolean is_carried(const Node *node, const void *context) {
     if (node == look->fact->site.node || (node->kind != IR_NAME && !(node->flags & IR_SCOPED)))
         return FALSE;
     const Node *definition = g_hash_table_lookup(look->code->defined, node->name);
-    return definition != NULL &&
-           (!is_called(node) || (definition->kind == IR_CLASS && node->parent->kind == IR_CALL &&
-                                 node->parent != look->fact->site.row));
+    if (definition == NULL || !is_called(node))
+        return definition != NULL;
+    return node->parent->kind == IR_CALL && node->parent != look->fact->site.row &&
+           (definition->kind == IR_CLASS ||
+            (definition->kind == IR_FUNCTION && node_holds(ir_body(definition), is_new, NULL)));
 }
 
 gboolean fact_carries_code(const Fact *fact, const void *code) {
@@ -125,6 +132,21 @@ gboolean fact_makes_namesake(const Fact *fact, const void *code) {
     return node_holds(ir_body(fact->function), is_namesake_object, &(Look){code, fact});
 }
 
+static gboolean is_more_than_sums(const Node *node, const void *look) {
+    gboolean is_plain =
+        node->kind == IR_BLOCK || node->kind == IR_BREAK || node->kind == IR_IF || node->kind >= IR_NUMBER;
+    return !is_plain || node->kind == IR_CALL || node->kind == IR_OPAQUE || node->kind == IR_STRING ||
+           (node->kind == IR_UNARY && node->op == OP_DEREFERENCE) || lone_constant(node) != NULL ||
+           is_carried(node, look) ||
+           (node->kind == IR_ASSIGN && ir_kid(node, 1) != NULL && node->kids[1]->kind == IR_NAME);
+}
+
+gboolean fact_only_does_sums(const Fact *fact, const void *code) {
+    Arm arm = arm_of(fact->site.node);
+    return arm.count > 0 && arm.nodes[0] != NULL && arm.nodes[0]->kind != IR_BREAK &&
+           !arm_holds(arm, is_more_than_sums, &(Look){code, fact});
+}
+
 // A kernel needs a node to work on, so a function that is given nothing only registers.
 static gboolean stands_in_kernel(const Fact *fact, const Code *code) {
     const Node *function = fact->function;
@@ -136,6 +158,8 @@ static gboolean stands_in_kernel(const Fact *fact, const Code *code) {
 gboolean group_is_output(const Group *group, const Code *code) {
     if (words_in(WORDS("registering"), group_context(group)))
         return FALSE;
+    if (group->rule->fact == FACT_CALL)
+        return stands_in_kernel(group_fact(group, 0), code);
     g_autoptr(GHashTable) holders = g_hash_table_new(NULL, NULL);
     guint written = 0, tried = 0;
     for (guint i = 0; i < group->clues->len; i += group_stride(group), tried++) {

@@ -27,6 +27,9 @@ gboolean fact_binds_class(const Fact *fact, const void *code);
 // Whether the fact's case calls or makes something that is named after the same op, and may be its kernel.
 gboolean fact_leads_to_namesake(const Fact *fact, const void *code);
 
+// Whether the fact's case only sets fields from fields and numbers, as the code for shapes and costs does.
+gboolean fact_only_does_sums(const Fact *fact, const void *code);
+
 // Whether the fact's function makes an object of a class that is named after the same op.
 gboolean fact_makes_namesake(const Fact *fact, const void *code);
 

@@ -11,6 +11,7 @@ core_sources += files(
   'locate.c',
   'modes.c',
   'neighbours.c',
+  'offer.c',
   'oplist.c',
   'parts.c',
   'registries.c',

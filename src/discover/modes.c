@@ -8,12 +8,9 @@ static gboolean has_name(const Node *node, const void *name) {
     return node->name == name;
 }
 
-// The modes of a case are ops in their own right only where their constants are of the ops' family.
 static const char *calling_case(const Group *outer, const Group *inner) {
     const Node *function = group_fact(inner, 0)->function;
-    const char *template = group_template(outer);
-    if (function == NULL || groups_share_template(inner, outer) ||
-        strncmp(group_template(inner), template, strcspn(template, "_:") + 1) != 0)
+    if (function == NULL || groups_share_template(inner, outer))
         return NULL;
     for (guint i = 0; i < outer->clues->len; i++) {
         const Clue *clue = &g_array_index(outer->clues, Clue, i);
@@ -46,8 +43,8 @@ static const char *visited_family(const Group *outer, const Group *inner) {
     const Fact *mode = group_fact(inner, 0);
     for (guint i = 0; i < outer->clues->len; i++) {
         const Clue *clue = &g_array_index(outer->clues, Clue, i);
-        gboolean is_tied = folded_holds(group_template(inner), clue->spelling) ||
-                           (mode->function == clue->fact->function && mode->block != NULL);
+        gboolean is_tied =
+            folded_holds(group_template(inner), clue->spelling) || mode->function == clue->fact->function;
         if (is_tied && is_family(clue->spelling, inner))
             return clue->spelling;
     }

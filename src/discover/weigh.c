@@ -95,7 +95,7 @@ static double weight_of_form(const Group *group, const Code *code) {
     if ((fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY) && fact->position > 1 &&
         group_share(group, fact_names_function, code) > 0.5)
         weight *= 0.4;
-    if (fact->kind == FACT_ARGUMENT && !runs)
+    if (fact->kind == FACT_ARGUMENT && !runs && group_share(group, fact_carries_code, code) < 0.8)
         weight *= fact->in_macro && group_share(group, is_inside_function, NULL) < 0.5 ? 1 : 0.6;
     if (group_share(group, is_in_file_of, WORDS("look_alike_files")) > 0.5)
         weight *= 0.5;
@@ -118,6 +118,8 @@ static void weigh_choices(Group *group, const Code *code) {
     gboolean is_suspect = !group->named_support && (is_named_checker(group) || is_named_look_alike(group));
     if (group_share(group, fact_leads_to_namesake, code) > 0.5) {
         group->weight *= (says(group, WORDS("running")) ? 1 : 1.3) * (is_suspect ? 0.75 : 1);
+    } else if (!group->named_support && !is_suspect && group_share(group, fact_only_does_sums, code) > 0.7) {
+        group->weight *= 0.35;
     } else if (is_suspect) {
         group->doubted = TRUE;
         group->weight *= DOUBT;
@@ -149,6 +151,15 @@ static gboolean pairs_with_its_name(const Fact *fact, G_GNUC_UNUSED const void *
     return first && second && (first->kind == IR_STRING) != (second->kind == IR_STRING);
 }
 
+// {OP_RELU, 12} may be an opcode, but is more often a cost or a count.
+static gboolean pairs_with_numbers(const Fact *fact, G_GNUC_UNUSED const void *context) {
+    const Node *row = fact->site.row;
+    guint numbers = 0;
+    for (guint i = 0; i < ir_count(row); i++)
+        numbers += row->kids[i] != NULL && row->kids[i]->kind == IR_NUMBER;
+    return numbers > 0 && numbers + 1 == row->count;
+}
+
 static gboolean is_from_included_list(const Fact *fact, const void *code) {
     return fact_file(fact) != fact_unit(fact)->file && !fact_carries_code(fact, code);
 }
@@ -163,6 +174,8 @@ static void weigh_rows(Group *group, const Code *code) {
         group->weight *= 1.25;
     else if (is_table && group_share(group, pairs_with_its_name, NULL) > 0.7)
         demote(group, NATURE_LOOKALIKE, 0.2, "it pairs ops with their names");
+    else if (is_table && group_share(group, pairs_with_numbers, NULL) > 0.7)
+        group->weight *= 0.35;
     else if (is_table && group_share(group, is_from_included_list, code) > 0.7)
         group->weight *= 0.5;
     else if (is_table && group_share(group, stands_alone, NULL) > 0.7)
@@ -188,7 +201,8 @@ void group_weigh(Group *group, const Code *code) {
         weigh_by_names(group);
     if (is_row)
         weigh_rows(group, code);
-    if ((is_row || fact->kind == FACT_STRING || fact->kind == FACT_TEMPLATE) && group_is_output(group, code))
+    if ((is_row || fact->kind == FACT_STRING || fact->kind == FACT_TEMPLATE || fact->kind == FACT_CALL) &&
+        group_is_output(group, code))
         demote(group, NATURE_LOOKALIKE, DOUBT, "the code for other ops writes these names out");
 }
 

@@ -129,6 +129,30 @@ static void sift_helpers(GArray *clues) {
     }
 }
 
+// The `run` of table[OP].run = f; or NULL.
+static Name field_of(const Fact *fact) {
+    const Node *row = fact->site.row;
+    return fact->kind == FACT_ENTRY && row != NULL && row->kind == IR_ASSIGN &&
+                   row->kids[0]->kind == IR_MEMBER && row->kids[0] != fact->site.node
+               ? row->kids[0]->name
+               : NULL;
+}
+
+// Where a table has a field for the kernel, one for its cost or its shape implements nothing.
+static void sift_side_fields(GArray *clues) {
+    gboolean has_kernel_field = FALSE;
+    for (guint i = 0; i < clues->len && !has_kernel_field; i++)
+        has_kernel_field = words_in(WORDS("running"), field_of(g_array_index(clues, Clue, i).fact));
+    for (guint i = 0; has_kernel_field && i < clues->len; i++) {
+        Clue *clue = &g_array_index(clues, Clue, i);
+        Name field = field_of(clue->fact);
+        if (field != NULL && clue->discarded == NULL && !words_in(WORDS("running"), field) &&
+            (words_in(WORDS("side_fields"), field) || words_in(WORDS("looking_alike"), field) ||
+             words_in(WORDS("checking"), field)))
+            clue->discarded = "it fills a field beside the kernel's";
+    }
+}
+
 // What a string is compared with, as written; NULL for any other clue.
 static Name subject_of(const Clue *clue) {
     const Node *string = clue->fact->site.node, *around = string->parent;
@@ -160,6 +184,7 @@ static void sift_other_subjects(Clue *clues, guint count) {
 
 void clues_sift_nested(GArray *clues) {
     sift_helpers(clues);
+    sift_side_fields(clues);
     for (guint first = 0, end; first < clues->len; first = end) {
         const Node *function = g_array_index(clues, Clue, first).fact->function;
         for (end = first + 1; end < clues->len && g_array_index(clues, Clue, end).fact->function == function;)

@@ -35,7 +35,8 @@ static gboolean match_from(const char *template, const char *name, const char *a
     if (!is_any && !joins_capitals && !name_word_starts(name, at - name))
         return FALSE;
     for (const char *end = at + strcspn(at, is_any ? ":" : ":."); end >= at + !is_any; end--) {
-        if (!is_any && !is_boundary(name, end))
+        if (!is_any && !is_boundary(name, end) &&
+            !(is_op && g_ascii_isupper(rest[0]) && g_ascii_isupper(rest[1])))
             continue;
         const char *dtype = is_any || is_op ? "" : dtype_spelt(at, end - at);
         if (dtype == NULL || !match_from(rest, name, end, FALSE, capture))

@@ -39,6 +39,8 @@ BYSTANDERS = {
     "cost": switch("int NAME", MORE, "return 4 * elements(n);", "return 0;"),
     "text": switch("const char *NAME", MORE, 'return "{name}";', 'return "?";'),
     "log": switch("void NAME", MORE, 'printf("{name}\\n"); break;', "break;"),
+    "fields": switch("void NAME", MORE, "n->out.size = {index} * n->in.size; break;", "break;"),
+    "table": "const Row NAME[] = {\n" + arms(MORE, "{{OP_{op}, {index}}},") + "};\n",
     "sum": "double NAME(const Node *n) {\ndouble t = 0;\nswitch (n->op) {\n"
            + arms(MORE, "case OP_{op}: t = {index}.5 * n->size; break;") + "}\nreturn t;\n}\n",
 }
@@ -75,6 +77,30 @@ def test_a_function_that_only_gives_values_implements_nothing(tmp_path, form):
     for name in ["estimate", "compute", "run_kernel"]:
         text = BYSTANDERS[form].replace("NAME", name) + DISPATCHES["opcodes"].replace("NAME", "plan")
         assert working(tmp_path, text) == ALL_RUN, name
+
+
+IDIOMS = {
+    "a switch that hands on the rest":
+        switch("int f", OPS[:4], "return go({index}, n);", "return g(n);")
+        + switch("int g", OPS[4:], "return go({index}, n);", "return -1;"),
+    "modes in a function of their own":
+        switch("void f", OPS[2:], "go({index}, n); break;", "abort();\ncase OP_BINARY: binary(n); break;")
+        + switch("void binary", OPS[:2], "go({index}, n); break;", "abort();").replace("OP_", "MODE_"),
+    "fields beside the kernel's":
+        "void fill() {\n" + arms(OPS, "slots[OP_{op}].exec = a{index};")
+        + arms(MORE, "slots[OP_{op}].estimate = b{index};") + "}\n",
+    "capitals on both sides": arms(["Add", "Mul", "Relu", "Exp", "Sigmoid", "TANH"],
+                                   "void DSP{op}HW::run(T &x) {{ go({index}, x); }}"),
+    "a kernel from the base":
+        arms(["Add", "Mul", "Relu", "Exp", "Sigmoid"],
+             "struct Npu{op}Op : Op {{ void run(T &x) {{ go({index}, x); }} }};")
+        + "struct Shared : Op { void run(T &x) { go(9, x); } };\nstruct NpuTanhOp : Shared {};\n",
+}
+
+
+@pytest.mark.parametrize("idiom", IDIOMS)
+def test_an_idiom_gives_its_ops_and_no_others(tmp_path, idiom):
+    assert working(tmp_path, IDIOMS[idiom]) == ALL_RUN
 
 
 def registrations(ops):
