@@ -124,7 +124,13 @@ static gboolean add_node(Reader *reader, const cJSON *model, const cJSON *json, 
         if (shape != NULL)
             kernel_add_shape(planned->kernel, shape);
     }
-    return TRUE;
+    // A planned form has a clamp of its own.
+    const PlannedKernel *planned = plan_find(plan, op, wish.dtypes[0]);
+    const char *fused =
+        planned && node_activation(&node) ? plan_resolve(plan, node_activation(&node), NULL, NULL) : NULL;
+    return fused == NULL || !plan_has_kernel(plan, fused) ||
+           (planned->kernel->planned && library_lists(plan->library, "clamps", fused)) ||
+           plan_add(plan, &(Wish){fused, wish.dtypes, wish.dialect, TRUE}, error);
 }
 
 static gboolean add_nodes(Reader *reader, GError **error) {

@@ -70,6 +70,17 @@ static gint64 attribute(const Node *node, const char *meaning, int index, gint64
     return cJSON_IsBool(value) ? cJSON_IsTrue(value) : is_small(value) ? value->valueint : fallback;
 }
 
+// With `may_lack`, an attribute that the node does not set agrees too.
+static gboolean attributes_agree(const Node *node, const cJSON *wanted, gboolean may_lack) {
+    const cJSON *value;
+    cJSON_ArrayForEach(value, wanted) {
+        const cJSON *own = json_get(json_get(node->json, "attributes"), value->string);
+        if (own ? !cJSON_Compare(own, value, TRUE) : !may_lack)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 const char *node_op(const Node *node) {
     const char *op = json_string(node->json, "op");
     const cJSON *members = op ? json_get(json_get(node->library->nodes, "families"), op) : NULL, *member;
@@ -81,12 +92,18 @@ const char *node_op(const Node *node) {
     const char *mode = cJSON_GetStringValue(find_attribute(node, "mode"));
     cJSON_ArrayForEach(member, members) {
         if (json_int(member, "rank", x.rank) == x.rank &&
+            attributes_agree(node, json_get(member, "set"), FALSE) &&
+            attributes_agree(node, json_get(member, "usual"), TRUE) &&
             (json_get(member, "groups") == NULL || g_str_equal(json_string(member, "groups"), grouping)) &&
             (json_get(member, "mode") == NULL ||
              g_strcmp0(json_string(member, "mode"), mode ? mode : "") == 0))
             return json_string(member, "op");
     }
     return op;
+}
+
+const char *node_activation(const Node *node) {
+    return cJSON_GetStringValue(find_attribute(node, "activation"));
 }
 
 // Plain bytes will do as codes where the kernel is not told their scale.

@@ -12,6 +12,9 @@ typedef struct {
 // The node's op or, where that is a family such as conv, the member that its operands show. May be NULL.
 const char *node_op(const Node *node);
 
+// The spelling of the activation that is fused into the node, or NULL.
+const char *node_activation(const Node *node);
+
 // The dtype of the kernel of `op` that has the node's operands. Failing that, its first input's, or NULL.
 const char *node_dtype(const Node *node, const char *op);
 

@@ -320,7 +320,7 @@ static int add_in_types(Plan *plan, const Wish *wish, const char *const *dtypes,
     return added;
 }
 
-gboolean plan_add(Plan *plan, const Wish *wish, GError **error) {
+static gboolean add_op(Plan *plan, const Wish *wish, GError **error) {
     const Formula *formula = plan_formula(plan, wish->op);
     if (formula != NULL)
         note_formula(plan, formula);
@@ -334,6 +334,24 @@ gboolean plan_add(Plan *plan, const Wish *wish, GError **error) {
     int added = add_in_types(plan, wish, wish->dtypes, !has_own_types, error);
     return (added == 0 && has_own_types ? add_in_types(plan, wish, element_names(), FALSE, error) : added) >=
            0;
+}
+
+// A family such as conv stands for those of its members that need no particular attribute.
+gboolean plan_add(Plan *plan, const Wish *wish, GError **error) {
+    const cJSON *members = json_get(json_get(plan->library->nodes, "families"), wish->op), *member;
+    gboolean is_family =
+                 !plan_formula(plan, wish->op) && !plan_has_kernel(plan, wish->op) && !wish->is_strict,
+             has_member = FALSE;
+    cJSON_ArrayForEach(member, (is_family ? members : NULL)) {
+        Wish own = *wish;
+        own.op = json_string(member, "op");
+        if (json_get(member, "set") != NULL || !plan_has_kernel(plan, own.op))
+            continue;
+        has_member = TRUE;
+        if (!add_op(plan, &own, error))
+            return FALSE;
+    }
+    return has_member || add_op(plan, wish, error);
 }
 
 // The folder may hold a formula of that name, or an elementwise skeleton from an earlier release.

@@ -114,7 +114,7 @@ def test_cpp_in_two_files(tmp_path: Path) -> None:
         (named("abs", "by_bytes"), "--signature"),
         (named("abs", "f(); g"), "is not the name of a function"),
         (named("abs", "length_first") + ["--signature=n,ex,y"], '"ex" is not'),
-        (named("softmax", "length_first"), "opcov scaffold softmax"),
+        (named("topk", "length_first"), "no f32 reference for topk"),
         (named("tanhh", "length_first"), "did you mean"),
         (["--op=abs", "--symbol=f", "--source=absent.c"], "no such file"),
         (["--symbol=tanhf"], "with one --op"),

@@ -34,6 +34,9 @@ void squash(size_t len, const int8_t *p, int8_t *q, Codes u, const Codes v) {
         q[i] = fmin(127, fmax(-128, ROUND(tanh(u.step * (p[i] - u.zero)) / v.step) + v.zero));
 }
 
+// The other order of the two steps, which differs only for a range that is empty.
+float limited(float x, float min_val, float max_val) { return x < min_val ? min_val : x > max_val ? max_val : x; }
+
 float pade(float x) { return x * (27 + x * x) / (27 + 9 * x * x); }
 """
 
@@ -55,7 +58,7 @@ def test_arguments_go_by_their_names(source: Path, file: str, symbol: str, signa
 
 def test_a_struct_of_its_own_and_a_long_axis(source: Path) -> None:
     kernel = check_one(source, "--op=min", "--dtype=i32", "--source=own.c", "--symbol=least")
-    assert kernel["signature"] == "shape,x,y" and "length 701," in kernel["failure"]["setting"]
+    assert kernel["signature"] == "shape,x,y" and kernel["failure"]["length"] > 700
 
 
 @pytest.mark.parametrize("rounding, way", [("nearbyint", None), ("floor", "down"), ("trunc", "toward zero")])
@@ -78,6 +81,10 @@ def test_each_kind_of_failure_and_the_good_interval(source: Path) -> None:
         "accuracy", "nan", "infinity"}
     assert kernel["good_range"] == "-4.76,4.76"
     assert check_one(source, *arguments, f"--range={kernel['good_range']}")["status"] == "pass"
+
+
+def test_no_empty_range_is_tried(source: Path) -> None:
+    assert check_one(source, "--op=hardtanh", "--source=own.c", "--symbol=limited")["status"] == "pass"
 
 
 def test_the_broadcast_form_is_judged(tmp_path: Path) -> None:

@@ -29,7 +29,9 @@ def test_only_what_fails_is_written_in_its_own_type(tmp_path: Path) -> None:
     write_fit(
         tmp_path, "tflite",
         node("quantize", [("f32", [1, 10])], ("qs8", [1, 10])),
-        node("fully_connected", [("qs8", [1, 2, 32]), ("qs8", [12, 64]), ("i32", [12])], ("qs8", [1, 12])),
+        node("fully_connected", [("qs8", [1, 2, 32]), ("qs8", [12, 64]), ("i32", [12])], ("qs8", [1, 12]),
+             fused_activation_function="RELU"),
+        node("add", [("q8", [4]), ("q8", [4])], ("q8", [4]), fused_activation_function="RELU6"),
         node("embedding", [("i32", [3]), ("f16", [9, 4])], ("f16", [3, 4])),
         node("argmax", [("q8", [1, 12])], ("i64", [1])),
         node("select", [("bool", [3]), ("i32", [3]), ("i32", [3])], ("i32", [3])),
@@ -42,7 +44,7 @@ def test_only_what_fails_is_written_in_its_own_type(tmp_path: Path) -> None:
     assert all(words in said for words in ["reshape moves no data", "tanh has no f64 kernel", "left out 1 node"])
     assert written(tmp_path) == {
         "quantize_qs8": ["count=10"], "fully_connected_qs8": ["m=1,n=12,k=64"], "embedding_f16": [],
-        "argmax_q8": ["outer=1,length=12,inner=1"], "select_i32": [],
+        "argmax_q8": ["outer=1,length=12,inner=1"], "select_i32": [], "add_q8": [], "relu6_q8": [],
     }
     assert {"relu_f32", "elu_f32"} < written(tmp_path, "--every-node").keys()
     assert "no gaps" in opcov(tmp_path, "scaffold", "--from=fit.json", "--backend=cpu", "--out=none").stderr
@@ -55,6 +57,13 @@ def test_a_family_is_narrowed_and_its_layout_turned(tmp_path: Path) -> None:
     assert name == "depthwise_conv2d_f32"
     assert {"multiplier=2", "channels=8", "height=10", "width=12", "kernel_height=3", "kernel_width=5",
             "stride_height=2", "stride_width=1", "pad_top=1", "pad_left=0"} < set(shape.split(","))
+
+
+@pytest.mark.parametrize("alpha, wanted", [(1, {"fully_connected_f32": ["m=2,n=5,k=3"]}), (0.5, {})])
+def test_only_a_plain_gemm_is_a_layer(tmp_path: Path, alpha: float, wanted: Any) -> None:
+    inputs = [("f32", [2, 3]), ("f32", [5, 3])]
+    write_fit(tmp_path, "onnx", node("gemm", inputs, ("f32", [2, 5]), transB=1, alpha=alpha))
+    assert written(tmp_path) == wanted
 
 
 ODD = Planted("one odd shape", "max", "accuracy", """

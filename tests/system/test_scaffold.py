@@ -190,6 +190,11 @@ def test_a_skeleton_has_its_operands_or_is_not_written(tmp_path: Path) -> None:
     assert "opcov_topk_f32_neon(const struct opcov_topk *shape, const float *x, float *y, int32_t *indices);" in header
 
 
+def test_a_family_gets_the_kernels_of_its_members(tmp_path: Path) -> None:
+    scaffold(tmp_path, "resize")
+    assert kernels(tmp_path).keys() == {"resize_bilinear_f32", "resize_nearest_f32"}
+
+
 def test_an_edited_kernel_keeps_the_bounds_of_its_reference(tmp_path: Path) -> None:
     scaffold(tmp_path, "sum")
     reference, manifest = tmp_path / "k/sum_f32_ref.c", tmp_path / "k/opcov_manifest.json"

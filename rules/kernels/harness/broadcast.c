@@ -2,7 +2,22 @@
 
 #include "../templates/broadcast.h"
 
-enum { MOST_OUTPUTS = 2000 };
+enum { MOST_OUTPUTS = 2000, THOROUGH_TURNS = 200, FEW_TURNS = 8 };
+
+// The first turns go through every way to broadcast up to four axes. False once those are done.
+static bool next_pattern(struct opcov_broadcast *shape, int turn, size_t *count, Random *random) {
+    *shape = (struct opcov_broadcast){0};
+    for (int patterns = 1; turn >= patterns; patterns *= 3, shape->rank++)
+        turn -= patterns;
+    *count = 1;
+    for (size_t axis = 0; axis < shape->rank && shape->rank <= 4; axis++, turn /= 3) {
+        size_t size = 2 + random_below(random, axis + 1 == shape->rank ? 19 : 2);
+        shape->a[axis] = turn % 3 == 0 ? 1 : size;
+        shape->b[axis] = turn % 3 == 1 ? 1 : size;
+        *count *= size;
+    }
+    return shape->rank <= 4;
+}
 
 // Each axis is whole in both, or 1 in one of them. One may be long, and rarely one is empty.
 static size_t draw_shape(struct opcov_broadcast *shape, int turn, Random *random) {
@@ -10,7 +25,7 @@ static size_t draw_shape(struct opcov_broadcast *shape, int turn, Random *random
     size_t count = 1;
     for (size_t axis = shape->rank; axis-- > 0;) {
         size_t size =
-            1 + random_below(random, turn % 8 == 7 && random_below(random, 2) ? 600 : 3 + (size_t)turn / 16);
+            1 + random_below(random, turn % 8 == 7 && random_below(random, 2) ? 600 : 3 + (size_t)turn % 8);
         size = random_below(random, 60) == 0 ? 0 : count * size > MOST_OUTPUTS ? 1 : size;
         size_t kind = random_below(random, 3);
         shape->a[axis] = kind == 0 ? 1 : size;
@@ -70,13 +85,16 @@ static void describe(const struct opcov_broadcast *shape, char *text, size_t siz
     append(text, size, "]");
 }
 
-bool broadcast_passes(const Setting *setting, const Samples *samples, int count, Random *random, Fault *fault,
-                      char *text, size_t size) {
+bool broadcast_passes(const Setting *setting, const Samples *samples, bool thorough, Random *random,
+                      Fault *fault, char *text, size_t size) {
     static uint32_t inputs[2][2 * MOST_OUTPUTS];
-    for (int turn = 0; turn < count; turn++) {
-        bool of_reference = turn % 10 == 9;
+    for (int turn = 0; turn < (thorough ? THOROUGH_TURNS : FEW_TURNS); turn++) {
         struct opcov_broadcast shape;
-        size_t outputs = draw_shape(&shape, turn, random);
+        size_t outputs;
+        bool is_drawn = !thorough || !next_pattern(&shape, turn, &outputs, random);
+        bool of_reference = is_drawn && turn % 8 == 3;
+        if (is_drawn)
+            outputs = draw_shape(&shape, turn, random);
         if (!subject.has_broadcast(of_reference) ||
             count_of(shape.a, shape.rank) + count_of(shape.b, shape.rank) > 2 * (size_t)MOST_OUTPUTS)
             continue;

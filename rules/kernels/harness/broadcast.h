@@ -3,6 +3,6 @@
 
 #include "samples.h"
 
-// Tries it on `count` shapes, filled from the samples. On failure, `text` gets the shapes.
-bool broadcast_passes(const Setting *setting, const Samples *samples, int count, Random *random, Fault *fault,
-                      char *text, size_t size);
+// Tries it on many shapes or a few, filled from the samples. On failure, `text` gets the shapes.
+bool broadcast_passes(const Setting *setting, const Samples *samples, bool thorough, Random *random,
+                      Fault *fault, char *text, size_t size);

@@ -303,8 +303,8 @@ static bool passes_setting(Run *run, bool thorough) {
         if (!passes_scalar_form(run, operand))
             return false;
     if (subject.has_broadcast != NULL && run->known_count == 0 &&
-        !broadcast_passes(&run->setting, &run->samples, thorough ? 160 : 8, &run->random, &run->fault,
-                          run->broadcast, sizeof run->broadcast)) {
+        !broadcast_passes(&run->setting, &run->samples, thorough, &run->random, &run->fault, run->broadcast,
+                          sizeof run->broadcast)) {
         run->failed = (Trial){.layout = PLAIN, .form = ARRAY_FORM};
         return false;
     }

@@ -10,9 +10,10 @@ int setting_count(void) {
     return is_quantized() || (subject.parameter_count > 0 && !subject.fixed_parameters) ? 8 : 1;
 }
 
-static float *parameter_named(Setting *setting, const char *name) {
+// The first parameter whose name starts so.
+static float *parameter_named(Setting *setting, const char *start) {
     for (int i = 0; i < subject.parameter_count; i++)
-        if (strcmp(subject.parameters[i].name, name) == 0)
+        if (strncmp(subject.parameters[i].name, start, strlen(start)) == 0)
             return &setting->parameters[i];
     return NULL;
 }
@@ -27,6 +28,10 @@ static void vary_parameters(Setting *setting, int index, Random *random) {
     float *slope = parameter_named(setting, "negative_slope");
     if (slope != NULL && index == USUAL)
         *slope = 0;
+    // No op is defined for a range that is empty.
+    float *reach = parameter_named(setting, "lambd");
+    if (reach != NULL)
+        *reach = fabsf(*reach);
     float *min = parameter_named(setting, "min"), *max = parameter_named(setting, "max");
     if (min != NULL && max != NULL && *min > *max) {
         float larger = *min;

@@ -152,9 +152,10 @@ static void cut_down(Run *run, Sizes *sizes) {
     }
 }
 
+// These take longest, and are left out once the kernel has failed.
 static void try_common_shapes(Run *run, size_t hint_count, size_t budget) {
     size_t end = run->trials.work + budget;
-    for (int turn = 0; turn < 400 && has_time(run, end); turn++) {
+    for (int turn = 0; turn < 400 && has_time(run, end) && run->trials.failure_count == 0; turn++) {
         Sizes sizes = sizes_draw_common(&run->random, run->hints, hint_count);
         cut_down(run, &sizes);
         if (work_of(run, &sizes) <= COMMON_WORK)
