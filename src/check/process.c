@@ -66,10 +66,10 @@ static gboolean start(Child *child, GError **error) {
         return FALSE;
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "TMPDIR", child->process->temporary, TRUE);
     environment = g_environ_setenv(environment, "LC_ALL", "C", TRUE); // We read the compiler's messages.
-    gboolean started = g_spawn_async_with_fds(NULL, words_of(child->process->words), environment,
-                                              G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
-                                                  G_SPAWN_STDIN_FROM_DEV_NULL | G_SPAWN_CLOEXEC_PIPES,
-                                              set_child_up, NULL, &child->pid, -1, ends[1], ends[1], error);
+    gboolean started =
+        g_spawn_async_with_fds(NULL, words_of(child->process->words), environment,
+                               G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES,
+                               set_child_up, NULL, &child->pid, -1, ends[1], ends[1], error);
     close(ends[1]);
     child->output = ends[0];
     if (!started)
