@@ -9,6 +9,7 @@
 #include "matrix/clashes.h"
 #include "matrix/doubts.h"
 #include "matrix/evidence.h"
+#include "matrix/foreign.h"
 #include "matrix/mistakes.h"
 #include "matrix/skips.h"
 #include "matrix/untaken.h"
@@ -140,6 +141,9 @@ static gboolean fail_for_no_op(Builder *builder, GError **error) {
                                   : NULL;
     if (first != NULL && first->file[0] != '\0')
         return fail(error, "no op found; %s was %s", first->file, first->message);
+    const char *foreign = foreign_explain_no_op(builder);
+    if (foreign != NULL)
+        return fail_as(error, ERROR_NO_OP, foreign);
     return fail_as(error, ERROR_NO_OP,
                    "no op found; name the backend with --backend NAME=PATH, or write a rule in opcov.json");
 }
@@ -210,6 +214,7 @@ static gboolean build(Builder *builder, const char *explained, GError **error) {
         untaken_list(builder, i);
     }
     doubts_about_files(builder);
+    foreign_list(builder);
     doubts_about_rules(builder);
     doubts_about_rows(builder);
     skips_apply(builder);

@@ -9,6 +9,7 @@ core_sources += files(
   'doubts.c',
   'evidence.c',
   'filter.c',
+  'foreign.c',
   'gate.c',
   'ledger.c',
   'mistakes.c',

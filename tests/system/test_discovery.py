@@ -75,7 +75,7 @@ def test_a_support_check_is_one_under_any_name(tmp_path, form):
 @pytest.mark.parametrize("form", BYSTANDERS)
 def test_a_function_that_only_gives_values_implements_nothing(tmp_path, form):
     for name in ["estimate", "compute", "run_kernel"]:
-        text = BYSTANDERS[form].replace("NAME", name) + DISPATCHES["opcodes"].replace("NAME", "plan")
+        text = BYSTANDERS[form].replace("NAME", name) + DISPATCHES["opcodes"].replace("NAME", "f")
         assert working(tmp_path, text) == ALL_RUN, name
 
 
