@@ -182,12 +182,3 @@ gboolean cell_is_assumed(const Cell *cell) {
 gboolean status_works(Status status) {
     return status == STATUS_SUPPORTED || status == STATUS_PARTIAL;
 }
-
-double report_coverage(const Report *report, guint backend) {
-    guint working = 0;
-    for (guint i = 0; i < report->rows->len; i++) {
-        const Row *row = report->rows->pdata[i];
-        working += status_works(((Cell *)row->cells->pdata[backend])->status);
-    }
-    return report->rows->len > 0 ? 100.0 * working / report->rows->len : 0;
-}

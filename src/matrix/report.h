@@ -197,6 +197,3 @@ gboolean cell_is_assumed(const Cell *cell);
 
 // Supported or partial.
 gboolean status_works(Status status);
-
-// The percentage of rows that work on a backend, not rounded.
-double report_coverage(const Report *report, guint backend);
