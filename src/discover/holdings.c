@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { LEAST_OPS = 3, LEAST_CASES = 5, LEAST_FUNCTIONS = 8, KEY_SHARE = 8 };
+enum { LEAST_OPS = 3, LEAST_CASES = 5, LEAST_FUNCTIONS = 8, KEY_SHARE = 8, MANY_RECORDS = 30 };
 
 void holding_free(gpointer data) {
     Holding *holding = data;
@@ -45,7 +45,7 @@ static void take_registry(const Registry *registry, GHashTable *by_unit, Vocabul
         // Data of any kind has records with a name.
         if (holding == NULL ||
             (fact->kind == FACT_RECORD && fact->table != NULL && fact->table->parent->kind == IR_PAIR &&
-             !registry->is_named && fact->site.row == NULL) ||
+             !registry->is_named && group->known < MANY_RECORDS && fact->site.row == NULL) ||
             op_named(vocabulary, clue->spelling) == NULL)
             continue;
         g_hash_table_add(holding->ops, op_named(vocabulary, clue->spelling));

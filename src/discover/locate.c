@@ -124,7 +124,8 @@ static char *telling_words(const char *name) {
     g_auto(GStrv) words = g_strsplit(snake, "_", -1);
     GString *kept = g_string_new(NULL);
     for (char **word = words; *word != NULL; word++) {
-        if (**word != '\0' && !words_are(REGISTRY_WORDS("plain_places"), *word))
+        g_autofree char *unnumbered = g_strndup(*word, strcspn(*word, G_CSET_DIGITS));
+        if (**word != '\0' && !words_are(REGISTRY_WORDS("plain_places"), unnumbered))
             g_string_append_printf(kept, "%s%s", kept->len && strchr(stem, '_') ? "_" : "", *word);
     }
     return g_string_free(kept, FALSE);

@@ -74,6 +74,8 @@ static void read_line(Scent *scent, char *line, gboolean *is_registered, Vocabul
     } else if (*line == '-' && line[1] == ' ') {
         const char *value = strstr(line, ": ");
         add_references(scent->registered, value ? value + 2 : line + 2, TRUE, vocabulary);
+    } else if (g_ascii_isupper(*line) && g_str_equal(line + strspn(line, WORD_PARTS), ",")) {
+        add_references(scent->registered, line, TRUE, vocabulary);
     } else if (says_register || may_register(line)) {
         add_references(scent->registered, line, says_register, vocabulary);
         *is_registered |= *line == '@' && (says_register || words_in(REGISTRY_WORDS("decorating"), line));
