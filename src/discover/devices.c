@@ -37,14 +37,12 @@ static gsize shared_start(const GPtrArray *names) {
     return length;
 }
 
-static GPtrArray *column_values(const GArray *clues, const Rule *rule, guint column) {
+static GPtrArray *column_values(const GPtrArray *rows, guint column) {
     GPtrArray *values = g_ptr_array_new();
     g_autoptr(GHashTable) counts = g_hash_table_new(name_hash, NULL);
-    guint rows = 0, of_devices = 0;
-    for (guint i = 0; i < clues->len; i++) {
-        const Clue *clue = &g_array_index(clues, Clue, i);
-        Name value = clue->rule == rule ? constant_at(clue->fact->site.row, column) : NULL;
-        rows += clue->rule == rule;
+    guint of_devices = 0;
+    for (guint i = 0; i < rows->len; i++) {
+        Name value = constant_at(rows->pdata[i], column);
         if (value == NULL)
             continue;
         of_devices += name_is_device(value);
@@ -54,15 +52,35 @@ static GPtrArray *column_values(const GArray *clues, const Rule *rule, guint col
             g_ptr_array_add(values, (gpointer)value);
     }
     // A column of kernels' classes, such as CpuRelu, has as many values as rows.
-    if (values->len < 2 || 2 * of_devices <= rows || g_hash_table_size(counts) > MIN(DEVICE_LIMIT, rows / 3))
+    if (values->len < 2 || 2 * of_devices <= rows->len ||
+        g_hash_table_size(counts) > MIN(DEVICE_LIMIT, rows->len / 3))
         g_ptr_array_set_size(values, 0);
     return values;
 }
 
-GPtrArray *devices_of(const GArray *clues, const Rule *rule) {
+// The rule may match one device's rows alone, such as those with a kernel named cpu_{op}.
+static GPtrArray *rows_like(const Fact *example, const GPtrArray *files) {
+    GPtrArray *rows = g_ptr_array_new();
+    for (guint i = 0; example != NULL && i < files->len; i++) {
+        const GArray *facts = files->pdata[i];
+        for (guint j = 0; j < facts->len; j++) {
+            const Fact *fact = &g_array_index(facts, Fact, j);
+            if (fact->kind == example->kind && fact->context == example->context &&
+                fact->position == example->position && fact->site.row != NULL)
+                g_ptr_array_add(rows, (gpointer)fact->site.row);
+        }
+    }
+    return rows;
+}
+
+GPtrArray *devices_of(const GPtrArray *facts, const GArray *clues, const Rule *rule) {
+    const Fact *example = NULL;
+    for (guint i = 0; example == NULL && i < clues->len; i++)
+        example = g_array_index(clues, Clue, i).rule == rule ? g_array_index(clues, Clue, i).fact : NULL;
+    g_autoptr(GPtrArray) rows = rows_like(example, facts);
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (guint column = 0; column < COLUMN_LIMIT && names->len == 0; column++) {
-        g_autoptr(GPtrArray) values = column_values(clues, rule, column);
+        g_autoptr(GPtrArray) values = column_values(rows, column);
         gsize start = values->len ? shared_start(values) : 0;
         for (guint i = 0; i < values->len; i++)
             g_ptr_array_add(names, g_ascii_strdown((const char *)values->pdata[i] + start, -1));

@@ -6,8 +6,8 @@
 #include "rules/plan.h"
 
 // The names of the devices, in lower case, where the rule's clues have such an argument; else an empty array.
-// The caller frees it.
-GPtrArray *devices_of(const GArray *clues, const Rule *rule);
+// `facts` has a GArray of Fact for each file. The caller frees the result.
+GPtrArray *devices_of(const GPtrArray *facts, const GArray *clues, const Rule *rule);
 
 // Drops the facts (Fact) that are registered for another backend with the same paths.
 void devices_keep_own(const ScanPlan *plan, const BackendPlan *backend, GArray *facts);

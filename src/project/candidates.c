@@ -3,16 +3,12 @@
 #include "base/strings.h"
 #include "catalog/name.h"
 #include "discover/devices.h"
-#include "discover/parts.h"
-#include "rules/words.h"
+#include "project/siblings.h"
 
 #include <string.h>
 
-#define LAYOUT(key) WORDS_AT("layout/" key)
-
-// Siblings are compared by their best IDIOM_COUNT idioms, and a folder with more than SIBLING_LIMIT holds
-// something else, such as ops.
-enum { LEAST_OPS = 5, IDIOM_COUNT = 8, SIBLING_LIMIT = 64, LEAST_VERSIONED = 8, CLASS_LIMIT = 500 };
+// A folder with more than SIBLING_LIMIT children holds something else, such as ops.
+enum { SIBLING_LIMIT = 64, LEAST_VERSIONED = 8, CLASS_LIMIT = 500 };
 
 typedef struct {
     Census *census;
@@ -52,15 +48,6 @@ static Candidate *add_part(Search *search, const char *name, const char *path, S
     return candidate;
 }
 
-static const Folder *child_at(const Folder *folder, guint index) {
-    return folder->children->pdata[index];
-}
-
-static gboolean may_be_member(const Folder *folder) {
-    return !words_in(LAYOUT("shared"), folder->name) && !words_are(LAYOUT("plain"), folder->name) &&
-           !words_are(LAYOUT("not_backends"), folder->name);
-}
-
 static guint count_children(const Folder *folder, const Words *words) {
     guint count = 0;
     for (guint i = 0; i < folder->children->len; i++) {
@@ -68,10 +55,6 @@ static guint count_children(const Folder *folder, const Words *words) {
         count += may_be_member(child) && (words ? words_in(words, child->name) : name_is_device(child->name));
     }
     return count;
-}
-
-static gboolean is_named_family(const Folder *folder) {
-    return folder->parent != NULL && words_are(LAYOUT("families"), folder->name);
 }
 
 // In lib-cpu and lib-cuda, the length of "lib-".
@@ -108,109 +91,6 @@ static guint count_versions(const Folder *child, GHashTable *parents, gboolean h
         versions += g_hash_table_contains(parents, stem) || g_hash_table_contains(parents, base);
     }
     return versions;
-}
-
-static GPtrArray *idioms_of(const Search *search, const Folder *folder) {
-    g_autoptr(GPtrArray) files = folder_files(folder);
-    return census_idioms(search->census, files);
-}
-
-// As math/ and nn/ do, they name their files or register their ops in one way, and have few ops in common.
-static gboolean are_categories(const Folder *a, const GPtrArray *a_idioms, const Folder *b,
-                               const GPtrArray *b_idioms) {
-    for (guint i = 0; i < MIN(a_idioms->len, IDIOM_COUNT); i++) {
-        const Idiom *left = a_idioms->pdata[i];
-        for (guint j = 0; (left->is_file || words_in(WORDS("registering"), left->text)) &&
-                          j < MIN(b_idioms->len, IDIOM_COUNT);
-             j++) {
-            const Idiom *right = b_idioms->pdata[j];
-            guint fewer = MIN(idiom_size(left), idiom_size(right));
-            if (left->text == right->text && fewer >= LEAST_OPS &&
-                4 * idioms_share(left, a->name, right, b->name) < fewer)
-                return TRUE;
-        }
-    }
-    return FALSE;
-}
-
-// Files' names and case labels are alike in all that deals with ops, so they show nothing.
-static gboolean are_alike(const Folder *a, const GPtrArray *a_idioms, const Folder *b,
-                          const GPtrArray *b_idioms, gboolean needs_call) {
-    if (needs_call && are_categories(a, a_idioms, b, b_idioms))
-        return FALSE;
-    for (guint i = 0; i < MIN(a_idioms->len, IDIOM_COUNT); i++) {
-        const Idiom *left = a_idioms->pdata[i];
-        gboolean tells =
-            left->is_call ||
-            (!needs_call && (left->text[0] == '0' + SIGHT_FUNCTION || left->text[0] == '0' + SIGHT_CLASS));
-        for (guint j = 0; tells && j < MIN(b_idioms->len, IDIOM_COUNT); j++) {
-            const Idiom *right = b_idioms->pdata[j];
-            guint shared = idioms_share(left, a->name, right, b->name);
-            if (shared >= LEAST_OPS && 2 * shared >= MIN(idiom_size(left), idiom_size(right)) &&
-                2 * idiom_size(left) >= idiom_size(a_idioms->pdata[0]) &&
-                2 * idiom_size(right) >= idiom_size(b_idioms->pdata[0]))
-                return TRUE;
-        }
-    }
-    return FALSE;
-}
-
-static gboolean derives_from(const Search *search, const Folder *folder, Name base) {
-    for (guint i = 0; i < folder->files->len; i++) {
-        if (g_ptr_array_find((GPtrArray *)census_bases(search->census, folder->files->pdata[i]), base, NULL))
-            return TRUE;
-    }
-    return FALSE;
-}
-
-static gboolean names_backend_class(const char *name) {
-    return words_mark(LAYOUT("backend_classes"), name).last != 0;
-}
-
-// Whether it implements a backend's interface: one that is named so, or that most of `models` implement.
-static gboolean implements_interface(const Search *search, const Folder *folder, const GPtrArray *models) {
-    for (guint i = 0; i < folder->files->len; i++) {
-        const GPtrArray *bases = census_bases(search->census, folder->files->pdata[i]);
-        for (guint j = 0; j < bases->len; j++) {
-            guint others = 0;
-            for (guint k = 0; k < models->len; k++)
-                others += derives_from(search, models->pdata[k], bases->pdata[j]);
-            if (names_backend_class(bases->pdata[j]) || (others >= 2 && 2 * others > models->len))
-                return TRUE;
-        }
-    }
-    return FALSE;
-}
-
-// Marks the children that are like a member, or with no member yet, like each other.
-static void mark_alike(const Search *search, const Folder *folder, gboolean *is_member,
-                       gboolean has_members) {
-    guint count = folder->children->len;
-    g_autoptr(GPtrArray) idioms = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GPtrArray) files = folder_files(folder);
-    census_take(search->census, files);
-    for (guint i = 0; i < count; i++)
-        g_ptr_array_add(idioms, idioms_of(search, child_at(folder, i)));
-    g_autofree gboolean *is_model = g_memdup2(is_member, count * sizeof *is_member);
-    g_autoptr(GPtrArray) models = g_ptr_array_new();
-    for (guint i = 0; i < count; i++) {
-        if (is_model[i])
-            g_ptr_array_add(models, folder->children->pdata[i]);
-    }
-    for (guint i = 0; i < count; i++) {
-        const Folder *child = child_at(folder, i);
-        if (is_member[i] || !may_be_member(child) || is_named_family(child) ||
-            words_in(LAYOUT("variants"), child->name))
-            continue;
-        is_member[i] = has_members && implements_interface(search, child, models);
-        for (guint j = 0; j < count && !is_member[i]; j++) {
-            const Folder *other = child_at(folder, j);
-            gboolean may_compare =
-                is_model[j] || (may_be_member(other) && !words_in(LAYOUT("variants"), other->name));
-            is_member[i] = i != j && may_compare &&
-                           are_alike(child, idioms->pdata[i], other, idioms->pdata[j], !is_model[j]);
-        }
-    }
 }
 
 // As `cpu` may hold little but `arm` and `x86`.
@@ -286,41 +166,6 @@ static gboolean add_generic(Search *search, const Folder *folder, gboolean *is_m
     return TRUE;
 }
 
-// What is left of its stem without the words that all of `files` start or end with. Free with g_free.
-static char *own_part(const SourceFile *file, const GPtrArray *files) {
-    g_autofree char *stem = source_stem(file);
-    g_auto(GStrv) words = g_strsplit_set(stem, "_-", -1);
-    g_autoptr(GPtrArray) own = g_ptr_array_new();
-    for (char **word = words; *word != NULL; word++) {
-        gboolean is_shared = !name_is_device(*word);
-        for (guint i = 0; i < files->len; i++)
-            is_shared &= name_picks(*word, source_name(files->pdata[i]));
-        if (!is_shared)
-            g_ptr_array_add(own, *word);
-    }
-    return own->len ? strings_join(own, "_") : g_steal_pointer(&stem);
-}
-
-static GPtrArray *idioms_of_file(const Search *search, SourceFile *file) {
-    g_autoptr(GPtrArray) alone = g_ptr_array_new();
-    g_ptr_array_add(alone, file);
-    return census_idioms(search->census, alone);
-}
-
-static gboolean has_twin(const Search *search, const GPtrArray *files, SourceFile *file) {
-    g_autoptr(GPtrArray) own = idioms_of_file(search, file);
-    g_autofree char *stem = source_stem(file);
-    for (guint i = 0; own->len > 0 && i < files->len; i++) {
-        g_autoptr(GPtrArray) other = idioms_of_file(search, files->pdata[i]);
-        g_autofree char *other_stem = source_stem(files->pdata[i]);
-        guint shared = other->len ? idioms_share(own->pdata[0], stem, other->pdata[0], other_stem) : 0;
-        if (files->pdata[i] != file && shared >= LEAST_OPS - 1 &&
-            2 * shared >= MIN(idiom_size(own->pdata[0]), idiom_size(other->pdata[0])))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 // A small backend may be one file, beside others like it: backends/npu.c, or driver_cpu.c and driver_gpu.c.
 static void add_own_files(Search *search, const Folder *folder, Standing standing) {
     g_autoptr(GPtrArray) possible = g_ptr_array_new(), twins = g_ptr_array_new();
@@ -333,12 +178,12 @@ static void add_own_files(Search *search, const Folder *folder, Standing standin
             g_ptr_array_add(possible, file);
     }
     for (guint i = 0; possible->len <= SIBLING_LIMIT / 2 && i < possible->len; i++) {
-        if (has_twin(search, possible, possible->pdata[i]))
+        if (siblings_has_twin(search->census, possible, possible->pdata[i]))
             g_ptr_array_add(twins, possible->pdata[i]);
     }
     for (guint i = 0; i < folder->files->len; i++) {
         SourceFile *file = folder->files->pdata[i];
-        g_autofree char *name = g_ptr_array_find(twins, file, NULL) ? own_part(file, twins) : NULL;
+        g_autofree char *name = g_ptr_array_find(twins, file, NULL) ? siblings_own_part(file, twins) : NULL;
         if (name != NULL)
             add_part(search, name, file->path, MAX(standing, STANDING_SIBLING));
         else
@@ -426,7 +271,7 @@ static void search_folder(Search *search, const Folder *folder) {
         members += is_member[i] = may_be_member(child) && (takes_all || name_is_device(child->name));
     }
     if (members < eligible && eligible >= 2 && count <= SIBLING_LIMIT)
-        mark_alike(search, folder, is_member, members > 0);
+        siblings_mark(search->census, folder, is_member, members > 0);
     members = 0;
     for (guint i = 0; i < count; i++)
         members += is_member[i];

@@ -5,6 +5,7 @@
 #include "discover/devices.h"
 #include "discover/locate.h"
 #include "project/candidates.h"
+#include "project/foreign.h"
 #include "project/layout.h"
 #include "project/membership.h"
 #include "rules/words.h"
@@ -13,7 +14,7 @@
 
 // A candidate with fewer than LEAST_OPS is a backend only if its idiom is known, or is a neighbour's. Where
 // none has SURE_OPS, the tree may be one backend whose folders only look like several.
-enum { LEAST_OPS = 5, SURE_OPS = 8, MANY_OPS = 20, LARGE_IMPORTER = 60, STRAY_SHARE = 3 };
+enum { LEAST_OPS = 5, SURE_OPS = 8, MANY_OPS = 20, SURE_BACKENDS = 4, LARGE_IMPORTER = 60, STRAY_SHARE = 3 };
 
 static const double LEAST_PURITY = 0.25;
 
@@ -23,6 +24,7 @@ typedef struct {
     Census *census;
     GPtrArray *candidates; // Candidate
     GPtrArray *rest;       // SourceFile
+    gboolean is_trial;     // backends in other languages will join those of the C family
     gboolean is_whole;     // the C family's one backend is the whole tree
 } Finding;
 
@@ -61,9 +63,11 @@ static void add_candidates(const Finding *self, gboolean outsiders_too) {
     }
 }
 
-static Survey *run(ScanPlan *plan, GError **error) {
+// A trial only tells what the backends are, and needs no tests.
+static Survey *run(ScanPlan *plan, gboolean is_trial, GError **error) {
     g_ptr_array_set_size(plan->tests, 0);
-    membership_fill_tests(plan);
+    if (!is_trial)
+        membership_fill_tests(plan);
     return survey_run(plan, error);
 }
 
@@ -110,10 +114,10 @@ static void name_whole(ScanPlan *plan, const BackendScan *whole) {
     backend->name = layout_name(folder ? folder : "");
 }
 
-static Survey *survey_whole(ScanPlan *plan, const char *path, GError **error) {
+static Survey *survey_whole(ScanPlan *plan, const char *path, gboolean is_trial, GError **error) {
     g_ptr_array_set_size(plan->backends, 0);
     layout_add_whole(plan, path);
-    Survey *survey = run(plan, error);
+    Survey *survey = run(plan, is_trial, error);
     if (survey != NULL)
         name_whole(plan, survey_backend(survey, 0));
     return survey;
@@ -123,7 +127,7 @@ static Survey *survey_whole(ScanPlan *plan, const char *path, GError **error) {
 static gboolean whole_has_more(ScanPlan *plan, guint ops, Name id) {
     GPtrArray *candidates = plan->backends;
     plan->backends = plan_backends_new();
-    g_autoptr(Survey) whole = survey_whole(plan, ".", NULL);
+    g_autoptr(Survey) whole = survey_whole(plan, ".", TRUE, NULL);
     const Rule *rule = whole ? backend_main_rule(survey_backend(whole, 0)) : NULL;
     gboolean has_more =
         rule != NULL && (backend_op_count(survey_backend(whole, 0)) > ops || name_of(rule->id) == id);
@@ -236,9 +240,10 @@ static gboolean is_one_backend(const Finding *self, Kept kept) {
 }
 
 // Takes the survey over, and gives one with a backend for each device that its registrations name.
-static Survey *split_by_device(ScanPlan *plan, Survey *survey, GError **error) {
+static Survey *split_by_device(const Finding *self, Survey *survey, GError **error) {
+    ScanPlan *plan = self->plan;
     const BackendScan *whole = survey_backend(survey, 0);
-    g_autoptr(GPtrArray) devices = devices_of(whole->clues, backend_main_rule(whole));
+    g_autoptr(GPtrArray) devices = devices_of(whole->facts, whole->clues, backend_main_rule(whole));
     if (devices->len == 0)
         return survey;
     survey_free(survey);
@@ -247,7 +252,7 @@ static Survey *split_by_device(ScanPlan *plan, Survey *survey, GError **error) {
     const BackendPlan *shared = lone->pdata[0];
     for (guint i = 0; i < devices->len; i++)
         add_backend(plan, devices->pdata[i], shared->paths, shared->excludes);
-    return run(plan, error);
+    return run(plan, self->is_trial, error);
 }
 
 static gboolean has_outsiders(const Finding *self) {
@@ -261,7 +266,7 @@ static gboolean has_outsiders(const Finding *self) {
 static Survey *survey_c_family(Finding *self, gboolean outsiders_too, GError **error) {
     ScanPlan *plan = self->plan;
     add_candidates(self, outsiders_too);
-    g_autoptr(Survey) survey = plan->backends->len > 0 ? run(plan, error) : NULL;
+    g_autoptr(Survey) survey = plan->backends->len > 0 ? run(plan, self->is_trial, error) : NULL;
     if (survey == NULL && plan->backends->len > 0)
         return NULL;
     Kept kept = survey ? keep_backends(self, survey) : (Kept){0};
@@ -271,17 +276,18 @@ static Survey *survey_c_family(Finding *self, gboolean outsiders_too, GError **e
     if (kept.count == 0 && !outsiders_too && has_outsiders(self))
         return survey_c_family(self, TRUE, error);
     // Where each op is registered for its devices in one place, the devices' own folders are only libraries.
-    const Folder *registry = kept.count > 0 ? registered_elsewhere(self, kept.most / 4, TRUE) : NULL;
+    const Folder *registry =
+        kept.count > 0 && kept.sure < SURE_BACKENDS ? registered_elsewhere(self, kept.most / 4, TRUE) : NULL;
     self->is_whole = registry != NULL || is_one_backend(self, kept);
     if (self->is_whole) {
         g_clear_pointer(&survey, survey_free);
-        Survey *whole = survey_whole(plan, registry ? registry->path : ".", error);
-        return whole ? split_by_device(plan, whole, error) : NULL;
+        Survey *whole = survey_whole(plan, registry ? registry->path : ".", self->is_trial, error);
+        return whole ? split_by_device(self, whole, error) : NULL;
     }
     if (!add_large_importer(self, kept.most) && survey != NULL)
         return g_steal_pointer(&survey);
     g_clear_pointer(&survey, survey_free);
-    return run(plan, error);
+    return run(plan, self->is_trial, error);
 }
 
 static GPtrArray *locate_registries(const ScanPlan *plan) {
@@ -325,6 +331,7 @@ static Survey *survey_all_languages(Finding *self, GError **error) {
         sure += is_sure(place);
         has_named |= place->is_sure;
     }
+    self->is_trial = sure > 0;
     g_autoptr(Survey) survey = survey_c_family(self, FALSE, error);
     if (survey == NULL || located->len == 0)
         return g_steal_pointer(&survey);
@@ -349,7 +356,7 @@ static Survey *survey_all_languages(Finding *self, GError **error) {
         if (is_sure(place) || most < SURE_OPS)
             add_located(plan, place);
     }
-    return run(plan, error);
+    return run(plan, FALSE, error);
 }
 
 Survey *finding_survey(ScanPlan *plan, GError **error) {
@@ -357,5 +364,11 @@ Survey *finding_survey(ScanPlan *plan, GError **error) {
     g_autoptr(Census) census = census_new(plan->sources, plan->catalog);
     g_autoptr(GPtrArray) rest = g_ptr_array_new();
     g_autoptr(GPtrArray) candidates = candidates_find(root, census, rest);
-    return survey_all_languages(&(Finding){plan, root, census, candidates, rest, FALSE}, error);
+    Finding self = {.plan = plan, .root = root, .census = census, .candidates = candidates, .rest = rest};
+    g_autoptr(Survey) survey = survey_all_languages(&self, error);
+    guint most = 0;
+    for (guint i = 0; survey != NULL && i < survey->backends->len; i++)
+        most = MAX(most, backend_op_count(survey_backend(survey, i)));
+    return survey != NULL && foreign_ops_note(plan->sources, census, most, error) ? g_steal_pointer(&survey)
+                                                                                  : NULL;
 }

@@ -9,6 +9,7 @@ core_sources += files(
   'finding.c',
   'flags.c',
   'folders.c',
+  'foreign.c',
   'git.c',
   'ignored.c',
   'layout.c',
@@ -18,5 +19,6 @@ core_sources += files(
   'project.c',
   'revision.c',
   'settings.c',
+  'siblings.c',
   'waivers.c',
 )

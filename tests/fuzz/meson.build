@@ -4,6 +4,7 @@ foreach name : [
   'formula',
   'lists',
   'model',
+  'parser',
   'source',
   'template',
 ]

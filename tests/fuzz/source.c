@@ -1,4 +1,4 @@
-// The token skim, and all that follows from its facts: one input is a backend and its gtest file.
+// A whole scan of C-family text: one input is a backend and its gtest file.
 #include "support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -60,7 +60,7 @@ static gboolean can_defer(const Token *first, const Token *open) {
 }
 
 static void claim_calls(const Preprocessor *source, const Node *function, guint begin, guint end) {
-    for (guint i = begin; i < end; i++) {
+    for (guint i = begin; i < MIN(end, source->calls->len); i++) {
         Expansion *expansion = source->calls->pdata[i];
         expansion->function = expansion->function ? expansion->function : function;
     }
@@ -78,7 +78,8 @@ void attach_body(Parser *p, Node *function) {
         Name class_name = g_steal_pointer(&p->class_name);
         ir_set_body(function, parse_body(p));
         p->class_name = class_name;
-        claim_calls(p->source, function, open->expansions, close->expansions);
+        if (!p->in_macro_call)
+            claim_calls(p->source, function, open->expansions, close->expansions);
         claim_calls(p->source, function, before, calls->len);
     }
     while (p->at->kind == KEY_CATCH && p->at[1].kind == '(' && token_after(p->at + 1)->kind == '{')

@@ -1,6 +1,6 @@
 #include "front/c/token.h"
 
-enum { END_MARGIN = 4 };
+enum { END_MARGIN = 4, FEWEST_TOKENS = 256 };
 
 static const struct {
     TokenKind kind;
@@ -78,7 +78,7 @@ void keywords_init(void) {
 void tokens_reserve(Tokens *tokens, guint more) {
     if (tokens->room - tokens->count >= more)
         return;
-    tokens->room = MAX(tokens->count + more, MAX(tokens->room + tokens->room / 2, 20));
+    tokens->room = MAX(tokens->count + more, MAX(tokens->room + tokens->room / 2, FEWEST_TOKENS));
     tokens->items = g_renew(Token, tokens->items, tokens->room);
 }
 
@@ -198,7 +198,7 @@ Brackets tokens_seal(Tokens *tokens, Token *fault) {
     tokens_reserve(tokens, self.depth + END_MARGIN);
     const Token *last = &tokens->items[tokens->count - 1];
     Token end = *last;
-    end.kind = TOKEN_END, end.flags = 0, end.name = NULL, end.begin = end.end;
+    end.kind = TOKEN_END, end.flags = 0, end.name = NULL, end.begin = end.end, end.expansions = G_MAXUINT32;
     while (self.depth > 0) {
         Token *open = &tokens->items[self.open[self.depth - 1]];
         if (open->kind != '{') {

@@ -1,0 +1,115 @@
+"""Which code a scan with no flags takes for a backend."""
+
+import json
+
+import pytest
+from support import backend_source, opcov, write
+
+OPS = ["add", "mul", "sub", "div", "relu", "tanh", "sigmoid", "softmax", "concat", "gather", "pad", "transpose"]
+
+
+def table(ops, call="reg_op"):
+    return "void start(void) {\n" + "".join(f"  {call}(OP_{op.upper()}, run_{op});\n" for op in ops) + "}\n"
+
+
+def scan(root):
+    return json.loads(opcov(root, "scan", "--format", "json").stdout)
+
+
+def statuses(report):
+    return {(row["name"], name): cell["status"] for row in report["ops"] for name, cell in row["backends"].items()}
+
+
+def found(root, files):
+    for path, text in files.items():
+        write(root / path, text)
+    report = scan(root)
+    working = {cell for cell, status in statuses(report).items() if status in ("supported", "partial")}
+    return {b["name"]: {op for op, name in working if name == b["name"]} for b in report["backends"]}
+
+
+@pytest.mark.parametrize(
+    "first, second, names",
+    [
+        ("backends/orca/ops.c", "backends/seal/ops.c", ["orca", "seal"]),
+        ("src/lib-cpu/ops.c", "src/lib-cuda/ops.c", ["cpu", "cuda"]),
+        ("src/cpu/ops.c", "src/orca/ops.c", ["cpu", "orca"]),
+        ("src/orca/ops.c", "src/seal/ops.c", ["orca", "seal"]),
+        ("backends/orca.c", "backends/seal.c", ["orca", "seal"]),
+        ("src/driver_cpu.c", "src/driver_npu.c", ["cpu", "npu"]),
+        ("lib/Conversion/NetToLoops/ops.c", "lib/Conversion/NetToOrca/ops.c", ["loops", "orca"]),
+        ("kern/cpu/arm/ops.c", "kern/cpu/x86/ops.c", ["arm", "x86"]),
+    ],
+)
+def test_siblings_are_backends(tmp_path, first, second, names):
+    assert found(tmp_path, {first: table(OPS), second: table(OPS[:8])}) == dict(zip(names, [set(OPS), set(OPS[:8])]))
+
+
+def test_categories_are_one_backend(tmp_path):
+    files = {"orca/math/ops.c": table(OPS[:6]), "orca/tensor/ops.c": table(OPS[6:])}
+    assert found(tmp_path, files) == {"orca": set(OPS)}
+
+
+def test_folders_of_one_name_are_one_backend(tmp_path):
+    files = {"providers/cpu/a.c": table(OPS[:8]), "providers/npu/a.c": table(OPS[:8]), "more/cpu/a.c": table(OPS[8:])}
+    assert found(tmp_path, files) == {"cpu": set(OPS), "npu": set(OPS[:8])}
+
+
+def test_a_registration_may_name_its_device(tmp_path):
+    files = {f"ops/{op}.cc": f"REGISTER_KERNEL({op.title()}, kCpu, run_{op});\n" for op in OPS}
+    for op in OPS[:4]:
+        files[f"ops/{op}.cc"] += f"REGISTER_KERNEL({op.title()}, kCuda, launch_{op});\n"
+    assert found(tmp_path, files) == {"cpu": set(OPS), "cuda": set(OPS[:4])}
+
+
+def test_files_in_the_folders_of_ops_may_name_their_device(tmp_path):
+    files = {f"ops/{op}/{op}_cpu.c": f"BIND(OP_{op.upper()}, {op}_cpu);\n" for op in OPS}
+    files |= {f"ops/{op}/gpu/kernel.cu": f"BIND(OP_{op.upper()}, {op}_gpu);\n" for op in OPS[:6]}
+    assert found(tmp_path, files) == {"cpu": set(OPS), "gpu": set(OPS[:6])}
+
+
+@pytest.mark.parametrize(
+    "path, text",
+    [
+        ("src/api/ops.c", table(OPS, "look_up")),
+        ("src/front/ops.c", table(OPS, "look_up")),
+        ("src/frontend/nnapi/ops.c", table(OPS)),
+        ("src/cpu/third_party/blas/ops.c", table(OPS)),
+        ("src/cpu/generate.py", "".join(f"def {op}(x):\n    return emit(x)\n" for op in OPS)),
+    ],
+)
+def test_what_stands_beside_backends_adds_nothing(tmp_path, path, text):
+    files = {"src/cpu/ops.c": table(OPS[:9]), "src/gpu/ops.c": table(OPS[:8]), path: text}
+    assert found(tmp_path, files) == {"cpu": set(OPS[:9]), "gpu": set(OPS[:8])}
+
+
+def test_a_scaffold_is_no_backend(tmp_path):
+    files = {"src/driver.c": backend_source(OPS[:5]), "kernels/opcov_manifest.json": "{}", "kernels/all.c": table(OPS)}
+    assert found(tmp_path, files) == {"backend": set(OPS[:5])}
+
+
+def test_a_backend_that_cannot_be_read_stays(tmp_path):
+    write(tmp_path / "backends/cpu/ops.c", table(OPS))
+    write(tmp_path / "backends/npu/ops.c", "")
+    (tmp_path / "backends/npu/ops.c").write_bytes(table(OPS).encode("utf-16"))
+    assert statuses(scan(tmp_path))["add", "npu"] == "unknown"
+
+
+def test_vendored_tests_do_not_count(tmp_path):
+    write(tmp_path / "npu/ops.c", backend_source(OPS))
+    write(tmp_path / "tests/third_party/x_test.cc", "TEST(Ops, Add) { EXPECT_TRUE(run(OP_ADD)); }")
+    assert not any(op["tests"] for op in scan(tmp_path)["ops"])
+
+
+def test_ops_in_another_language_get_a_message(tmp_path):
+    write(tmp_path / "vm/ops.go", "func run() { switch op {\n" + "".join(f'case "{op}": {op}()\n' for op in OPS) + "} }")
+    run = opcov(tmp_path, "scan", status=2)
+    assert ".go files, such as vm/ops.go" in run.stderr
+    write(tmp_path / "cgo/ops.c", backend_source(OPS[:5]))
+    assert "does not read that language" in scan(tmp_path)["diagnostics"][0]["message"]
+
+
+def test_a_blob_keeps_the_lines_after_it(tmp_path):
+    write(tmp_path / "npu/ops.c", "char blob[] = {\n" + "0x12, 0xff, 7,\n" * 40000 + "};\n" + table(OPS))
+    add = next(op for op in scan(tmp_path)["ops"] if op["name"] == "add")
+    assert add["backends"]["npu"]["evidence"][0]["line"] == 40004
