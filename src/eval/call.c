@@ -107,6 +107,7 @@ static Summary summarise(Evaluator *self, const Node *function, const Call *call
             frame.object = maker->object;
         }
     }
+    frame.record = call->object && call->object->kind == VALUE_LIST ? call->object : NULL;
     if (call->object != NULL && frame.object == NULL)
         frame_declare(self, self->this_name, NULL, call->object);
     declare_arguments(self, function, call, code);
@@ -302,8 +303,12 @@ static const Value *construct(Evaluator *self, const Value *class, Call *call, g
         self->values,
         &(Value){.kind = VALUE_OBJECT, .node = class->node, .count = class->count, .flags = IS_EXACT},
         class->items);
-    if (call->count == 1 && call->arguments[0]->kind == VALUE_LIST && !is_kept)
-        return list_as_records(self, class->node, call->arguments[0]);
+    if (call->count == 1 && call->arguments[0]->kind == VALUE_LIST && !is_kept) {
+        const Value *fields = list_as_records(self, class->node, call->arguments[0]);
+        Value record = *fields;
+        record.node = fields != call->arguments[0] && fields->kind == VALUE_LIST ? class->node : NULL;
+        return value_make(self->values, &record, fields->items);
+    }
     Name missing = NULL;
     g_autoptr(GPtrArray) methods =
         is_kept && self->frame->depth <= 1 && symbols_own(self->symbols, class->node)
@@ -360,9 +365,11 @@ static const Node *declared_class(Evaluator *self, const Node *receiver) {
 static Candidates find_callee(Evaluator *self, const Node *callee, Call *call) {
     const Value *object = self->frame->object;
     gboolean is_method = call->object != NULL;
-    const Node *class = !is_method                           ? (object ? object->node : NULL)
-                        : call->object->kind == VALUE_OBJECT ? call->object->node
-                                                             : declared_class(self, callee->kids[0]);
+    const Node *class =
+        !is_method ? (object ? object->node : NULL)
+        : call->object->kind == VALUE_OBJECT || (call->object->kind == VALUE_LIST && call->object->node)
+            ? call->object->node
+            : declared_class(self, callee->kids[0]);
     if (call->qualifier != NULL)
         class = symbols_class(self->symbols, callee->kids[0]);
     if (class != NULL && class->name == call->name &&
@@ -387,8 +394,10 @@ static Candidates find_callee(Evaluator *self, const Node *callee, Call *call) {
     return found;
 }
 
-// A callee may write to a variable that it is lent.
-static void forget_lent(Evaluator *self, const Call *call, const Node *function) {
+// A callee may write to a variable that it is lent. One that returns nothing leaves its answer there.
+static void forget_lent(Evaluator *self, const Call *call, const Node *function, const Value *result) {
+    guint answers = 0;
+    Slot *answer = NULL;
     for (guint i = 0; i < call->count; i++) {
         const Node *argument = call->at->kids[i + 1],
                    *parameter = ir_kid(ir_kid(function, FUNCTION_PARAMETERS), i);
@@ -404,9 +413,15 @@ static void forget_lent(Evaluator *self, const Call *call, const Node *function)
                                              kind != VALUE_OBJECT))
                          ? frame_find(self, argument->name)
                          : NULL;
-        if (slot != NULL && slot->declaration != NULL && !(slot->declaration->flags & IR_CONSTANT))
-            frame_assign(self, slot, self->unknown);
+        if (slot == NULL || slot->declaration == NULL || (slot->declaration->flags & IR_CONSTANT))
+            continue;
+        frame_assign(self, slot, self->unknown);
+        const Node *type = ir_last(ir_kid(slot->declaration, 0));
+        if (type != NULL && (lexeme(self, type->name)->words.last & WORD(TRUTH_TYPE)) && answers++ == 0)
+            answer = slot;
     }
+    if (answers == 1 && function != NULL && result->kind == VALUE_TRUTH && returns_nothing(self, function))
+        frame_assign(self, answer, result);
 }
 
 // GetType(input, type) and its like give their answer through a variable that has no value yet.
@@ -472,7 +487,7 @@ static const Value *call_named(Evaluator *self, const Node *callee, Call *call) 
         return self->unknown;
     }
     if (!(words->whole & (WORD(PURE) | WORD(IDENTITY))) && !is_guard_or_test && value->aspect == ASPECT_NONE)
-        forget_lent(self, call, function ? function : found.declared);
+        forget_lent(self, call, function ? function : found.declared, value);
     return value;
 }
 
@@ -497,8 +512,11 @@ const Value *evaluate_call(Evaluator *self, const Node *node, Use use) {
     if (g_strcmp0(call.name, "defined") == 0 && node->count == 2)
         return value_truth(self->values, truth_exact(self, flags_hold(self, node)));
     Use inner = use_of_arguments(self, call.name, use);
+    gboolean was_quiet = self->run.is_quiet;
+    self->run.is_quiet |= call.name == self->sizeof_name;
     for (; call.count + 1 < node->count && call.count < ARGUMENT_LIMIT; call.count++)
         arguments[call.count] = evaluate(self, node->kids[call.count + 1], inner);
+    self->run.is_quiet = was_quiet;
     if (!is_live(self))
         return self->unknown;
     if (use == USE_DROPPED && inner == USE_VALUE && self->frame->depth > 1) {

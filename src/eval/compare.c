@@ -100,7 +100,12 @@ static gboolean opaque_counts(Evaluator *self, IrOperator op, const Value *term,
         return is_literal(other) ? term->reach != 0 || is_kept
                                  : (term->reach & REACHES_OPERANDS) && (other->reach & REACHES_OPERANDS) &&
                                        term->reach != other->reach;
-    return (is_bound && reaches_one_operand(term)) ||
+    // In an assertion, or under a message, a relation between sizes is a check on the model.
+    gboolean relates = (term->reach & REACHES_OPERANDS) && (other->reach & REACHES_OPERANDS) &&
+                       (term->aspect == ASPECT_RANK ? other->aspect == ASPECT_RANK
+                                                    : is_size(self, term) && is_size(self, other));
+    gboolean aligns = term->op == OP_MODULO && term->form == FORM_OPERATOR && reaches_one_operand(term);
+    return (is_bound && reaches_one_operand(term)) || ((relates || aligns) && declines_plainly(self)) ||
            (tone == TONE_PLAIN && names_mode && term->reach != 0 && term->kind == VALUE_TERM &&
             (term->form != FORM_ROOT || term->aspect != ASPECT_NONE));
 }
@@ -203,6 +208,9 @@ static Truth compare_term(Evaluator *self, IrOperator op, const Value *term, con
     }
     if (term->aspect == ASPECT_DTYPE && op == OP_EQUAL)
         return compare_dtype(self, term, other, at);
+    const Node *dtypes = term->aspect == ASPECT_DTYPE && value_is_number(other) ? enum_of(self, other) : NULL;
+    if (dtypes != NULL && dtype_of(self, other) != NULL)
+        return dtypes_where(self, term, dtypes, op, other->number);
     // A shape that is compared with a number was `dim()`, which some libraries call the rank.
     if (term->aspect == ASPECT_SHAPE && value_is_number(other))
         term = term_operand(self, ASPECT_RANK, term->operand.is_output, term->operand.index);
@@ -229,6 +237,11 @@ static Truth compare_null(Evaluator *self, const Value *value) {
         return (Truth){value->no, value->yes};
     if (value->kind != VALUE_TERM && value->kind != VALUE_UNKNOWN)
         return value->kind == VALUE_STATUS || value->kind == VALUE_CONSTANT ? TRUTH_EITHER : TRUTH_NO;
+    // An op that runs only where a variable is set is off for most users.
+    Name setting =
+        value->form == FORM_CALL && g_strcmp0(value->name, "getenv") == 0 ? value_describe(value) : NULL;
+    if (setting != NULL)
+        return truth_not(opaque(self, setting, NULL));
     if (value->aspect != ASPECT_TENSOR && value->aspect != ASPECT_NODE)
         return TRUTH_EITHER;
     if (value->operand.index == 0)
@@ -348,7 +361,8 @@ static Cond dtype_question(Evaluator *self, const Value *call) {
 }
 
 static Truth truth_of_term(Evaluator *self, const Value *value, const Node *at) {
-    if ((value->flags & IS_POINTER) || (value->aspect >= ASPECT_NODE && value->aspect <= ASPECT_SHAPE))
+    if ((value->flags & IS_POINTER) || (value->form == FORM_CALL && g_strcmp0(value->name, "getenv") == 0) ||
+        (value->aspect >= ASPECT_NODE && value->aspect <= ASPECT_SHAPE))
         return truth_not(compare_null(self, value));
     if (value->aspect != ASPECT_NONE || (value->kind == VALUE_TERM && value->form == FORM_OPERATOR))
         return truth_not(compare_term(self, OP_EQUAL, value, value_number(self->values, 0), at));

@@ -172,8 +172,8 @@ const Value *call_standard(Evaluator *self, const Call *call) {
         frame_assign(self, slot, self->unknown);
     if ((words->whole & WORD(ENDS)) && call->use != USE_DROPPED)
         return self->null;
-    if ((words->whole & WORD(IDENTITY)) && (call->object == NULL || call->count == 0) && call->count <= 2 &&
-        (call->use != USE_DROPPED || call->object == NULL) &&
+    if (is_identity(lexeme(self, call->name)) && (call->object == NULL || call->count == 0) &&
+        call->count <= 2 && (call->use != USE_DROPPED || call->object == NULL) &&
         (call->count <= 1 || call->arguments[1]->kind == VALUE_NUMBER ||
          call->arguments[1]->kind == VALUE_TRUTH))
         return first;

@@ -18,7 +18,7 @@ Evaluator *evaluator_new(const GPtrArray *own, const GPtrArray *shared) {
     self->node = VALUE(self->values, .kind = VALUE_TERM, .aspect = ASPECT_NODE);
     self->this_name = name_of("this");
     self->answer_name = name_of("the answer");
-
+    self->sizeof_name = name_of("sizeof");
     self->summaries = g_hash_table_new(NULL, NULL);
     self->guards = g_hash_table_new(NULL, NULL);
 
@@ -41,6 +41,8 @@ void evaluator_free(Evaluator *self) {
     g_hash_table_unref(self->guards);
     memo_clear(&self->holders);
     memo_clear(&self->titles);
+    memo_clear(&self->enums);
+    memo_clear(&self->tables);
     g_free(self->slots);
     cJSON_Delete(self->registrations);
     g_ptr_array_unref(self->saved);
@@ -372,8 +374,9 @@ static Paths run_links(Evaluator *self, const Site *site, const Links *links, Ve
 static Verdict run_row(Evaluator *self, const Site *site) {
     Verdict verdict = verdict_for(self, site->node);
     self->run.row = site->node->kind == IR_STRING ? site : NULL;
+    Cond reached = self->run.is_question ? COND_TRUE : table_reached(self, site);
     Frame frame;
-    frame_enter(self, &frame, NULL, (Paths){.any = COND_TRUE, .inside = COND_TRUE});
+    frame_enter(self, &frame, NULL, (Paths){.any = reached, .inside = reached});
     note_step(self, STEP_CHOOSES, site->node,
               ir_last(site->node) ? ir_last(site->node)->name : site->node->name);
     Links links = links_find(self, site);

@@ -67,10 +67,9 @@ static const Node *compared_with(const Node *constant, gboolean *is_type) {
     return call->parent && call->parent->kind == IR_CASE ? compared_with(call, is_type) : ir_kid(callee, 0);
 }
 
-static const Value *holder_of(Evaluator *self, const Node *constant) {
-    gboolean is_type = FALSE;
-    const Node *source = compared_with(constant, &is_type), *function = ir_enclosing(constant, IR_FUNCTION);
-    const Value *term = source ? memo_get(&self->holders, source) : self->unknown;
+static const Value *holder_at(Evaluator *self, const Node *source, gboolean is_type) {
+    const Node *function = ir_enclosing(source, IR_FUNCTION);
+    const Value *term = memo_get(&self->holders, source);
     if (term != NULL)
         return term;
     Run run = self->run;
@@ -92,6 +91,12 @@ static const Value *holder_of(Evaluator *self, const Node *constant) {
         g_hash_table_remove_all(self->summaries);
     }
     return term;
+}
+
+static const Value *holder_of(Evaluator *self, const Node *constant) {
+    gboolean is_type = FALSE;
+    const Node *source = compared_with(constant, &is_type);
+    return source ? holder_at(self, source, is_type) : self->unknown;
 }
 
 static void bind(Evaluator *self, const Value *term, const Value *constant) {
@@ -180,6 +185,10 @@ void bind_by_row(Evaluator *self, const Value *term, const Value *text) {
                          holds_text(site->node->parent, text->name);
     if (text->name == site->node->name || is_listed || holds_text(decorators, text->name))
         bind(self, term, VALUE(self->values, .kind = VALUE_TEXT, .name = site->node->name));
+}
+
+void bind_key(Evaluator *self, const Node *key, const Node *constant) {
+    bind(self, holder_at(self, key, FALSE), evaluate_apart(self, constant));
 }
 
 void bind_like(Evaluator *self, const Site *sibling, const Site *site) {

@@ -97,19 +97,43 @@ static void set_counters(Evaluator *self, const Name *names, guint count, gint64
     }
 }
 
+// How often `for (i = 0; i < 2; i++)` runs, where its bounds are constants; else -1.
+static gint64 constant_rounds(Evaluator *self, const Node *loop, Name counter) {
+    const Node *test = ir_kid(loop, 0), *step = loop->kids[1], *end = ir_kid(test, 1);
+    const Slot *slot = frame_find(self, counter);
+    if (slot == NULL || !value_is_number(slot->value) || end == NULL || test->kind != IR_BINARY ||
+        (test->op != OP_LESS && test->op != OP_AT_MOST) || test->kids[0] == NULL ||
+        test->kids[0]->name != counter || step->op != OP_ADD || ir_kid(step, 1) == NULL ||
+        g_strcmp0(step->kids[1]->name, "1") != 0 ||
+        (end->kind != IR_NUMBER && (end->kind != IR_NAME || frame_find(self, end->name) != NULL)))
+        return -1;
+    gint64 start = slot->value->number;
+    const Value *bound = evaluate(self, end, USE_VALUE);
+    if (!value_is_number(bound) || start < 0 || bound->number < 0 || bound->number > ROUND_LIMIT)
+        return -1;
+    return MAX(bound->number + (test->op == OP_AT_MOST) - start, 0);
+}
+
 // It is taken to run at least once: a node with no elements tells nothing about coverage.
 static void execute_counted(Evaluator *self, const Node *node) {
     Frame *frame = self->frame;
     Name names[STEP_LIMIT];
     guint count = find_counters(ir_kid(node, 1), names, 0);
+    gint64 start = 0, known = count > 0 ? constant_rounds(self, node, names[0]) : -1;
+    if (known == 0)
+        return;
     State before = state_take(self);
-    gint64 start = 0;
     set_counters(self, names, count, 0, &start);
     run_round(self, ir_kid(node, 2));
     // Indexing by the counter says how many rounds matter: a negative number for the node's inputs.
     gint64 rounds =
         frame->rounds < 0 ? (self->run.is_question ? OPERAND_ROUNDS : 1) : MIN(frame->rounds, ROUND_LIMIT);
     gboolean over_inputs = frame->rounds < 0;
+    // A node has the few inputs that a loop counts on; but a loop to the most that any has may find fewer.
+    if (known > 0 && (!over_inputs || known <= OPERAND_ROUNDS) && start < ROUND_LIMIT) {
+        rounds = over_inputs ? start + known : MIN(rounds, start + known);
+        over_inputs = FALSE;
+    }
     for (gint64 round = 1; start >= 0 && start < rounds - round && is_live(self); round++) {
         set_counters(self, names, count, round, &start);
         run_operand_round(self, ir_kid(node, 2), over_inputs ? start + round : 0);

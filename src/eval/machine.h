@@ -64,6 +64,7 @@ typedef struct Frame {
     const struct Frame *outer; // of a lambda: the one that made it, while that still runs
     const Node *function;      // or NULL, for an expression outside any
     const Value *object;       // `this`, or NULL
+    const Value *record;       // the fields of `this`, where it was made from a list of them; or NULL
     Paths paths;
     guint serial, depth;
     guint first_slot, slot_count, block_start;
@@ -132,14 +133,16 @@ struct Evaluator {
     Values *values;
     Arena arena;
     const Value *unknown, *null, *node;
-    Name this_name, answer_name;
+    Name this_name, answer_name, sizeof_name;
     struct cJSON *registrations; // rules/registrations.json, once it is needed
     Memo globals;          // Node -> Value: of names that are no variables of a frame, and of declarations
     GHashTable *summaries; // a call, as a Value -> Summary
     GHashTable *guards;    // Guard -> Cond
     Memo holders;          // the site's test (Node) -> the term that it tests
-
-    Memo titles; // IR_FUNCTION -> Name
+    Memo titles;           // IR_FUNCTION -> Name
+    Memo enums;            // an enumerator, as a Value -> IR_ENUM
+    Memo tables;           // IR_VARIABLE -> the functions that look in it
+    const Node *mask_bits; // the IR_ENUM of the dtypes that a mask was last made of, or NULL
     Frame *frame;
     guint frame_count, nesting;
     Run run;
@@ -154,6 +157,12 @@ struct Evaluator {
 
 static inline const Lexeme *lexeme(Evaluator *self, Name name) {
     return lexicon_look_up(self->lexicon, name);
+}
+
+// Whether a call of it is its argument. A library's macro, such as LIB_UNLIKELY, has a prefix.
+static inline gboolean is_identity(const Lexeme *name) {
+    return (name->words.whole & WORD(IDENTITY)) || (name->is_macro && (name->words.last & WORD(IDENTITY)) &&
+                                                    !(name->words.last & (WORD(GETS) | WORD(RUNS))));
 }
 
 static inline Cond both(Evaluator *self, Cond a, Cond b) {
@@ -246,6 +255,8 @@ const Value *evaluate_name(Evaluator *self, const Node *node);
 const Value *evaluate_member(Evaluator *self, const Node *node);
 const Value *evaluate_instance(Evaluator *self, const Node *node);
 const Value *evaluate_assignment(Evaluator *self, const Node *node, Use use);
+// What an enumerator, a constant or the like stands for; NULL for a variable that may hold anything.
+const Value *declared_value(Evaluator *self, const Node *declaration);
 // Evaluates it outside the running frame, and for no effect.
 const Value *evaluate_apart(Evaluator *self, const Node *node);
 // Whether the node is made by the definition of a macro that logs or checks, and so is no work.
@@ -279,6 +290,26 @@ Tone current_tone(Evaluator *self);
 // What the strings and names of a short statement say.
 Tone tone_of_message(Evaluator *self, const Node *statement);
 
+// Whether the running test is that of `if (test) return code;`, with no message and no macro.
+gboolean declines_plainly(Evaluator *self);
+
+// enumeration.c
+
+// The IR_ENUM of an enumerator, or NULL.
+const Node *enum_of(Evaluator *self, const Value *constant);
+// Where the dtype, as one of that enum, is less or greater than the number, or (OP_BIT_AND) has its bit in
+// it.
+Truth dtypes_where(Evaluator *self, const Value *dtype, const Node *all, IrOperator op, gint64 number);
+// `1 << dtype`, and `mask & that`; NULL for any other operation.
+const Value *dtype_mask(Evaluator *self, IrOperator op, const Value *a, const Value *b);
+// Whether the switch's block has a label for each enumerator of the enum that `label` names one of.
+gboolean switch_names_all(Evaluator *self, const Node *block, const Node *label);
+
+// table.c
+
+// Where the code that looks up a row's table gets that far. No frame is running.
+Cond table_reached(Evaluator *self, const Site *site);
+
 // status.c
 
 const Value *status_make(Evaluator *self, gboolean succeeds);
@@ -289,6 +320,7 @@ Truth status_of_result(Evaluator *self, const Node *function, const Value *value
 // A status, as a function's type of result spells it.
 const Value *status_as_result(Evaluator *self, const Node *function, const Value *value);
 gboolean returns_data(Evaluator *self, const Node *function);
+gboolean returns_nothing(Evaluator *self, const Node *function);
 gboolean returns_truth(Evaluator *self, const Node *function);
 
 // call.c, outside.c and container.c
@@ -345,5 +377,7 @@ void bind_site(Evaluator *self, const Site *site);
 void bind_by_row(Evaluator *self, const Value *term, const Value *text);
 // Binds the term that `sibling` tests to another site's constant, or for NULL to one that no code names.
 void bind_like(Evaluator *self, const Site *sibling, const Site *site);
+// Binds the expression that a table is searched for to the constant of a row.
+void bind_key(Evaluator *self, const Node *key, const Node *constant);
 // The IR_CASE, or the statement, that holds a SITE_CHOICE.
 const Node *site_statement(const Site *site);

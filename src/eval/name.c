@@ -15,8 +15,6 @@ static const Value *constant(Evaluator *self, Name name, const Value *meaning, g
         .base = meaning && meaning->kind != VALUE_NUMBER && meaning->kind != VALUE_UNKNOWN ? meaning : NULL);
 }
 
-static const Value *declared_value(Evaluator *self, const Node *declaration);
-
 static const Value *enumerator_value(Evaluator *self, const Node *enumerator) {
     if (ir_kid(enumerator, 1) != NULL)
         return constant(self, enumerator->name, evaluate_apart(self, enumerator->kids[1]), IS_ENUMERATOR);
@@ -37,8 +35,11 @@ static const Value *enumerator_value(Evaluator *self, const Node *enumerator) {
 }
 
 static const Value *variable_value(Evaluator *self, const Node *variable) {
-    if (variable->parent->kind == IR_ENUM)
-        return enumerator_value(self, variable);
+    if (variable->parent->kind == IR_ENUM) {
+        const Value *enumerator = enumerator_value(self, variable);
+        memo_set(&self->enums, enumerator, variable->parent);
+        return enumerator;
+    }
     const Value *value = ir_kid(variable, 1) ? evaluate_apart(self, variable->kids[1]) : self->unknown;
     gboolean is_table = value->kind == VALUE_LIST && value->count > 0;
     const Node *class =
@@ -51,8 +52,7 @@ static const Value *variable_value(Evaluator *self, const Node *variable) {
     return value->kind == VALUE_NUMBER ? constant(self, variable->name, value, 0) : value;
 }
 
-// NULL for a variable that may hold anything.
-static const Value *declared_value(Evaluator *self, const Node *declaration) {
+const Value *declared_value(Evaluator *self, const Node *declaration) {
     const MemoEntry *known = memo_find(&self->globals, declaration);
     if (known != NULL)
         return known->value;
@@ -112,6 +112,12 @@ const Value *evaluate_name(Evaluator *self, const Node *node) {
     const Slot *slot = frame_find(self, node->name);
     if (slot != NULL)
         return slot->value;
+    const Value *record = self->frame->record;
+    for (guint i = 0; record != NULL && i < record->count; i++) {
+        const Value *field = record->items[i];
+        if (field->kind == VALUE_LIST && field->op && field->items[0]->name == node->name)
+            return field->items[1];
+    }
     if (node->name == self->this_name && self->frame->object != NULL)
         return self->frame->object;
     return remembered(self, node, NULL);
@@ -125,6 +131,15 @@ const Value *evaluate_member(Evaluator *self, const Node *node) {
         gboolean qualifies = base->kind == VALUE_CLASS ||
                              (base->kind == VALUE_CONSTANT && base->flags == 0 && base->count == 0);
         return qualifies ? remembered(self, node, qualifier_of(node)) : term_member(self, base, node->name);
+    }
+    // What `T::kind` is depends on the type that T stands for.
+    const Slot *generic = owner->kind == IR_NAME ? frame_find(self, owner->name) : NULL;
+    if (generic != NULL && generic->declaration == NULL && !lexeme(self, node->name)->is_constant) {
+        const Node *member = generic->value->kind == VALUE_CLASS
+                                 ? symbols_find(self->symbols, node->name, generic->value->node->name, node)
+                                 : NULL;
+        const Value *value = member != NULL ? declared_value(self, member) : NULL;
+        return value != NULL ? value : self->unknown;
     }
     // is_same<A, B>::value, and the like.
     const Value *trait = owner->kind == IR_INSTANCE ? evaluate_instance(self, owner) : NULL;

@@ -37,7 +37,7 @@ static gboolean is_guard(const Lexeme *name) {
 
 Use use_of_arguments(Evaluator *self, Name name, Use use) {
     const Lexeme *callee = lexeme(self, name);
-    if (callee->words.whole & (WORD(IDENTITY) | WORD(SUCCESS)))
+    if (is_identity(callee) || (callee->words.whole & WORD(SUCCESS)))
         return use;
     return is_guard(callee) || (callee->is_macro && use == USE_DROPPED &&
                                 !(callee->words.any & (WORD(LOGS) | WORD(UNUSED))))
@@ -157,6 +157,10 @@ static const Value *status_made(Evaluator *self, const Call *call, const Lexeme 
         return NULL;
     if (call->object != NULL && (words->last & (WORD(SUCCESS) | WORD(FAILURE))) && call->count == 0)
         return NULL;
+    // Nobody tests an error that they have just made: `last_error() != 0` asks for one.
+    if (call->use == USE_TESTED && call->count == 0 && !(words->any & (WORD(UNSUPPORTED) | WORD(SUCCESS))) &&
+        (words->any & WORD(FAILURE)) && !self->run.is_question)
+        return NULL;
     if ((words->any & WORD(UNSUPPORTED)) || (qualifier & WORD(FAILURE) && !(words->any & WORD(SUCCESS))) ||
         ((words->any & WORD(FAILURE)) && !(words->any & WORD(SUCCESS)) &&
          (has_text(call) || !is_shown_node || (words->whole & WORD(FAILURE)) ||
@@ -208,7 +212,7 @@ static void note_kernel(Evaluator *self, const Call *call, const Node *declared)
 
 const Value *call_outside(Evaluator *self, const Call *call, const Node *declared) {
     const Lexeme *name = lexeme(self, call->name);
-    if (aborts(call, name)) {
+    if (aborts(call, name) || (declared != NULL && (declared->flags & IR_NORETURN))) {
         demand(self, call->at, TRUTH_NO, END_ABORTS);
         return status_make(self, FALSE);
     }
@@ -216,6 +220,13 @@ const Value *call_outside(Evaluator *self, const Call *call, const Node *declare
         (name->is_macro || (call->use == USE_DROPPED && declared == NULL))) {
         call_guard(self, call, &name->words);
         return call->count == 1 ? call->arguments[0] : self->unknown;
+    }
+    // A macro that is given only a status passes a failure on, as TRY(...) does.
+    if (name->is_macro && call->use == USE_DROPPED && call->count == 1 &&
+        call->arguments[0]->kind == VALUE_STATUS &&
+        use_of_arguments(self, call->name, call->use) == USE_TESTED) {
+        demand(self, call->at, status_succeeds(self, call->arguments[0]), END_DECLINES);
+        return self->unknown;
     }
     const Value *value = status_made(self, call, name);
     if (value != NULL && value->number == 0 && call->use == USE_DROPPED && has_text(call) &&

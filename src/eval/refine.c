@@ -70,7 +70,7 @@ static gboolean tests_as_status(Evaluator *self, const Node *test, Name name) {
     if (test->kind == IR_LOOP)
         return tests_as_status(self, test->flags & IR_BODY_FIRST ? ir_kid(test, 2) : ir_kid(test, 0), name);
     if (!is_first_only && test->kind != IR_BINARY &&
-        !((words->any & WORD(CHECKS)) || (words->whole & WORD(IDENTITY))))
+        !((words->any & WORD(CHECKS)) || is_identity(lexeme(self, callee ? callee->name : NULL))))
         return FALSE;
     for (guint i = callee != NULL; i < (is_first_only ? MIN(test->count, 1) : MIN(test->count, 2)); i++) {
         if (tests_as_status(self, test->kids[i], name))

@@ -10,6 +10,10 @@ static guint64 result_words(Evaluator *self, const Node *function) {
     return type ? lexeme(self, type->name)->words.last : 0;
 }
 
+gboolean returns_nothing(Evaluator *self, const Node *function) {
+    return (result_words(self, function) & WORD(NO_TYPE)) && !(function->flags & IR_INDIRECT);
+}
+
 gboolean returns_truth(Evaluator *self, const Node *function) {
     return (result_words(self, function) & WORD(TRUTH_TYPE)) != 0;
 }
@@ -62,7 +66,7 @@ Truth status_succeeds(Evaluator *self, const Value *value) {
 Truth status_of_result(Evaluator *self, const Node *function, const Value *value) {
     if (value->kind == VALUE_CHOICE)
         return for_each_option(self, function, value);
-    if (result_words(self, function) & WORD(NO_TYPE) && !(function->flags & IR_INDIRECT))
+    if (returns_nothing(self, function))
         return TRUTH_EITHER;
     if (value->kind == VALUE_TRUTH)
         return (Truth){value->yes, value->no};

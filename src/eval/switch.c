@@ -115,6 +115,13 @@ void execute_switch(Evaluator *self, const Node *node) {
                is_forced && toward && ir_kid(toward, 0) ? toward : NULL);
     if (toward != NULL && toward == self->run.site)
         learn_failure(self, choice.default_label);
+    // No dtype is left for the end of a switch that names them all.
+    Entry *last = entries->len > 0 ? &g_array_index(entries, Entry, entries->len - 1) : NULL;
+    if (last != NULL && choice.default_label == NULL && subject->aspect == ASPECT_DTYPE &&
+        switch_names_all(self, node->kids[1], last->label)) {
+        last->when = either(self, last->when, choice.rest);
+        choice.rest = COND_FALSE;
+    }
     choice.before = state_take(self);
     State breaks = {0}, *outer_breaks = frame->breaks;
     if (choice.default_label != NULL) {

@@ -132,6 +132,9 @@ const Value *term_access(Evaluator *self, const Call *call) {
                  (argument->kind != VALUE_TERM || argument->form != FORM_ROOT || call->count == 1))
             index = argument;
     }
+    // A container's length is size(); a shape's own Size() counts its elements.
+    if (subject != NULL && subject->aspect == ASPECT_SHAPE && g_str_equal(call->name, "Size"))
+        return NULL;
     gboolean is_output = (words->any & WORD(OUTPUT)) != 0;
     if (words->any & (WORD(INPUT) | WORD(OUTPUT))) {
         gboolean counts = (words->any & WORD(COUNT)) && !(words->any & WORD(SHAPE));
@@ -249,6 +252,10 @@ static gboolean fold(IrOperator op, gint64 a, gint64 b, gint64 *result) {
 }
 
 const Value *term_operator(Evaluator *self, IrOperator op, const Value *a, const Value *b) {
+    const Value *masked =
+        b != NULL && (op == OP_SHIFT_LEFT || op == OP_BIT_AND) ? dtype_mask(self, op, a, b) : NULL;
+    if (masked != NULL)
+        return masked;
     gint64 result;
     if (value_is_number(a) && (b == NULL || value_is_number(b)) &&
         fold(op, a->number, b ? b->number : 0, &result))
@@ -266,8 +273,10 @@ const Value *term_operator(Evaluator *self, IrOperator op, const Value *a, const
         return value_make(self->values, &remainder, NULL);
     }
     // In a kernel, only arithmetic on the node's sizes can make a condition.
-    gboolean is_data =
-        self->frame->depth > 0 && !self->run.is_question && !(is_size(a) && (b == NULL || is_size(b)));
+    gboolean aligns =
+        op == OP_MODULO && (a->flags & IS_POINTER) && a->form == FORM_MEMBER && value_is_number(b);
+    gboolean is_data = !aligns && self->frame->depth > 0 && !self->run.is_question &&
+                       !(is_size(a) && (b == NULL || is_size(b)));
     if (is_data || a->kind == VALUE_UNKNOWN || (b != NULL && b->kind == VALUE_UNKNOWN))
         return self->unknown;
     return value_make(self->values,

@@ -112,6 +112,20 @@ static gboolean is_assertion(Evaluator *self, const Node *statement) {
                                                              (WORD(CHECKS) | WORD(RETURNS))) == WORD(CHECKS));
 }
 
+gboolean declines_plainly(Evaluator *self) {
+    const Node *statement = self->frame->statement;
+    if (statement == NULL || statement->kind != IR_IF || statement->origin->expansion != NULL ||
+        current_tone(self) != TONE_PLAIN || self->frame->depth > 1)
+        return FALSE;
+    const Node *then = ir_kid(statement, 1);
+    then = then != NULL && then->kind == IR_BLOCK && then->count == 1 ? then->kids[0] : then;
+    const Node *result = then != NULL && then->kind == IR_RETURN ? ir_kid(then, 0) : NULL;
+    if (result == NULL || self->frame->function == NULL ||
+        (result->kind != IR_TRUTH && result->kind != IR_UNARY && ir_last(result) == NULL))
+        return FALSE;
+    return status_of_result(self, self->frame->function, evaluate_apart(self, result)).yes == COND_FALSE;
+}
+
 Tone current_tone(Evaluator *self) {
     const Frame *frame = self->frame;
     const Node *statement = frame->statement;

@@ -192,6 +192,12 @@ static void describe_aspect(GString *text, const Value *value) {
         g_string_append_printf(text, " %% %" G_GINT64_FORMAT, value->number);
 }
 
+static gboolean commutes(const Value *term) {
+    gboolean joins_text = term->items[0]->kind == VALUE_TEXT || term->items[1]->kind == VALUE_TEXT;
+    return (term->op == OP_ADD && !joins_text) || term->op == OP_MULTIPLY || term->op == OP_BIT_AND ||
+           term->op == OP_BIT_OR || term->op == OP_BIT_XOR;
+}
+
 static gboolean describe_term(GString *text, const Value *value) {
     static const char *const SIGNS[OP_COMMA + 1] = {
         [OP_NEGATE] = "-",     [OP_COMPLEMENT] = "~",    [OP_ADD] = " + ",          [OP_SUBTRACT] = " - ",
@@ -200,6 +206,16 @@ static gboolean describe_term(GString *text, const Value *value) {
     if (value->aspect != ASPECT_NONE) {
         describe_aspect(text, value);
         return TRUE;
+    }
+    if (value->form == FORM_OPERATOR && value->count == 2 && commutes(value)) {
+        g_autoptr(GString) left = g_string_new(NULL), right = g_string_new(NULL);
+        gboolean is_told = describe(left, value->items[0]) && describe(right, value->items[1]);
+        // A number stands last.
+        gboolean swaps = value_is_number(value->items[0]) ||
+                         (!value_is_number(value->items[1]) && strcmp(left->str, right->str) > 0);
+        g_string_append_printf(text, "(%s%s%s)", (swaps ? right : left)->str, SIGNS[value->op],
+                               (swaps ? left : right)->str);
+        return is_told;
     }
     if (value->form == FORM_OPERATOR) {
         const char *sign = SIGNS[value->op] ? SIGNS[value->op] : " ";
@@ -239,7 +255,11 @@ static gboolean describe(GString *text, const Value *value) {
         g_string_append(text, value->yes == COND_TRUE ? "true" : "false");
         return value->yes + value->no == COND_TRUE;
     case VALUE_CONSTANT:
-        g_string_append(text, value->name);
+        // A number's name can stay while the number changes.
+        if ((value->flags & (IS_NUMBERED | IS_ENUMERATOR)) == IS_NUMBERED)
+            g_string_append_printf(text, "%" G_GINT64_FORMAT, value->number);
+        else
+            g_string_append(text, value->name);
         return TRUE;
     case VALUE_CODE:
     case VALUE_CLASS:

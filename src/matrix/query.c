@@ -2,6 +2,7 @@
 
 #include "catalog/dtype.h"
 #include "catalog/name.h"
+#include "logic/phrases.h"
 
 #include <string.h>
 
@@ -55,6 +56,13 @@ char *row_title(const Row *row, const Cell *cell) {
     const char *spelling = row_spelling(row, cell);
     return spellings_are_alike(spelling, row->name) ? g_strdup(spelling)
                                                     : g_strdup_printf("%s (%s)", spelling, row->name);
+}
+
+const char *limit_sentence(Logic *logic, const Cell *cell, const Limit *limit) {
+    Cond apart = cell->when == COND_FALSE
+                     ? limit->when
+                     : logic_simplify(logic, limit->when, logic_or(logic, cell->when, limit->when));
+    return logic_sentence(logic, logic_take_overflow(logic) || apart == COND_TRUE ? limit->when : apart);
 }
 
 char *diagnostic_describe(const Diagnostic *diagnostic) {

@@ -21,6 +21,9 @@ const char *row_spelling(const Row *row, const Cell *cell);
 // (matmul)". Free with g_free.
 char *row_title(const Row *row, const Cell *cell);
 
+// What sets the nodes that a limit turns away apart from those that run, in plain words; the logic's string.
+const char *limit_sentence(Logic *logic, const Cell *cell, const Limit *limit);
+
 // "file:line: message", less the parts that it lacks. Free with g_free.
 char *diagnostic_describe(const Diagnostic *diagnostic);
 

@@ -84,7 +84,7 @@ static void cell_limits(Page *page, CellAt at) {
         page_cell_text(page, limit->crashes ? "fails, with no fallback" : "declines");
         if (limit->when != COND_TRUE) {
             page_text(page, limit->crashes ? ", where " : " where ");
-            page_code(page, logic_sentence(at.logic, limit->when));
+            page_code(page, limit_sentence(at.logic, at.cell, limit));
         }
     }
 }

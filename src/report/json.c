@@ -115,7 +115,7 @@ static void put_limits(JsonWriter *writer, Logic *logic, const Cell *cell) {
         put_string(writer, "source", limit->source);
         put_bool(writer, "crashes", limit->crashes);
         if (cell->path->len > 0)
-            put_string(writer, "refuses", logic_sentence(logic, limit->when));
+            put_string(writer, "refuses", limit_sentence(logic, cell, limit));
         put_close(writer, '}');
     }
     put_close(writer, ']');

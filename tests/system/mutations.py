@@ -394,7 +394,7 @@ class Trial:
         baseline = self.scan(folder / "before", self.mutation.before, "-o", "../baseline.json")
         gate = self.scan(folder / "after", self.mutation.after, "--baseline", "../baseline.json")
         if (baseline.returncode, gate.returncode) != (0, int(self.breaks)):
-            return (baseline.stderr + gate.stderr).strip() or "the gate passed"
+            return (baseline.stderr + gate.stderr).strip() or f"the gate ended with {gate.returncode}"
         # The gate passes any rewrite of an op that it never saw work.
         report = json.loads((folder / "baseline.json").read_text() if self.breaks else gate.stdout)
         statuses = [row["backends"]["npu"]["status"] for row in report["ops"] if row["name"] == self.op]

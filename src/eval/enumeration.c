@@ -1,0 +1,60 @@
+// What follows from seeing a whole enum: the order of its dtypes, masks of them, and switches that leave none
+// out.
+#include "eval/machine.h"
+
+const Node *enum_of(Evaluator *self, const Value *constant) {
+    return memo_get(&self->enums, constant);
+}
+
+Truth dtypes_where(Evaluator *self, const Value *dtype, const Node *all, IrOperator op, gint64 number) {
+    Cond any = COND_FALSE;
+    for (guint i = 0; i < all->count; i++) {
+        const Value *each =
+            all->kids[i] && all->kids[i]->kind == IR_VARIABLE ? declared_value(self, all->kids[i]) : NULL;
+        if (each == NULL || !value_is_number(each))
+            return TRUTH_EITHER;
+        gboolean holds = op == OP_LESS ? each->number < number
+                         : op == OP_GREATER
+                             ? each->number <= number
+                             : each->number >= 0 && each->number < 63 && (number >> each->number & 1);
+        Truth is_it = holds ? compare(self, OP_EQUAL, dtype, each, all->kids[i]) : TRUTH_NO;
+        any = either(self, any, both(self, is_it.yes, logic_not(self->logic, is_it.no)));
+    }
+    // The few that come first are named, and all others are left open.
+    return truth_exact(self, op == OP_GREATER ? logic_not(self->logic, any) : any);
+}
+
+const Value *dtype_mask(Evaluator *self, IrOperator op, const Value *a, const Value *b) {
+    if (op == OP_SHIFT_LEFT && a->kind == VALUE_NUMBER && a->number == 1) {
+        if (b->kind == VALUE_CONSTANT && (b->flags & IS_ENUMERATOR) && dtype_of(self, b) != NULL)
+            self->mask_bits = enum_of(self, b);
+        return b->aspect != ASPECT_DTYPE
+                   ? NULL
+                   : value_make(self->values,
+                                &(Value){.kind = VALUE_TERM, .form = FORM_OPERATOR, .op = op, .count = 2},
+                                (const Value *[]){a, b});
+    }
+    const Value *mask = value_is_number(a) ? a : b, *bit = mask == a ? b : a;
+    if (op != OP_BIT_AND || self->mask_bits == NULL || !value_is_number(mask) || bit->kind != VALUE_TERM ||
+        bit->form != FORM_OPERATOR || bit->op != OP_SHIFT_LEFT || bit->items[1]->aspect != ASPECT_DTYPE)
+        return NULL;
+    Truth is_set = dtypes_where(self, bit->items[1], self->mask_bits, OP_BIT_AND, mask->number);
+    return value_either(self->values, is_set.yes, value_number(self->values, 1), is_set.no,
+                        value_number(self->values, 0));
+}
+
+gboolean switch_names_all(Evaluator *self, const Node *block, const Node *label) {
+    const Node *all = enum_of(self, evaluate(self, ir_kid(label, 0), USE_VALUE));
+    for (guint i = 0; i < ir_count(all); i++) {
+        gboolean is_named = FALSE;
+        for (guint j = 0; j < block->count && !is_named && all->kids[i] != NULL; j++) {
+            const Node *other = block->kids[j];
+            const Node *name = other != NULL && other->kind == IR_CASE ? ir_last(ir_kid(other, 0)) : NULL;
+            is_named = name != NULL && name->name == all->kids[i]->name &&
+                       other->origin->guard == block->origin->guard;
+        }
+        if (!is_named)
+            return FALSE;
+    }
+    return all != NULL;
+}
