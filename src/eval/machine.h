@@ -290,7 +290,7 @@ Tone current_tone(Evaluator *self);
 // What the strings and names of a short statement say.
 Tone tone_of_message(Evaluator *self, const Node *statement);
 
-// Whether the running test is that of `if (test) return code;`, with no message and no macro.
+// Whether the running test is that of `if (test) return code;` or `abort();`, with no message and no macro.
 gboolean declines_plainly(Evaluator *self);
 
 // enumeration.c

@@ -138,6 +138,11 @@ static void execute_if(Evaluator *self, const Node *node) {
     guint slot_count = self->frame->slot_count;
     Truth test =
         is_live(self) ? without_strategy(self, node, evaluate_test(self, ir_kid(node, 0))) : TRUTH_EITHER;
+    // An #if may hold one arm of a chain.
+    if (node->origin->guard != NULL && node->parent->kind == IR_IF) {
+        Cond built = guard_within(self, node, node->parent);
+        test = (Truth){both(self, test.yes, built), either(self, test.no, logic_not(self->logic, built))};
+    }
     Branch branch = branch_begin(self, test);
     gboolean is_open = both(self, test.yes, test.no) != COND_FALSE;
     refine(self, is_open ? ir_kid(node, 0) : NULL, TRUE);

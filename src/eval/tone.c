@@ -119,6 +119,8 @@ gboolean declines_plainly(Evaluator *self) {
         return FALSE;
     const Node *then = ir_kid(statement, 1);
     then = then != NULL && then->kind == IR_BLOCK && then->count == 1 ? then->kids[0] : then;
+    if (then != NULL && then->kind == IR_CALL && then->count == 1)
+        return (lexeme(self, then->kids[0]->name)->words.whole & WORD(ABORTS)) != 0;
     const Node *result = then != NULL && then->kind == IR_RETURN ? ir_kid(then, 0) : NULL;
     if (result == NULL || self->frame->function == NULL ||
         (result->kind != IR_TRUTH && result->kind != IR_UNARY && ir_last(result) == NULL))
