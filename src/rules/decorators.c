@@ -38,18 +38,32 @@ static const Node *constant_of(const Node *method) {
     return ir_count(body) == 1 && body->kids[0]->kind == IR_RETURN ? ir_kid(body->kids[0], 0) : NULL;
 }
 
+// As by `enabled = False`.
+static gboolean is_switched_off(const Node *members) {
+    for (guint i = 0; i < ir_count(members); i++) {
+        const Node *value = members->kids[i]->kind == IR_VARIABLE ? ir_kid(members->kids[i], 1) : NULL;
+        if (value != NULL && value->kind == IR_TRUTH && !value->op &&
+            words_are(REGISTRY_WORDS("status_fields"), members->kids[i]->name))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 // Their facts stand `within` the class's first decorator, since a class that lacks it may never be
 // registered.
 static gboolean add_attributes(Registrations *found, const Node *class) {
     const Node *members = ir_kid(class, CLASS_MEMBERS),
                *decorator = ir_kid(ir_kid(class, CLASS_DECORATORS), 0);
     guint first = found->facts->len, telling = 0;
+    gboolean is_off = is_switched_off(members);
     for (guint i = 0; i < ir_count(members); i++) {
         const Node *member = members->kids[i];
         const Node *value = member->kind == IR_FUNCTION && member->name != NULL         ? constant_of(member)
                             : member->kind == IR_VARIABLE && names_ops_of_class(member) ? member->kids[1]
                                                                                         : NULL;
-        guint count = value ? add_named(found, FACT_ATTRIBUTE, member->name, value, class) : 0;
+        guint count = value ? add_named(found, FACT_ATTRIBUTE, is_off ? name_of("unsupported") : member->name,
+                                        value, class)
+                            : 0;
         telling += count > 0 && words_are(REGISTRY_WORDS("op_attributes"), member->name);
     }
     for (guint i = first; decorator != NULL && name_of_decorator(decorator) != NULL && i < found->facts->len;

@@ -15,6 +15,7 @@ BREAKS = [
     ("python-decorators/npu/ops.py", "types.float16, ", ""),
     ("python-attributes/dsp/visitors.py", "@register_visitor\nclass Square", "class Square"),
     ("python-attributes/dsp/visitors.py", 'graph.add_node("square", node.args[0])', "return"),
+    ("python-attributes/dsp/visitors.py", 'Tensor_Scalar"\n', 'Tensor_Scalar"\n    enabled = False\n'),
     ("python-attributes/dsp/base.py", "aten.topk.default", "aten.lt.Tensor"),
     ("python-tables/render/text.py", "[Kind.SIN, Kind.EXP]", "[Kind.SIN, Kind.EXP, Kind.ADD]"),
     ("python-tables/render/web.py", "BaseRenderer.code_for | ", ""),
