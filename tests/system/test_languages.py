@@ -124,3 +124,12 @@ def test_nothing_that_is_scanned_is_run(tmp_path):
     (tmp_path / "ops.py").write_text('open("ran", "w")\nTABLE = {"Add": add, "Mul": mul, "Relu": relu}\n')
     opcov(tmp_path, "scan", "--backend", "npu=ops.py", status=0)
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_language_that_is_not_read_is_named(tmp_path):
+    (tmp_path / "backends/gpu").mkdir(parents=True)
+    for op in ["add", "relu"]:
+        (tmp_path / f"backends/gpu/{op}.go").write_text("package gpu\n")
+    assert "2 Go files, such as backends/gpu/add.go" in opcov(tmp_path, "scan", status=2).stderr
+    shutil.copy(SOURCE / "tests/cases/python-before-c/npu/run.cc", tmp_path)
+    assert "opcov does not read Go" in opcov(tmp_path, "scan", status=0).stdout
