@@ -1,4 +1,4 @@
-// Calls: finding what is called, and following it with memoised summaries.
+// Follows calls, with memoised summaries.
 #include "eval/machine.h"
 
 // A gutted function is short, so a short one is read even where nothing else would be learnt.
@@ -269,7 +269,7 @@ static const Value *call_any(Evaluator *self, const Candidates *found, const Cal
         if (value == NULL) {
             // It is past a limit, and may be all the work that there is.
             if ((is_wanted || self->frame->depth >= LONG_DEPTH_LIMIT) && call->use != USE_VALUE &&
-                self->frame->paths.worked == COND_FALSE)
+                self->frame->paths.worked == COND_FALSE && symbols_own(self->symbols, function))
                 note_step(self, STEP_ASSUMES, call->at, function_title(self, function));
             if (call->use != USE_VALUE)
                 note_effect(self, EFFECT_WORKS, call->at);
@@ -348,50 +348,6 @@ static const Value *call_value(Evaluator *self, const Value *callee, Call *call)
     }
     self->frame->paths = after;
     return result;
-}
-
-// The class of a variable or a field whose value is only a symbol.
-static const Node *declared_class(Evaluator *self, const Node *receiver) {
-    const Slot *slot = receiver->kind == IR_NAME ? frame_find(self, receiver->name) : NULL;
-    const Node *variable = slot ? slot->declaration
-                           : receiver->name && receiver->kind != IR_CALL
-                               ? symbols_field(self->symbols, receiver->name)
-                               : NULL;
-    const Node *class =
-        variable && ir_kid(variable, 0) ? symbols_class(self->symbols, variable->kids[0]) : NULL;
-    return class != NULL && symbols_own(self->symbols, class) ? class : NULL;
-}
-
-static Candidates find_callee(Evaluator *self, const Node *callee, Call *call) {
-    const Value *object = self->frame->object;
-    gboolean is_method = call->object != NULL;
-    const Node *class =
-        !is_method ? (object ? object->node : NULL)
-        : call->object->kind == VALUE_OBJECT || (call->object->kind == VALUE_LIST && call->object->node)
-            ? call->object->node
-            : declared_class(self, callee->kids[0]);
-    if (call->qualifier != NULL)
-        class = symbols_class(self->symbols, callee->kids[0]);
-    if (class != NULL && class->name == call->name &&
-        ((call->at->flags & IR_NEW) || call->use != USE_DROPPED))
-        return (Candidates){0};
-    Candidates found =
-        class ? symbols_methods(self->symbols, class, call->name, (int)call->count) : (Candidates){0};
-    if (found.count == 0 && found.declared == NULL)
-        return is_method && (call->object->kind != VALUE_TERM || call->object->form != FORM_ROOT ||
-                             call->object->reach != 0 || call->object->node != NULL)
-                   ? found
-                   : symbols_functions(self->symbols, call->name,
-                                       is_method ? call->object->name : call->qualifier, callee,
-                                       (int)call->count);
-    call->object = is_method ? call->object : object;
-    const Node *method = found.count ? found.functions[0] : found.declared;
-    gboolean is_exact =
-        call->qualifier != NULL ||
-        (call->object != NULL && call->object->kind == VALUE_OBJECT && (call->object->flags & IS_EXACT));
-    if (!is_exact && ((method->flags & IR_ABSTRACT) || symbols_overridden(self->symbols, method)))
-        return (Candidates){0};
-    return found;
 }
 
 // A callee may write to a variable that it is lent. One that returns nothing leaves its answer there.

@@ -51,6 +51,11 @@ static Entry *entry_of(Lexicon *lexicon, Name name) {
         g_autofree char *stem = g_strndup(text, length - 1);
         lexeme.words = words_mark(lexicon->words, stem);
     }
+    // A project puts its prefix before such hints as UNLIKELY.
+    const char *prefix_end = lexeme.is_macro ? strchr(text, '_') : NULL;
+    WordMarks rest = prefix_end ? words_mark(lexicon->words, prefix_end + 1) : (WordMarks){0};
+    if ((rest.whole & WORD(IDENTITY)) && !(rest.any & (WORD(RUNS) | WORD(GETS))))
+        lexeme.words = rest;
     entry = ARENA_NEW(&lexicon->arena, Entry, .lexeme = lexeme);
     memo_set(&lexicon->entries, text, entry);
     return entry;

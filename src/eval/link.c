@@ -97,6 +97,12 @@ static gboolean is_builder_setting(const Search *search, const Node *node) {
 static void search_name(Search *search, const Node *node, gboolean is_called) {
     Evaluator *self = search->self;
     const Node *name = ir_last(node);
+    // In Relu.converter(opset), the class makes its own entry.
+    if (name != NULL && is_called && name->kind == IR_MEMBER && !(name->flags & IR_SCOPED) &&
+        name->kids[0]->kind == IR_NAME && symbols_class(self->symbols, name->kids[0]) != NULL) {
+        search_name(search, name->kids[0], FALSE);
+        return;
+    }
     if (name == NULL || search_method(search, name, is_called) ||
         (name->kind == IR_MEMBER && !(name->flags & IR_SCOPED) && is_called))
         return;

@@ -323,7 +323,8 @@ gboolean returns_data(Evaluator *self, const Node *function);
 gboolean returns_nothing(Evaluator *self, const Node *function);
 gboolean returns_truth(Evaluator *self, const Node *function);
 
-// call.c, outside.c and container.c
+// call.c, callee.c, outside.c and container.c
+Candidates find_callee(Evaluator *self, const Node *callee, Call *call);
 
 const Value *evaluate_call(Evaluator *self, const Node *node, Use use);
 // Runs the function, or gives NULL where it is too deep.

@@ -1,6 +1,7 @@
 core_sources += files(
   'assignment.c',
   'call.c',
+  'callee.c',
   'compare.c',
   'container.c',
   'enumeration.c',

@@ -203,6 +203,16 @@ Candidates symbols_functions(const Symbols *symbols, Name name, Name qualifier, 
     return found;
 }
 
+GPtrArray *symbols_namesakes(const Symbols *symbols, const Node *function) {
+    GPtrArray *found = g_ptr_array_new();
+    Name owner = ir_owner(function);
+    for (const Symbol *symbol = first_named(symbols, function->name); symbol != NULL; symbol = symbol->next) {
+        if (symbol->node->kind == IR_FUNCTION && symbol->owner == owner)
+            g_ptr_array_add(found, (gpointer)symbol->node);
+    }
+    return found;
+}
+
 const Node *symbols_find(const Symbols *symbols, Name name, Name qualifier, const Node *from) {
     const Node *found = NULL;
     int best = 0;

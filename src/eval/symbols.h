@@ -25,6 +25,9 @@ typedef struct {
 Candidates symbols_functions(const Symbols *symbols, Name name, Name qualifier, const Node *from,
                              int arguments);
 
+// Every IR_FUNCTION with this one's name and owner, itself too. The caller frees the array.
+GPtrArray *symbols_namesakes(const Symbols *symbols, const Node *function);
+
 // The methods of that name in a class, or else in the nearest base that has one.
 Candidates symbols_methods(const Symbols *symbols, const Node *class, Name name, int arguments);
 

@@ -20,6 +20,22 @@ Test(eval, work_is_seen_wherever_it_stands) {
     expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
 }
 
+#define SPECIALISED                                                                                          \
+    "template <class T> int k(Node *n) { return -1; } template <> int k<float>(Node *n) { return go(n); } "  \
+    "template <> int k<int8_t>(Node *n) { abort(); } @ "
+
+Test(eval, type_arguments_choose_the_specialisation) {
+    static const Example EXAMPLES[] = {
+        {SPECIALISED "return k<float>(n);", "works"},
+        {SPECIALISED "return k<int8_t>(n);", "refuses"},
+        {SPECIALISED "return k<double>(n);", "refuses"},
+        {"template <class T> int id() { return -1; } template <> int id<float>() { return TYPE_F32; } "
+         "template <> int id<int8_t>() { return TYPE_I8; } @ if (n->type != id<float>()) return -1; return go(n);",
+         F32},
+    };
+    expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
 Test(eval, stubs_refuse_or_do_nothing) {
     static const Example EXAMPLES[] = {
         {"break;", "idle"},
@@ -35,6 +51,9 @@ Test(eval, stubs_refuse_or_do_nothing) {
         {"assert(false); return go(n);", "refuses"},
         {"LOG(FATAL) << \"later\"; return go(n);", "refuses"},
         {"static void k(Node *n) { abort(); } @ k(n); break;", "refuses"},
+        {"static Status k(Node *n) { return Status::Error(\"no\"); } @ auto s = k(n); "
+         "if (MY_UNLIKELY(!s.ok())) return -1; break;",
+         "refuses"},
         {"#define GIVE_UP(x) return x\n@ GIVE_UP(-1);", "refuses"},
     };
     expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
