@@ -64,11 +64,13 @@ static Match match_types(Evaluator *self, const Node *instance, const Call *call
         const Value *own = evaluate(self, instance->kids[i], USE_VALUE),
                     *given = i <= call->type_count ? call->types[i - 1] : self->unknown;
         const char *own_dtype = dtype_of(self, own), *given_dtype = dtype_of(self, given);
-        if (!is_settled(own) || !is_settled(given))
+        // A name that is no dtype, beside one that is, may be an alias that could not be followed.
+        if (!is_settled(own) || !is_settled(given) || (own_dtype == NULL) != (given_dtype == NULL) ||
+            (own_dtype == NULL && own->kind != given->kind))
             match = MATCH_MAYBE;
-        else if (own_dtype && given_dtype                                       ? own_dtype != given_dtype
-                 : own->kind == VALUE_CONSTANT && given->kind == VALUE_CONSTANT ? own->name != given->name
-                                                                                : own != given)
+        else if (own_dtype != NULL             ? own_dtype != given_dtype
+                 : own->kind == VALUE_CONSTANT ? own->name != given->name
+                                               : own != given)
             return MATCH_NO;
     }
     return match;

@@ -29,6 +29,7 @@ Test(eval, type_arguments_choose_the_specialisation) {
         {SPECIALISED "return k<float>(n);", "works"},
         {SPECIALISED "return k<int8_t>(n);", "refuses"},
         {SPECIALISED "return k<double>(n);", "refuses"},
+        {SPECIALISED "return k<Mapped<float>::Type>(n);", "works"},
         {"template <class T> int id() { return -1; } template <> int id<float>() { return TYPE_F32; } "
          "template <> int id<int8_t>() { return TYPE_I8; } @ if (n->type != id<float>()) return -1; return go(n);",
          F32},
