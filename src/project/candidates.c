@@ -184,7 +184,8 @@ static void add_own_files(Search *search, const Folder *folder, Standing standin
     for (guint i = 0; i < folder->files->len; i++) {
         SourceFile *file = folder->files->pdata[i];
         g_autofree char *name = g_ptr_array_find(twins, file, NULL) ? siblings_own_part(file, twins) : NULL;
-        if (name != NULL)
+        // relu_fusion_for_npu is about a device, and is none.
+        if (name != NULL && strchr(name, '_') == strrchr(name, '_'))
             add_part(search, name, file->path, MAX(standing, STANDING_SIBLING));
         else
             g_ptr_array_add(search->rest, file);

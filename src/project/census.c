@@ -10,7 +10,7 @@
 enum { WORD_LIMIT = 10, OP_WORD_LIMIT = 4, LEAST_OPS = 3, FILE_KIND = SIGHT_CLASS + 1 };
 
 // Larger files are tables of numbers or embedded binaries.
-#define SIZE_LIMIT ((gsize)4 << 20)
+#define SIZE_LIMIT ((gsize)1 << 20)
 
 typedef struct {
     Name idiom;

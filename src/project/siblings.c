@@ -86,13 +86,35 @@ static gboolean implements_interface(Census *census, const Folder *folder, const
     return FALSE;
 }
 
+static gboolean holds_backends(const Folder *folder) {
+    guint devices = 0;
+    for (guint i = 0; i < folder->children->len; i++) {
+        devices += name_is_device(child_at(folder, i)->name);
+        if (holds_backends(child_at(folder, i)))
+            return TRUE;
+    }
+    return devices >= 2 || (is_named_family(folder) && folder->children->len > 0);
+}
+
 void siblings_mark(Census *census, const Folder *folder, gboolean *is_member, gboolean has_members) {
     guint count = folder->children->len;
     g_autoptr(GPtrArray) idioms = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GPtrArray) files = folder_files(folder);
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    g_autofree gboolean *is_open = g_new(gboolean, count);
+    guint open = 0;
+    for (guint i = 0; i < count; i++) {
+        const Folder *child = child_at(folder, i);
+        open += is_open[i] = !is_member[i] && may_be_member(child) && !holds_backends(child) &&
+                             !words_in(LAYOUT("variants"), child->name);
+        if (is_open[i] || is_member[i])
+            g_ptr_array_extend_and_steal(files, folder_files(child));
+    }
+    if (open < (has_members ? 1 : 2))
+        return;
     census_take(census, files);
     for (guint i = 0; i < count; i++)
-        g_ptr_array_add(idioms, idioms_of(census, child_at(folder, i)));
+        g_ptr_array_add(idioms, is_open[i] || is_member[i] ? idioms_of(census, child_at(folder, i))
+                                                           : g_ptr_array_new());
     gboolean has_categories = FALSE;
     for (guint i = 0; i < count; i++) {
         for (guint j = 0; j < i && !has_categories; j++)
@@ -107,14 +129,12 @@ void siblings_mark(Census *census, const Folder *folder, gboolean *is_member, gb
     }
     for (guint i = 0; i < count; i++) {
         const Folder *child = child_at(folder, i);
-        if (is_member[i] || !may_be_member(child) || is_named_family(child) ||
-            words_in(LAYOUT("variants"), child->name))
+        if (!is_open[i])
             continue;
         is_member[i] = has_members && implements_interface(census, child, models);
         for (guint j = 0; j < count && !is_member[i]; j++) {
             const Folder *other = child_at(folder, j);
-            gboolean may_compare = is_model[j] || (!has_categories && may_be_member(other) &&
-                                                   !words_in(LAYOUT("variants"), other->name));
+            gboolean may_compare = is_model[j] || (!has_categories && is_open[j]);
             is_member[i] = i != j && may_compare &&
                            are_alike(child, idioms->pdata[i], other, idioms->pdata[j], !is_model[j]);
         }

@@ -64,7 +64,7 @@ static void read_file(SourceFile *file, guint index, const void *context) {
         libtest_read(tests, file->unit);
     else if (source_is_c(file))
         gtest_read(tests, file->unit);
-    if (source_is_c(file)) // tests can be most of a tree, and only their mentions are kept
+    if (file->language != LANGUAGE_RUST) // tests can be most of a tree, and only their mentions are kept
         unit_forget_bodies(file->unit);
 }
 
