@@ -298,12 +298,20 @@ static void blur(Evaluator *self, const Value **values, guint count, gboolean nu
     }
 }
 
+static Candidates functor_of(Evaluator *self, const Value *value) {
+    return value->kind == VALUE_OBJECT && (value->flags & IS_EXACT) && symbols_own(self->symbols, value->node)
+               ? symbols_methods(self->symbols, value->node, name_of("operator()"), -1)
+               : (Candidates){0};
+}
+
 static const Value *construct(Evaluator *self, const Value *class, Call *call, gboolean is_kept) {
     const Value *object = value_make(
         self->values,
         &(Value){.kind = VALUE_OBJECT, .node = class->node, .count = class->count, .flags = IS_EXACT},
         class->items);
     if (call->count == 1 && call->arguments[0]->kind == VALUE_LIST && !is_kept) {
+        if (call->arguments[0]->count == 0 && functor_of(self, object).count > 0)
+            return object;
         const Value *fields = list_as_records(self, class->node, call->arguments[0]);
         Value record = *fields;
         record.node = fields != call->arguments[0] && fields->kind == VALUE_LIST ? class->node : NULL;
@@ -326,6 +334,11 @@ static const Value *construct(Evaluator *self, const Value *class, Call *call, g
 static const Value *call_value(Evaluator *self, const Value *callee, Call *call) {
     if (callee->kind == VALUE_CODE && !(callee->node->flags & IR_DECLARED))
         return call_any(self, &(Candidates){{callee->node}, 1, NULL}, call, callee);
+    Candidates functor = functor_of(self, callee);
+    if (functor.count > 0) {
+        call->object = callee;
+        return call_any(self, &functor, call, NULL);
+    }
     if (callee->kind == VALUE_NULL) {
         demand(self, call->at, TRUTH_NO, END_ABORTS);
         return self->unknown;

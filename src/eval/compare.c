@@ -73,7 +73,9 @@ static gboolean reaches_one_operand(const Value *value) {
 
 // A product of the node's sizes, or a count of its elements.
 static gboolean is_size(Evaluator *self, const Value *value) {
-    if (value->kind != VALUE_TERM || value->form != FORM_OPERATOR)
+    gboolean is_extreme = value->kind == VALUE_TERM && value->form == FORM_CALL && value->count == 2 &&
+                          (lexeme(self, value->name)->words.whole & WORD(PURE));
+    if (!is_extreme && (value->kind != VALUE_TERM || value->form != FORM_OPERATOR))
         return value->aspect == ASPECT_DIMENSION ||
                (value->form == FORM_INDEX && value->base->aspect == ASPECT_SHAPE) || value_is_number(value);
     return is_size(self, value->items[0]) && is_size(self, value->items[value->count - 1]);
@@ -104,7 +106,10 @@ static gboolean opaque_counts(Evaluator *self, IrOperator op, const Value *term,
     gboolean relates = (term->reach & REACHES_OPERANDS) && (other->reach & REACHES_OPERANDS) &&
                        (term->aspect == ASPECT_RANK ? other->aspect == ASPECT_RANK
                                                     : is_size(self, term) && is_size(self, other));
-    gboolean aligns = term->op == OP_MODULO && term->form == FORM_OPERATOR && reaches_one_operand(term);
+    relates |= term->aspect == ASPECT_ATTRIBUTE && other->kind == VALUE_TERM &&
+               other->form == FORM_OPERATOR && other->items[0]->aspect == ASPECT_RANK;
+    gboolean aligns = (term->op == OP_MODULO || (term->op == OP_BIT_AND && is_size(self, term))) &&
+                      term->form == FORM_OPERATOR && reaches_one_operand(term);
     return (is_bound && reaches_one_operand(term)) || ((relates || aligns) && declines_plainly(self)) ||
            (tone == TONE_PLAIN && names_mode && term->reach != 0 && term->kind == VALUE_TERM &&
             (term->form != FORM_ROOT || term->aspect != ASPECT_NONE));
@@ -150,7 +155,7 @@ static gboolean number_counts(Evaluator *self, const Value *term, IrOperator op,
     if (tone == TONE_QUESTION || tone == TONE_UNSUPPORTED)
         return TRUE;
     if (term->aspect == ASPECT_ATTRIBUTE)
-        return tone == TONE_PLAIN && (op == OP_EQUAL || number > (op == OP_LESS));
+        return tone == TONE_PLAIN && (op == OP_EQUAL || number > (op == OP_LESS) || declines_plainly(self));
     if (tone == TONE_PLAIN || term->number != 0)
         return !is_size_test || number < G_MAXINT32;
     return op != OP_EQUAL && number >= (is_size_test ? LEAST_SIZE_LIMIT : LEAST_RANK_LIMIT) &&

@@ -27,7 +27,7 @@ Truth dtypes_where(Evaluator *self, const Value *dtype, const Node *all, IrOpera
 const Value *dtype_mask(Evaluator *self, IrOperator op, const Value *a, const Value *b) {
     if (op == OP_SHIFT_LEFT && a->kind == VALUE_NUMBER && a->number == 1) {
         if (b->kind == VALUE_CONSTANT && (b->flags & IS_ENUMERATOR) && dtype_of(self, b) != NULL)
-            self->mask_bits = enum_of(self, b);
+            self->dtype_enum = enum_of(self, b);
         return b->aspect != ASPECT_DTYPE
                    ? NULL
                    : value_make(self->values,
@@ -35,12 +35,57 @@ const Value *dtype_mask(Evaluator *self, IrOperator op, const Value *a, const Va
                                 (const Value *[]){a, b});
     }
     const Value *mask = value_is_number(a) ? a : b, *bit = mask == a ? b : a;
-    if (op != OP_BIT_AND || self->mask_bits == NULL || !value_is_number(mask) || bit->kind != VALUE_TERM ||
+    if (op != OP_BIT_AND || self->dtype_enum == NULL || !value_is_number(mask) || bit->kind != VALUE_TERM ||
         bit->form != FORM_OPERATOR || bit->op != OP_SHIFT_LEFT || bit->items[1]->aspect != ASPECT_DTYPE)
         return NULL;
-    Truth is_set = dtypes_where(self, bit->items[1], self->mask_bits, OP_BIT_AND, mask->number);
+    Truth is_set = dtypes_where(self, bit->items[1], self->dtype_enum, OP_BIT_AND, mask->number);
     return value_either(self->values, is_set.yes, value_number(self->values, 1), is_set.no,
                         value_number(self->values, 0));
+}
+
+typedef struct {
+    Name name;
+    const Node *found;
+} Search;
+
+static gboolean find_enum(const Node *node, void *context) {
+    Search *search = context;
+    search->found = node->kind == IR_ENUM && node->name == search->name ? node : search->found;
+    return search->found == NULL && node->kind <= IR_CLASS;
+}
+
+void learn_dtype_enum(Evaluator *self, Name member) {
+    if (memo_find(&self->enums, member) == NULL) {
+        const Node *field = symbols_field(self->symbols, member), *type = ir_last(ir_kid(field, 0));
+        Search search = {type ? type->name : NULL, NULL};
+        if (type != NULL)
+            ir_walk(field->origin->unit->root, find_enum, &search);
+        guint dtypes = 0;
+        for (guint i = 0; i < ir_count(search.found); i++)
+            dtypes += search.found->kids[i] != NULL && search.found->kids[i]->name != NULL &&
+                      lexicon_dtype(self->lexicon, search.found->kids[i]->name) != NULL;
+        memo_set(&self->enums, member, 2 * dtypes > ir_count(search.found) ? search.found : NULL);
+    }
+    const Node *all = memo_get(&self->enums, member);
+    self->dtype_enum = all != NULL ? all : self->dtype_enum;
+}
+
+const Value *item_for_dtype(Evaluator *self, const Value *list, const Value *dtype) {
+    const Node *all = self->dtype_enum;
+    const Value *result = self->unknown;
+    Cond found = COND_FALSE;
+    for (guint i = 0; i < ir_count(all); i++) {
+        const Value *each =
+            all->kids[i] && all->kids[i]->kind == IR_VARIABLE ? declared_value(self, all->kids[i]) : NULL;
+        if (each == NULL || !value_is_number(each) || each->number < 0 || each->number >= list->count)
+            continue;
+        Truth is_it = compare(self, OP_EQUAL, dtype, each, all->kids[i]);
+        if (is_it.yes == is_it.no)
+            continue;
+        result = value_either(self->values, found, result, is_it.yes, list->items[each->number]);
+        found = either(self, found, is_it.yes);
+    }
+    return value_either(self->values, found, result, logic_not(self->logic, found), self->unknown);
 }
 
 gboolean switch_names_all(Evaluator *self, const Node *block, const Node *label) {

@@ -21,6 +21,18 @@ Cond flags_hold(Evaluator *self, const Node *node) {
     // A flag that is defined is taken to be set, so that `#ifdef X` and `#if X` are one test.
     if (node->kind == IR_CALL && node->count == 2 && g_strcmp0(node->kids[0]->name, "defined") == 0)
         return flags_hold(self, node->kids[1]);
+    // Every bound on a version is written as `X >= N`, so that its spellings are one flag.
+    gboolean is_bound = node->kind == IR_BINARY && node->op >= OP_LESS && node->op <= OP_AT_LEAST &&
+                        ir_kid(node, 0) != NULL && node->kids[0]->kind == IR_NAME &&
+                        ir_kid(node, 1) != NULL && node->kids[1]->kind == IR_NUMBER;
+    gint64 number = is_bound ? g_ascii_strtoll(node->kids[1]->name, NULL, 0) : G_MAXINT64;
+    if (number < G_MAXINT64) {
+        number += node->op == OP_GREATER || node->op == OP_AT_MOST;
+        gboolean is_hex = g_str_has_prefix(node->kids[1]->name, "0x");
+        Cond reaches = flag_named(self, name_printf(is_hex ? "%s >= 0x%llX" : "%s >= %lld",
+                                                    node->kids[0]->name, (long long)number));
+        return node->op >= OP_GREATER ? reaches : logic_not(self->logic, reaches);
+    }
     g_autofree char *text = ir_quote(node, FLAG_TEXT_LIMIT);
     return flag_named(self, node->kind == IR_NAME ? node->name : text);
 }

@@ -135,14 +135,14 @@ struct Evaluator {
     const Value *unknown, *null, *node;
     Name this_name, answer_name, sizeof_name;
     struct cJSON *registrations; // rules/registrations.json, once it is needed
-    Memo globals;          // Node -> Value: of names that are no variables of a frame, and of declarations
-    GHashTable *summaries; // a call, as a Value -> Summary
-    GHashTable *guards;    // Guard -> Cond
-    Memo holders;          // the site's test (Node) -> the term that it tests
-    Memo titles;           // IR_FUNCTION -> Name
-    Memo enums;            // an enumerator, as a Value -> IR_ENUM
-    Memo tables;           // IR_VARIABLE -> the functions that look in it
-    const Node *mask_bits; // the IR_ENUM of the dtypes that a mask was last made of, or NULL
+    Memo globals;           // Node -> Value: of names that are no variables of a frame, and of declarations
+    GHashTable *summaries;  // a call, as a Value -> Summary
+    GHashTable *guards;     // Guard -> Cond
+    Memo holders;           // the site's test (Node) -> the term that it tests
+    Memo titles;            // IR_FUNCTION -> Name
+    Memo enums;             // an enumerator (Value), or the Name of a field for a dtype -> IR_ENUM
+    Memo tables;            // IR_VARIABLE -> the functions that look in it
+    const Node *dtype_enum; // the IR_ENUM of dtypes that the code last used, or NULL
     Frame *frame;
     guint frame_count, nesting;
     Run run;
@@ -302,6 +302,10 @@ const Node *enum_of(Evaluator *self, const Value *constant);
 Truth dtypes_where(Evaluator *self, const Value *dtype, const Node *all, IrOperator op, gint64 number);
 // `1 << dtype`, and `mask & that`; NULL for any other operation.
 const Value *dtype_mask(Evaluator *self, IrOperator op, const Value *a, const Value *b);
+// Notes the enum that a tensor's field of that name has for its type.
+void learn_dtype_enum(Evaluator *self, Name member);
+// The item of an array that the dtype indexes.
+const Value *item_for_dtype(Evaluator *self, const Value *list, const Value *dtype);
 // Whether the switch's block has a label for each enumerator of the enum that `label` names one of.
 gboolean switch_names_all(Evaluator *self, const Node *block, const Node *label);
 

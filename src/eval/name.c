@@ -71,6 +71,8 @@ const Value *declared_value(Evaluator *self, const Node *declaration) {
 }
 
 static const Value *global_value(Evaluator *self, const Node *node, Name qualifier) {
+    if (g_str_equal(node->name, "nullopt"))
+        return self->null;
     const Node *declaration = symbols_find(self->symbols, node->name, qualifier, node);
     const Value *value = declaration ? declared_value(self, declaration) : NULL;
     // A type is known by its name, however the tree defines it.

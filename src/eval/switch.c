@@ -99,15 +99,28 @@ static void learn_failure(Evaluator *self, const Node *label) {
     }
 }
 
+// A call whose cases are its statuses is made for its effect.
+static Use use_of_subject(Evaluator *self, const Node *node) {
+    const Node *source = ir_kid(node, 0), *block = ir_kid(node, 1);
+    for (guint i = 0; source != NULL && source->kind == IR_CALL && i < MIN(ir_count(block), DEFAULT_REACH);
+         i++) {
+        const Node *label = block->kids[i];
+        const Node *name = label != NULL && label->kind == IR_CASE ? ir_last(ir_kid(label, 0)) : NULL;
+        if (name != NULL && (lexeme(self, name->name)->words.last & WORD(SUCCESS)))
+            return USE_TESTED;
+    }
+    return USE_VALUE;
+}
+
 void execute_switch(Evaluator *self, const Node *node) {
     Frame *frame = self->frame;
     if (!is_live(self))
         return;
     guint slot_count = frame->slot_count;
     const Node *source = ir_kid(node, 0), *toward = label_toward_site(self, node);
-    const Value *subject =
-        bound(self, source && source->kind == IR_VARIABLE ? declare_variable(self, source)
-                                                          : evaluate(self, source, USE_VALUE));
+    const Value *subject = bound(self, source && source->kind == IR_VARIABLE
+                                           ? declare_variable(self, source)
+                                           : evaluate(self, source, use_of_subject(self, node)));
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(Entry));
     Switch choice = {.entries = entries, .rest = COND_TRUE}, *outer = frame->choice;
     gboolean is_forced = subject->kind == VALUE_UNKNOWN || subject->kind == VALUE_CHOICE;

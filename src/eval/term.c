@@ -177,6 +177,8 @@ const Value *term_member(Evaluator *self, const Value *base, Name name) {
     }
     const Value *part =
         term_access(self, &(Call){.name = name, .object = base->kind == VALUE_OBJECT ? NULL : base});
+    if (part != NULL && part->aspect == ASPECT_DTYPE)
+        learn_dtype_enum(self, name);
     if (part != NULL)
         return part;
     const WordMarks *words = &lexeme(self, name)->words;
@@ -200,6 +202,8 @@ const Value *term_index(Evaluator *self, const Value *base, const Value *index) 
         return index;
     if (base->kind == VALUE_LIST && base->count > 0) {
         gboolean is_keyed = base->items[0]->kind == VALUE_LIST && base->items[0]->op;
+        if (!is_keyed && index->aspect == ASPECT_DTYPE && base->items[0]->kind != VALUE_LIST)
+            return item_for_dtype(self, base, index);
         if (is_counter(index) && self->frame->rounds >= 0)
             self->frame->rounds = base->count;
         if (!is_keyed && (is_counter(index) || value_is_number(index)) && index->number >= 0 &&

@@ -264,6 +264,52 @@ static void append_part(GString *out, Logic *logic, const Part *part) {
     }
 }
 
+typedef struct {
+    Operand from, to;
+} Merger;
+
+static Subject merge_operand(Subject subject, void *data) {
+    const Merger *merger = data;
+    if (subject.about == ABOUT_SAME_DTYPE && operand_compare(subject.other, merger->from) == 0)
+        subject.other = merger->to;
+    if ((subject.about == ABOUT_DTYPE || subject.about == ABOUT_SAME_DTYPE) &&
+        operand_compare(subject.operand, merger->from) == 0)
+        subject.operand = merger->to;
+    return subject;
+}
+
+// Where an operand must have the type of input 0, that is said in place of all its own cases.
+static Cond with_types_merged(Logic *logic, Cond a) {
+    g_autoptr(GPtrArray) variables = diagram_variables(logic, a, COND_FALSE);
+    Budget outer = budget_open(logic);
+    Cond merged = a, sameness = COND_TRUE;
+    for (guint i = 0; i < variables->len; i++) {
+        const Subject *subject = &((Variable *)variables->pdata[i])->subject;
+        if (subject->about != ABOUT_DTYPE || operand_compare(subject->operand, (Operand){0}) == 0)
+            continue;
+        Cond same = logic_holds(logic, (Subject){ABOUT_SAME_DTYPE, .operand = subject->operand});
+        if (!logic_implies(logic, a, same))
+            continue;
+        merged = logic_copy_renamed(logic, logic, merged, merge_operand, &(Merger){subject->operand, {0}});
+        sameness = logic_and(logic, sameness, same);
+    }
+    merged = logic_and(logic, merged, sameness);
+    gboolean overflowed = logic->budget.overflowed;
+    budget_close(logic, outer);
+    return overflowed || is_constant(merged) ? a : merged;
+}
+
+// One type for each operand reads best as it is.
+static gboolean has_cases_of_dtypes(const Logic *logic, const Form *form) {
+    for (guint i = 0; i < form->parts->len; i++) {
+        Cond part = g_array_index(form->parts, Part, i).holds;
+        About about = is_constant(part) ? ABOUT_OPAQUE : variable_of(logic, part)->subject.about;
+        if (about == ABOUT_SAME_DTYPE || (about == ABOUT_DTYPE && logic->nodes[part].height > 1))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 GPtrArray *logic_words(Logic *logic, Cond a) {
     GPtrArray *phrases = g_ptr_array_new();
     if (a == COND_FALSE)
@@ -274,8 +320,10 @@ GPtrArray *logic_words(Logic *logic, Cond a) {
     if (form->phrases == NULL) {
         form->phrases = g_ptr_array_new();
         g_autoptr(GString) out = g_string_new(NULL);
-        for (guint i = 0; i < form->parts->len; i++) {
-            append_part(g_string_truncate(out, 0), logic, &g_array_index(form->parts, Part, i));
+        const GArray *parts =
+            form_of(logic, has_cases_of_dtypes(logic, form) ? with_types_merged(logic, a) : a)->parts;
+        for (guint i = 0; i < parts->len; i++) {
+            append_part(g_string_truncate(out, 0), logic, &g_array_index(parts, Part, i));
             g_ptr_array_add(form->phrases, g_string_chunk_insert_const(logic->strings, out->str));
         }
     }

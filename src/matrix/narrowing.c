@@ -65,6 +65,34 @@ static Subject reword(Subject subject, void *texts) {
     return subject;
 }
 
+// -1 for what is more than a number.
+static gint64 bound_in(const char *text) {
+    char *end = NULL;
+    gint64 number = g_ascii_strtoll(text, &end, 0);
+    return end != text && *end == '\0' ? number : -1;
+}
+
+// A build with `SDK >= 7` has `SDK >= 5` too.
+static Cond versions_agree(Logic *logic, Cond a, Cond b) {
+    g_autoptr(GArray) subjects = logic_subjects(logic, a), more = logic_subjects(logic, b);
+    g_array_append_vals(subjects, more->data, more->len);
+    Cond agree = COND_TRUE;
+    for (guint i = 0; i < subjects->len; i++) {
+        Subject high = g_array_index(subjects, Subject, i);
+        const char *sign = high.about == ABOUT_FLAG ? strstr(high.text, " >= ") : NULL;
+        gsize head = sign != NULL ? sign - high.text + strlen(" >= ") : 0;
+        for (guint j = 0; sign != NULL && j < subjects->len; j++) {
+            Subject low = g_array_index(subjects, Subject, j);
+            if (low.about == ABOUT_FLAG && strncmp(low.text, high.text, head) == 0 &&
+                bound_in(low.text + head) >= 0 && bound_in(low.text + head) <= bound_in(high.text + head))
+                agree = logic_and(
+                    logic, agree,
+                    logic_or(logic, logic_not(logic, logic_holds(logic, high)), logic_holds(logic, low)));
+        }
+    }
+    return agree;
+}
+
 static Cond stated_flags(Logic *logic, const Backend *old_backend, const Backend *new_backend) {
     Cond old = logic_copy(logic, old_backend->logic, old_backend->built);
     Cond both = logic_and(logic, old, logic_copy(logic, new_backend->logic, new_backend->built));
@@ -101,7 +129,9 @@ Narrowing narrowing_of(const Backend *old_backend, const Cell *was, const Backen
     g_autoptr(GHashTable) texts = rewordings(old_backend->logic, was->when, new_backend->logic, is->when);
     Cond new = logic_copy_renamed(logic, new_backend->logic, is->when, reword, texts);
     Cond old = logic_copy_renamed(logic, old_backend->logic, was->when, reword, texts);
-    Cond flags = stated_flags(logic, old_backend, new_backend), ran = logic_and(logic, old, flags);
+    Cond flags = stated_flags(logic, old_backend, new_backend);
+    flags = logic_and(logic, flags, versions_agree(logic, logic_and(logic, old, flags), new));
+    Cond ran = logic_and(logic, old, flags);
     Narrowing narrowing = {logic, .needs = asks_beyond(logic, new, ran),
                            .needed = asks_beyond(logic, old, logic_and(logic, new, flags))};
     if (logic_take_overflow(logic)) {

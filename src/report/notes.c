@@ -34,22 +34,38 @@ static void list_left_out(Page *page, const GArray *list, gboolean all) {
     say_what_is_left_out(page, list->len - shown, "more note");
 }
 
+// Backends that were read alike stand together.
+static void list_readings(Page *page, const Selection *selection, gboolean in_brief) {
+    g_autoptr(GPtrArray) facts = g_ptr_array_new_with_free_func(g_free), shown = g_ptr_array_new();
+    for (guint column = 0; column < selection->columns->len; column++)
+        g_ptr_array_add(facts,
+                        opening_backend(selection->report, selection_backend(selection, column), in_brief));
+    for (guint i = 0; i < facts->len; i++) {
+        if (facts->pdata[i] == NULL || strings_contain(shown, facts->pdata[i]))
+            continue;
+        if (shown->len == 0)
+            page_heading(page, "What was read");
+        g_ptr_array_add(shown, facts->pdata[i]);
+        page_item(page);
+        for (guint j = i; j < facts->len; j++) {
+            if (g_strcmp0(facts->pdata[i], facts->pdata[j]) != 0)
+                continue;
+            page_separate(page, ", ");
+            page_text(page, selection_name(selection, j));
+        }
+        page_printf(page, ": %s", (char *)facts->pdata[i]);
+    }
+}
+
 void section_reading(Page *page, const Selection *selection, gboolean in_brief, gboolean all) {
     const Report *report = selection->report;
     g_autofree char *op_list = opening_op_list(report);
     page_paragraph(page);
     page_text(page, op_list);
-    guint shown = 0, assumed = 0;
-    for (guint column = 0; column < selection->columns->len; column++) {
-        g_autofree char *facts = opening_backend(report, selection_backend(selection, column), in_brief);
+    list_readings(page, selection, in_brief);
+    guint assumed = 0;
+    for (guint column = 0; column < selection->columns->len; column++)
         assumed += tally_of(report, selection_backend(selection, column)).assumed;
-        if (facts == NULL)
-            continue;
-        if (shown++ == 0)
-            page_heading(page, "What was read");
-        page_item(page);
-        page_printf(page, "%s: %s", selection_name(selection, column), facts);
-    }
     if (in_brief)
         return;
     page_paragraph(page);

@@ -16,6 +16,7 @@ Test(eval, work_is_seen_wherever_it_stands) {
         {"static int k(Node *n) { int e = lib_tanh(n->x, n->y); if (e != 0) return e; return 0; } @ return k(n);",
          "works"},
         {"return [&] { return go(n); }();", "works"},
+        {"go(n); if (last_error() != 0) return -1; break;", "works"},
     };
     expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
 }
@@ -44,7 +45,11 @@ Test(eval, stubs_refuse_or_do_nothing) {
         {"static int k(Node *n) { (void)n; return 0; } @ return k(n);", "idle"},
         {"fprintf(stderr, \"tanh\\n\"); break;", "idle"},
         {"if (0) go(n); break;", "idle"},
+        {"for (int i = 0; i < 0; i++) go(n); break;", "idle"},
         {"", "refuses"},
+        {"[[noreturn]] void give_up(int); @ give_up(1); return go(n);", "refuses"},
+        {"auto made = Status(ERR_FAILED); if (LIB_UNLIKELY(made.IsError())) return -1; return go(n);",
+         "refuses"},
         {"return -1;", "refuses"},
         {"go(n); return -ENOSYS;", "refuses"},
         {"rc = ERR_UNSUPPORTED; break;", "refuses"},
@@ -144,4 +149,13 @@ Test(eval, paths_start_at_the_entry) {
          "idle"},
     };
     expect_files(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, a_count_of_elements_and_a_generic_types_member_are_no_conditions) {
+    static const Example EXAMPLES[] = {
+        {"if (n->input(0)->Shape().Size() > 0) go(n); break;", "works"},
+        {"template <class T> int k(Node *n) { if (T::kind != kMean) abort(); return go(n); } @ return k<Pool>(n);",
+         "works"},
+    };
+    expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
 }

@@ -54,6 +54,9 @@ Test(words, say_each_kind_of_condition_plainly) {
         {NOT(TEST("a == b ? c : d")), "not (a == b ? c : d)"},
         {NOT(TEST("sparse(x)")), "not sparse(x)"},
         {SAME, "output 0 has the type of input 0"},
+        {ANY(ALL(INPUT(0, "'f32'") AND OUTPUT("'f32'")) AND ALL(INPUT(0, "'i8'") AND OUTPUT("'i8'"))),
+         "input 0 is f32 or i8, output 0 has the type of input 0"},
+        {ALL(INPUT(0, "'f32'") AND OUTPUT("'f32'")), "input 0 is f32, output 0 is f32"},
         {ANY(NOT(GIVEN(2)) AND INPUT(2, "'f32'")), "if input 2 is given, then input 2 is f32"},
         {ANY(INPUT(0, "'f32'") AND ALL(INPUT(0, "'f16'") AND RANK("'max': 2"))),
          "input 0 is f16 or f32; if input 0 is f16, then rank <= 2"},
@@ -202,7 +205,7 @@ Test(decide, gives_what_is_left_open_or_the_phrase_that_fails) {
         {ALL(INPUT(0, "'f16', 'f32'") AND RANK("'max': 4") AND FLAG("X")), "never", "rank <= 4"},
         {ALL(GIVEN(2) AND INPUT(2, "'i8'")), "never", "input 2 is given"},
         {ALL(SAME AND OUTPUT("'i8'") AND FLAG("X")), "never",
-         "output 0 is i8, output 0 has the type of input 0"},
+         "input 0 is i8, output 0 has the type of input 0"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Logic) logic = logic_new();

@@ -9,6 +9,7 @@
 #define MULTIPLE(of) "{'about': 'dimension', 'input': 0, 'axis': 0, 'modulo': " #of ", 'max': 0}"
 #define TEST(text) "{'about': 'opaque', 'text': '" text "'}"
 #define FLAG "{'about': 'flag', 'text': 'USE_X'}"
+#define SDK(least) "{'about': 'flag', 'text': 'SDK >= " #least "'}"
 #define BOTH(a, b) "{'all': [" a ", " b "]}"
 #define ALWAYS "{'all': []}"
 
@@ -34,6 +35,9 @@ Test(implication, fails_where_a_node_that_ran_no_longer_does) {
         {"abs:p", FLOATS, "abs:s", F32,
          "cpu changed abs (was partial, is supported) at cpu.c:10; it now needs: input 0 is f32\n"
          "!cpu added conditions on abs: input 0 is f32 at cpu.c:10\n"},
+        {"abs:p", SDK(7), "abs:p", SDK(5),
+         "cpu removed conditions on abs: built with SDK >= 7 at cpu.c:10\n"},
+        {"abs:p", SDK(5), "abs:p", SDK(7), "!cpu added conditions on abs: built with SDK >= 7 at cpu.c:10\n"},
         {"abs:p", TEST("dense( this->x->y )"), "abs:p", TEST("dense(x.y)"), ""},
         {"abs:p", TEST("dense(src0)"), "abs:p", TEST("dense(src1)"),
          "cpu removed conditions on abs: dense(src0) at cpu.c:10\n!cpu added conditions on abs: dense(src1) at cpu.c:10\n"},

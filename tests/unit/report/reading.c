@@ -27,6 +27,14 @@ Test(reading, opens_with_what_was_read_and_left_out) {
     assert_contains(text, "Left out (1)\n- 12 Go files, as at a.go: opcov reads no Go\n\nGaps in npu");
 }
 
+Test(reading, says_once_what_backends_share) {
+    g_autoptr(Report) report = sample_report("abs:sss");
+    ((Backend *)report->backends->pdata[0])->idiom = ((Backend *)report->backends->pdata[2])->idiom =
+        "{op}_kernel";
+    g_autofree char *text = sample_render(report, format_text, (Style){0}, (Filter){0});
+    assert_contains(text, "What was read\n- cpu, gpu: ops found by {op}_kernel\n\n");
+}
+
 Test(reading, every_view_shows_assumed_cells_the_flags_once_and_the_projects_spelling) {
     static const char *const MARKS[][2] = {
         [VIEW_REPORT] = {"assumed: hw_gemm", "| hw_gemm |"},
