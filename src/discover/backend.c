@@ -2,15 +2,7 @@
 
 #include "base/strings.h"
 #include "catalog/name.h"
-#include "discover/adopt.h"
-#include "discover/devices.h"
-#include "discover/grouping.h"
-#include "discover/registries.h"
 #include "front/markers.h"
-
-// With fewer ops than FEW_OPS, the rules may be for another idiom than the backend's.
-// In a SMALL backend, even a group of one op is weighed.
-enum { FEW_OPS = 20, SMALL_FACT_COUNT = 20000 };
 
 static guint64 marks_of(char *const *texts, const GPtrArray *markers) {
     guint64 marks = 0;
@@ -111,21 +103,13 @@ void backend_free(BackendScan *backend) {
     g_free(backend);
 }
 
-static GPtrArray *rules_for_code(const BackendScan *backend) {
+GPtrArray *backend_code_rules(const BackendScan *backend) {
     GPtrArray *rules = g_ptr_array_new();
     for (guint i = 0; i < backend->rules->len; i++) {
         if (((const Rule *)backend->rules->pdata[i])->role < ROLE_LISTS)
             g_ptr_array_add(rules, backend->rules->pdata[i]);
     }
     return rules;
-}
-
-GArray *backend_facts_of(const BackendScan *backend, const SourceFile *file) {
-    g_autoptr(GPtrArray) rules = backend->reads_all ? NULL : rules_for_code(backend);
-    GArray *facts = rules ? facts_for_rules(rules, file) : facts_find(file->unit, NULL, NULL);
-    registries_complete_facts(backend, file, facts);
-    devices_keep_own(backend->scan, backend->plan, facts);
-    return facts;
 }
 
 void backend_read_all(BackendScan *backend) {
@@ -146,7 +130,7 @@ GArray *backend_all_facts(const BackendScan *backend) {
     return all;
 }
 
-static Evaluator *evaluator_of(BackendScan *backend) {
+Evaluator *backend_evaluator(BackendScan *backend) {
     if (backend->evaluator == NULL) {
         g_autoptr(GPtrArray) own = g_ptr_array_new();
         g_autoptr(GPtrArray) shared = sources_included(backend->sources, backend->plan->files);
@@ -161,7 +145,7 @@ static Evaluator *evaluator_of(BackendScan *backend) {
 }
 
 void backend_match(BackendScan *backend) {
-    g_autoptr(GPtrArray) rules = rules_for_code(backend);
+    g_autoptr(GPtrArray) rules = backend_code_rules(backend);
     g_array_set_size(backend->clues, 0);
     for (guint i = 0; rules->len > 0 && i < backend->facts->len; i++)
         clues_find(rules, backend->facts->pdata[i], backend->vocabulary, backend->clues);
@@ -197,59 +181,6 @@ const Rule *backend_main_rule(const BackendScan *backend) {
         most = MAX(most, count);
     }
     return best;
-}
-
-gboolean backend_needs_discovery(const BackendScan *backend) {
-    return backend->choice.discover || (backend->choice.automatic && backend_op_count(backend) < FEW_OPS);
-}
-
-void backend_weigh_groups(BackendScan *backend) {
-    guint facts = 0;
-    for (guint i = 0; i < backend->facts->len; i++)
-        facts += ((const GArray *)backend->facts->pdata[i])->len;
-    backend->groups = groups_find(backend->facts, backend->vocabulary, facts < SMALL_FACT_COUNT ? 1 : 2);
-    backend->code = code_new(evaluator_of(backend), backend->vocabulary, backend->facts);
-    for (guint i = 0; i < backend->groups->len; i++)
-        group_weigh(backend->groups->pdata[i], backend->code);
-    groups_rank(backend->groups, backend->code);
-}
-
-const Group *backend_leader(const BackendScan *backend) {
-    const Group *leader = backend->groups ? discover_leader(backend->groups) : NULL;
-    return leader && (backend->choice.discover || leader->familiar > 2 * backend_op_count(backend)) ? leader
-                                                                                                    : NULL;
-}
-
-static gboolean has_adopted_kernels(const GPtrArray *groups) {
-    for (guint i = 0; i < groups->len; i++) {
-        const Group *group = groups->pdata[i];
-        if (group->adopted && group->rule->role == ROLE_IMPLEMENTS)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-void backend_adopt(BackendScan *backend, GHashTable *listed) {
-    const Group *leader = backend_leader(backend);
-    gboolean has_kernels = backend_op_count(backend) > 0;
-    gboolean has_registries = backend->groups != NULL && registries_adopt(backend, leader, listed);
-    if (leader == NULL && !has_registries) {
-        if (has_kernels)
-            g_clear_pointer(&backend->groups, g_ptr_array_unref);
-        return;
-    }
-    if (!has_registries)
-        discover_adopt(backend->groups, backend->code, listed);
-    for (guint i = 0; i < backend->groups->len; i++) {
-        Group *group = backend->groups->pdata[i];
-        // The few kernels that a pack finds are not what stands behind a long list of accepted ops.
-        if (group->adopted && group->rule->role == ROLE_ACCEPTS && has_kernels && group == leader &&
-            !has_adopted_kernels(backend->groups))
-            group->rule->role = ROLE_IMPLEMENTS;
-        if (group->adopted)
-            g_ptr_array_add(backend->rules, group->rule);
-    }
-    backend_match(backend);
 }
 
 // Where ops are classes, one may define the backend's method where it is declared.
@@ -343,7 +274,7 @@ static Verdict verdict_of(Evaluator *evaluator, const Clue *clue) {
 }
 
 void backend_evaluate(BackendScan *backend, const GPtrArray *list_facts) {
-    Evaluator *evaluator = evaluator_of(backend);
+    Evaluator *evaluator = backend_evaluator(backend);
     match_inline_methods(backend, list_facts);
     discard_borrowed_definitions(backend);
     g_array_set_size(backend->verdicts, backend->clues->len);

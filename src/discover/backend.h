@@ -36,8 +36,11 @@ void backend_speak(BackendScan *backend, const Dialect *dialect, const char *sou
 // Forgets its facts, so that they can be sought in all its files and bodies.
 void backend_read_all(BackendScan *backend);
 
-// The facts (Fact) that it needs of one of its files, for the caller to add to `facts`. Safe on any thread.
-GArray *backend_facts_of(const BackendScan *backend, const SourceFile *file);
+// Those of its rules (Rule) that are about its code, and not its tests or lists. The caller frees the array.
+GPtrArray *backend_code_rules(const BackendScan *backend);
+
+// Made on the first call.
+Evaluator *backend_evaluator(BackendScan *backend);
 
 // Finds the clues of its rules afresh.
 void backend_match(BackendScan *backend);
@@ -50,15 +53,6 @@ void backend_add_spellings(const BackendScan *backend, GPtrArray *spellings);
 
 // The rule that names the most of those, or NULL.
 const Rule *backend_main_rule(const BackendScan *backend);
-
-gboolean backend_needs_discovery(const BackendScan *backend);
-void backend_weigh_groups(BackendScan *backend);
-
-// The group that discovery would lead with, unless the rules that it has do as well; or NULL.
-const Group *backend_leader(const BackendScan *backend);
-
-// Adds the rules that discovery infers. `listed` holds the folded spellings of the project's op list.
-void backend_adopt(BackendScan *backend, GHashTable *listed);
 
 // Gives each clue its verdict. The facts of the op list's files (GArray of Fact) may define inline what the
 // backend leaves out.

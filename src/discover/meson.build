@@ -9,6 +9,7 @@ core_sources += files(
   'grouping.c',
   'holdings.c',
   'locate.c',
+  'inference.c',
   'modes.c',
   'neighbours.c',
   'offer.c',

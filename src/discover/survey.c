@@ -6,6 +6,7 @@
 #include "catalog/name.h"
 #include "discover/adopt.h"
 #include "discover/dialect.h"
+#include "discover/inference.h"
 #include "discover/neighbours.h"
 #include "discover/oplist.h"
 #include "discover/registries.h"

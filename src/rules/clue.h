@@ -3,6 +3,7 @@
 
 #include "catalog/catalog.h"
 #include "rules/rule.h"
+#include "rules/walk.h"
 
 typedef struct {
     const Rule *rule;

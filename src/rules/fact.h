@@ -46,12 +46,6 @@ typedef struct {
     guint8 registers : 1; // it is from rules/registrations.h
 } Fact;
 
-// Whether to look into the body of the function of that name, which is given with its owner.
-typedef gboolean (*BodyFilter)(const Node *function, Name name, const void *context);
-
-// The facts (Fact) of a unit, in its order. A NULL filter takes every body. Safe on any thread.
-GArray *facts_find(const Unit *unit, BodyFilter filter, const void *context);
-
 // The file in which the fact's name is written.
 static inline const SourceFile *fact_file(const Fact *fact) {
     return fact->at->origin->file;

@@ -15,7 +15,7 @@ typedef struct {
     gboolean in_body;
 } Finder;
 
-// Each is called with every node, before the node's kids. Listed in fact.c.
+// Each is called with every node, before the node's kids. Listed in walk.c.
 typedef void (*Idiom)(Finder *finder, const Node *node);
 
 void idiom_declarations(Finder *finder, const Node *node);

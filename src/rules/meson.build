@@ -4,6 +4,7 @@ core_sources += files(
   'clue.c',
   'declarations.c',
   'fact.c',
+  'finder.c',
   'methods.c',
   'pack.c',
   'plan.c',
@@ -19,4 +20,5 @@ core_sources += files(
   'syntax.c',
   'tables.c',
   'template.c',
+  'walk.c',
 )

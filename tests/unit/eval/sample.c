@@ -2,7 +2,7 @@
 
 #include "front/sources.h"
 #include "logic/phrases.h"
-#include "rules/fact.h"
+#include "rules/walk.h"
 
 #include <criterion/criterion.h>
 

@@ -1,5 +1,5 @@
 #include "front/sources.h"
-#include "rules/fact.h"
+#include "rules/walk.h"
 #include "support/run.h"
 
 // One "kind name in context" on each line.
