@@ -37,7 +37,7 @@ static NameHead *head_new(const char *text, gsize length, guint32 hash) {
     static _Thread_local char *next;
     static _Thread_local gsize left;
     gsize size = (offsetof(NameHead, text) + length + 1 + 7) & ~(gsize)7;
-    if (size > left) {
+    if (next == NULL || size > left) {
         left = MAX(size, CHUNK);
         next = g_malloc0(left);
     }

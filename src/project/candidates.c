@@ -14,6 +14,7 @@ typedef struct {
     Census *census;
     GPtrArray *candidates;
     GPtrArray *rest;
+    GHashTable *beside;  // a folder's name -> how often it stands beside a device's
     GPtrArray *families; // Folder: those that are named as such, and hold several
 } Search;
 
@@ -269,7 +270,10 @@ static void search_folder(Search *search, const Folder *folder) {
     for (guint i = 0; i < count; i++) {
         const Folder *child = child_at(folder, i);
         eligible += may_be_member(child);
-        members += is_member[i] = may_be_member(child) && (takes_all || name_is_device(child->name));
+        members += is_member[i] =
+            may_be_member(child) &&
+            (takes_all || name_is_device(child->name) ||
+             GPOINTER_TO_UINT(g_hash_table_lookup(search->beside, child->name)) >= LEAST_OPS);
     }
     if (members < eligible && eligible >= 2 && count <= SIBLING_LIMIT)
         siblings_mark(search->census, folder, is_member, members > 0);
@@ -413,9 +417,22 @@ static void mark_outsiders(Search *search) {
     }
 }
 
+// A name that stands beside devices in the folders of many ops is a device's too.
+static void count_beside_devices(const Folder *folder, GHashTable *counts) {
+    gboolean has_device = count_children(folder, NULL) > 0;
+    for (guint i = 0; i < folder->children->len; i++) {
+        const Folder *child = child_at(folder, i);
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, child->name));
+        g_hash_table_insert(counts, (gpointer)child->name, GUINT_TO_POINTER(count + has_device));
+        count_beside_devices(child, counts);
+    }
+}
+
 GPtrArray *candidates_find(const Folder *root, Census *census, GPtrArray *rest) {
+    g_autoptr(GHashTable) beside = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) families = g_ptr_array_new();
-    Search search = {census, g_ptr_array_new_with_free_func(candidate_free), rest, families};
+    Search search = {census, g_ptr_array_new_with_free_func(candidate_free), rest, beside, families};
+    count_beside_devices(root, beside);
     search_folder(&search, root);
     add_device_files(&search);
     add_base_folders(&search, root);

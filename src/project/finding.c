@@ -186,15 +186,21 @@ static void drop_backend(ScanPlan *plan, Survey *survey, guint index) {
 // Plain functions beside backends that dispatch are a library of theirs.
 static Kept keep_backends(const Finding *self, Survey *survey) {
     Kept kept = {0};
-    for (guint i = 0; i < survey->backends->len; i++)
-        kept.dispatching +=
-            dispatches(survey_backend(survey, i)) && is_backend(self, survey_backend(survey, i));
+    guint most_dispatched = 0;
+    for (guint i = 0; i < survey->backends->len; i++) {
+        const BackendScan *candidate = survey_backend(survey, i);
+        if (dispatches(candidate) && is_backend(self, candidate)) {
+            kept.dispatching++;
+            most_dispatched = MAX(most_dispatched, backend_op_count(candidate));
+        }
+    }
     for (guint i = survey->backends->len; i-- > 0;) {
         const BackendScan *candidate = survey_backend(survey, i);
         Standing standing = standing_of(self, candidate->plan);
         guint ops = backend_op_count(candidate);
-        gboolean is_library =
-            kept.dispatching >= 2 && standing < STANDING_MEMBER && ops > 0 && !dispatches(candidate);
+        gboolean is_library = kept.dispatching >= 2 && standing < STANDING_MEMBER && ops > 0 &&
+                              ops < 2 * most_dispatched && !dispatches(candidate) &&
+                              candidate->plan->paths->len < LEAST_OPS;
         if (!is_backend(self, candidate) || is_library) {
             drop_backend(self->plan, survey, i);
             continue;

@@ -65,7 +65,8 @@ def test_a_registration_may_name_its_device(tmp_path):
 def test_files_in_the_folders_of_ops_may_name_their_device(tmp_path):
     files = {f"ops/{op}/{op}_cpu.c": f"BIND(OP_{op.upper()}, {op}_cpu);\n" for op in OPS}
     files |= {f"ops/{op}/gpu/kernel.cu": f"BIND(OP_{op.upper()}, {op}_gpu);\n" for op in OPS[:6]}
-    assert found(tmp_path, files) == {"cpu": set(OPS), "gpu": set(OPS[:6])}
+    files |= {f"ops/{op}/orca/kernel.c": f"BIND(OP_{op.upper()}, {op}_orca);\n" for op in OPS[:5]}
+    assert found(tmp_path, files) == {"cpu": set(OPS), "gpu": set(OPS[:6]), "orca": set(OPS[:5])}
 
 
 @pytest.mark.parametrize(
@@ -102,7 +103,7 @@ def test_vendored_tests_do_not_count(tmp_path):
 
 
 def test_ops_in_another_language_get_a_message(tmp_path):
-    write(tmp_path / "vm/ops.go", "func run() { switch op {\n" + "".join(f'case "{op}": {op}()\n' for op in OPS) + "} }")
+    write(tmp_path / "vm/ops.go", "switch op {\n" + "".join(f'case "{op}": {op}()\n' for op in OPS) + "}")
     run = opcov(tmp_path, "scan", status=2)
     assert ".go files, such as vm/ops.go" in run.stderr
     write(tmp_path / "cgo/ops.c", backend_source(OPS[:5]))
