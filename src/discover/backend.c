@@ -263,8 +263,8 @@ static Verdict verdict_of(Evaluator *evaluator, const Clue *clue) {
     const Site *site = &clue->fact->site;
     if (clue->fact->declared)
         return (Verdict){.outcome = OUTCOME_DECLARED, .declared = COND_TRUE, .built = COND_TRUE};
-    Verdict verdict =
-        clue->rule->role == ROLE_ACCEPTS ? eval_question(evaluator, site) : eval_kernel(evaluator, site);
+    Verdict verdict = clue->rule->role == ROLE_ACCEPTS ? eval_question(evaluator, site)
+                                                       : fact_verdict(evaluator, clue->fact);
     if (clue->dtype != NULL) {
         Logic *logic = evaluator_logic(evaluator);
         verdict.declared =

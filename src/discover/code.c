@@ -27,6 +27,28 @@ void code_free(Code *code) {
     g_free(code);
 }
 
+static gboolean names_a_kernel(Evaluator *evaluator, const Site *site) {
+    g_autoptr(GPtrArray) links = eval_links(evaluator, site);
+    for (guint i = 0; i < links->len; i++) {
+        for (guint j = 1; j < site->row->count; j++) {
+            const Node *name = ir_last(site->row->kids[j]);
+            if (name != NULL && name != site->node && name->name == ((const Node *)links->pdata[i])->name)
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+Verdict fact_verdict(Evaluator *evaluator, const Fact *fact) {
+    Site call = fact->site;
+    call.definition = NULL;
+    gboolean has_options = fact->kind == FACT_ARGUMENT && fact->positions > 1 &&
+                           fact->site.definition != NULL && fact->site.definition->kind == IR_FUNCTION &&
+                           ir_kid(fact->site.definition, FUNCTION_PARAMETERS) == NULL &&
+                           names_a_kernel(evaluator, &call);
+    return eval_kernel(evaluator, has_options ? &call : &fact->site);
+}
+
 typedef struct {
     const Code *code;
     const Fact *fact;

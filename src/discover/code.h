@@ -14,6 +14,10 @@ typedef struct {
 Code *code_new(Evaluator *evaluator, Vocabulary vocabulary, const GPtrArray *files);
 void code_free(Code *code);
 
+// What the code behind the fact does. In `REGISTER(abs, cpu, AbsKernel) {}` that is the function which the
+// call names, and not the body, which only sets options.
+Verdict fact_verdict(Evaluator *evaluator, const Fact *fact);
+
 // Whether the fact's call or row pairs the op with a function, a class or an object. `code` is a Code.
 gboolean fact_carries_code(const Fact *fact, const void *code);
 

@@ -121,6 +121,9 @@ void group_add_spellings(const Group *group, GHashTable *spellings) {
 
 void group_take_any_ending(Group *group) {
     const char *template = group_template(group);
+    if (g_ascii_islower(template[0]) && g_str_equal(name_unqualified(template), "{op}") &&
+        !group_fact(group, 0)->quoted)
+        template = name_unqualified(template);
     g_autofree char *open = g_strndup(template, strstr(template, "{op}") + strlen("{op}") - template);
     if (!g_strv_contains((const char *const *)group->rule->names, open) && !strchr(template, ':'))
         strv_append(&group->rule->names, open);

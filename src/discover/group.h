@@ -68,7 +68,8 @@ guint group_overlap(const Group *group, GHashTable *spellings, gboolean known);
 
 void group_add_spellings(const Group *group, GHashTable *spellings);
 
-// Lets its rule also match the names that start as its template does, and end otherwise.
+// Lets its rule also match the names that start as its template does, and end otherwise, or that lack
+// its namespace.
 void group_take_any_ending(Group *group);
 
 // Adds an exception to its rule.

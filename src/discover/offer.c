@@ -2,6 +2,7 @@
 
 #include "catalog/name.h"
 #include "discover/modes.h"
+#include "rules/words.h"
 
 #include <string.h>
 
@@ -142,6 +143,14 @@ static gboolean has_heirs(const Choice *choice, const Group *group) {
     return FALSE;
 }
 
+// Each op has a file, and the leading macro is only how the simple ones are written.
+static gboolean has_file_for_each(const Choice *choice, const Group *group) {
+    const Group *leader = choice->leader;
+    return group->rule->fact == FACT_FILE && leader->rule->fact == FACT_ARGUMENT && !leader->registers &&
+           !words_in(WORDS("running"), group_context(leader)) && 2 * group->known >= 3 * leader->known &&
+           10 * group_overlap(group, leader->spellings, TRUE) >= 9 * leader->known;
+}
+
 static gboolean is_defined_by(const Choice *choice, const Group *group) {
     g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < group->clues->len; i++)
@@ -190,6 +199,8 @@ static Offer offer_for_kernels(const Choice *choice, const Group *group, gboolea
                        NULL};
     if (may_run && complements(choice, group))
         return (Offer){ROLE_IMPLEMENTS, "it handles ops that the leading group leaves out", NULL};
+    if (may_run && has_file_for_each(choice, group))
+        return (Offer){ROLE_IMPLEMENTS, "each op has a file, and only some use the leading macro", NULL};
     if (may_run && has_heirs(choice, group))
         return (Offer){ROLE_IMPLEMENTS, HEIRS, NULL};
     if (may_run && does_their_work(choice, group))

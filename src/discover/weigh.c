@@ -92,7 +92,8 @@ static double weight_of_form(const Group *group, const Code *code) {
         weight *= fact->quoted ? 1.2 : template[0] != '{' ? 1.15 : group_is_bare(group) ? 1 : 0.8;
     if (fact->kind == FACT_TEMPLATE && template[0] != '{' && group_share(group, fact_binds_class, code) > 0.5)
         weight *= 1.8;
-    if ((fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY) && fact->position > 1 &&
+    if ((fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY) &&
+        (fact->position > 1 || is_made_by_macro(fact, NULL)) &&
         group_share(group, fact_names_function, code) > 0.5)
         weight *= 0.4;
     if (fact->kind == FACT_ARGUMENT && !runs && group_share(group, fact_carries_code, code) < 0.8)
@@ -237,7 +238,7 @@ static Behaviour behaviour_of(const Group *group, Evaluator *evaluator) {
     guint count = group->clues->len, sample = MIN(count, RUN_SAMPLE);
     for (; seen.tried < sample; seen.tried++) {
         const Fact *fact = group_fact(group, (2 * seen.tried + 1) * count / (2 * sample));
-        Verdict verdict = eval_kernel(evaluator, &fact->site);
+        Verdict verdict = fact_verdict(evaluator, fact);
         seen.works += verdict.outcome == OUTCOME_WORKS;
         seen.refuses += verdict.outcome == OUTCOME_REFUSES;
         seen.has_effect += verdict.has_effect != FALSE;

@@ -22,6 +22,10 @@ void finder_add_arguments(Finder *finder, Site row) {
         const Node *argument = call->kids[position];
         if (argument != NULL && argument->kind == IR_PAIR)
             argument = ir_kid(argument, 1);
+        // A name may come from a function of its own, as in names::relu().
+        if (in_macro && argument != NULL && argument->kind == IR_CALL && argument->count == 1 &&
+            (argument->kids[0]->flags & IR_SCOPED))
+            argument = argument->kids[0];
         row.node = lone_name(argument);
         if (row.node == NULL ||
             (lone_constant(argument) == NULL && (row.node->kind == IR_STRING || !(in_macro || is_template))))

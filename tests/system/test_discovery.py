@@ -91,6 +91,9 @@ IDIOMS = {
         + arms(MORE, "slots[OP_{op}].estimate = b{index};") + "}\n",
     "capitals on both sides": arms(["Add", "Mul", "Relu", "Exp", "Sigmoid", "TANH"],
                                    "void DSP{op}HW::run(T &x) {{ go({index}, x); }}"),
+    "a registration whose body sets options":
+        arms(OPS, "void k{index}(T *x) {{ go({index}, x); }}\nREGISTER_KERNEL({name}, npu, k{index}) {{}}"),
+    "names from functions": arms(OPS, "REGISTER_KERNEL(Unit{index}, ids::{name}());"),
     "a kernel from the base":
         arms(["Add", "Mul", "Relu", "Exp", "Sigmoid"],
              "struct Npu{op}Op : Op {{ void run(T &x) {{ go({index}, x); }} }};")
