@@ -267,10 +267,11 @@ static void decide(Decision *decision, Column *column) {
     }
     Verdict answer;
     gboolean is_checked = role != ROLE_SELECTS && ask_support(decision, gate, kernel, &answer);
-    cell->accepts = is_checked ? cell->accepts : COND_TRUE;
+    cell->accepts = is_checked ? when_for_op(decision, cell->accepts) : COND_TRUE;
     Cond works = kernel && kernel->verdict->outcome != OUTCOME_DECLARED ? when_kernels_work(decision, role)
                  : gate && cell->accepts != COND_FALSE ? works_by_gate(decision, column, gate)
                                                        : COND_FALSE;
+    works = when_for_op(decision, works);
     // For an op that moves no data, "nothing to launch" is an answer too.
     if (works == COND_FALSE && gate != NULL && kernel != NULL && needs_no_work(decision, gate) &&
         kernel->verdict->refusal_count > 0 && kernel->verdict->refusals[0].ending == END_DECLINES &&

@@ -26,6 +26,30 @@ Cond item_works(const Decision *decision, const Item *item) {
                : verdict->works;
 }
 
+static Subject as_input_shape(Subject subject, void *data G_GNUC_UNUSED) {
+    if ((subject.about == ABOUT_RANK || subject.about == ABOUT_DIMENSION) && subject.operand.index == 0)
+        subject.operand.is_output = FALSE;
+    return subject;
+}
+
+Cond when_for_op(const Decision *decision, Cond when) {
+    Logic *logic = decision->logic;
+    const Op *op = catalog_op(decision->builder->catalog, decision->row->name);
+    guint most_inputs = dialect_most_inputs(decision->backend->vocabulary.dialect, op);
+    gboolean has_output_shape = FALSE;
+    g_autoptr(GArray) subjects = logic_subjects(logic, when);
+    for (guint i = 0; i < subjects->len; i++) {
+        Subject subject = g_array_index(subjects, Subject, i);
+        if (subject.about == ABOUT_PRESENCE && !subject.operand.is_output && most_inputs > 0 &&
+            (guint)subject.operand.index >= most_inputs)
+            when = logic_assume(logic, when, subject, FALSE);
+        has_output_shape |= as_input_shape(subject, NULL).operand.is_output != subject.operand.is_output;
+    }
+    return has_output_shape && op != NULL && words_are(words_named("cell/keeps_shape"), op->class)
+               ? logic_copy_renamed(logic, logic, when, as_input_shape, NULL)
+               : when;
+}
+
 // What a macro made is shown as the call that the user wrote.
 static const Node *as_written(const Node *node) {
     const Expansion *macro = node->origin->expansion;

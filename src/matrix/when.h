@@ -25,6 +25,10 @@ gboolean needs_no_work(const Decision *decision, const Item *item);
 // Where the item's code runs the op.
 Cond item_works(const Decision *decision, const Item *item);
 
+// `when`, as it reads for nodes that the op can have: no input past its last, and for an op that keeps its
+// shape, the input's for the output's.
+Cond when_for_op(const Decision *decision, Cond when);
+
 // Where any of the cell's kernels of that role runs it. Records their limits and what was read.
 Cond when_kernels_work(Decision *decision, Role role);
 

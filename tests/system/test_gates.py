@@ -4,7 +4,7 @@ import json
 import os
 from pathlib import Path
 
-from support import OPS, assert_refused, backend_source, scan, source_of_tests, write
+from support import OPS, assert_refused, backend_source, opcov, scan, source_of_tests, write
 
 DOCUMENT = "# Ops\n\nMine.\n<!-- opcov:begin -->\n<!-- opcov:end -->\nMine too.\n"
 
@@ -86,3 +86,27 @@ def test_update_leaves_a_document_without_markers_alone(project: Path) -> None:
     write(project / "ops.md", "Mine.\n")
     assert_refused(scan(project, "--update", "ops.md", status=2), "add a line <!-- opcov:begin -->")
     assert (project / "ops.md").read_text() == "Mine.\n"
+
+
+SHAPE_BACKEND = """#include "ggml.h"
+bool supports(const struct ggml_tensor *op) {
+    switch (op->op) {
+    case GGML_OP_RMS_NORM: return %s;
+    case GGML_OP_ADD: case GGML_OP_MUL: case GGML_OP_SQRT: return true;
+    default: return false;
+    }
+}
+"""
+
+
+def test_a_gate_knows_which_nodes_an_op_can_have(tmp_path: Path) -> None:
+    def gate(old: str, new: str, status: int) -> None:
+        flags = ("scan", "--backend", "b=b.c", "--dialect", "ggml")
+        (tmp_path / "b.c").write_text(SHAPE_BACKEND % old)
+        opcov(tmp_path, *flags, "-o", "base.json")
+        (tmp_path / "b.c").write_text(SHAPE_BACKEND % new)
+        opcov(tmp_path, *flags, "--baseline", "base.json", status=status)
+
+    gate("op->src[0]->ne[0] % 4 == 0", "op->ne[0] % 4 == 0", 0)
+    gate("true", "!op->src[1] || op->src[1]->type == GGML_TYPE_F32", 0)
+    gate("true", "op->ne[0] % 4 == 0", 1)
