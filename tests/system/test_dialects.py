@@ -78,7 +78,7 @@ def write_report(folder: Path, **dialects: str | None) -> None:
     write(folder / "r.json", json.dumps({"schema": 1, "backends": backends, "ops": rows}))
 
 
-def meanings(folder: Path) -> dict[str, tuple[str, str]]:
+def meanings(folder: Path) -> dict[str, Any]:
     kernels = json.loads((folder / "opcov_manifest.json").read_text())["kernels"]
     return {kernel["op"]: (kernel.get("dialect"), kernel.get("meaning")) for kernel in kernels}
 
@@ -101,8 +101,8 @@ def test_backends_that_disagree_must_be_chosen_between(tmp_path: Path) -> None:
 def test_a_folder_refuses_a_second_meaning(tmp_path: Path) -> None:
     scaffold(tmp_path, "argmax", "relu", "--dialect=ggml")
     before = {path: path.read_text() for path in tmp_path.iterdir()}
-    for dialect in [[], ["--dialect=onnx"]]:
-        said = opcov(tmp_path, "scaffold", "abs", "argmax", "--out=.", *dialect, status=2).stderr
+    for flag in ["--dtype=f32", "--dialect=onnx"]:
+        said = opcov(tmp_path, "scaffold", "abs", "argmax", "--out=.", flag, status=2).stderr
         assert "argmax_f32 as ggml means it" in said
     assert {path: path.read_text() for path in tmp_path.iterdir()} == before
     scaffold(tmp_path, "relu", "--dialect=onnx")

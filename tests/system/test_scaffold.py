@@ -201,7 +201,7 @@ def test_an_edited_kernel_keeps_the_bounds_of_its_reference(tmp_path: Path) -> N
     looser = reference.read_text().replace("fmin((double)n, 32)", "(double)n")
     hashes = [hashlib.sha256(text.encode()).hexdigest() for text in [reference.read_text(), looser]]
     assert hashes[0] != hashes[1]
-    write(manifest, manifest.read_text().replace(*hashes))
+    write(manifest, manifest.read_text().replace(hashes[0], hashes[1]))
     write(reference, looser)
     write(tmp_path / "k/sum_f32_neon.c", "// mine")
     scaffold(tmp_path, "sum")

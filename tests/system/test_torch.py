@@ -47,7 +47,8 @@ def assert_close(got: Any, want: Any) -> None:
 def test_pooling(torch: Any, aten: References) -> None:
     for side, kernel, stride, pad, ceil, count in itertools.product([5, 8], [2, 3], [1, 2, 3], [0, 1], [0, 1], [0, 1]):
         x, functions = floats(2, side, side + 1, 3), torch.nn.functional
-        for op, options in {"avg_pool2d": {"count_include_pad": bool(count)}, "max_pool2d": {}}.items():
+        for op in ["avg_pool2d", "max_pool2d"]:
+            options = {"count_include_pad": bool(count)} if op == "avg_pool2d" else {}
             want = on_image(torch, getattr(functions, op), x, kernel, stride, pad, ceil_mode=bool(ceil), **options)
             shape = sizes(*x.shape, *want.shape[1:], kernel, kernel, stride, stride, 1, 1, pad, pad, count, 0, 0, 0)
             assert_close(aten.call(f"{op}_f32", shape, [x], want.shape), want)
@@ -113,7 +114,7 @@ def test_cast(torch: Any, aten: References) -> None:
 
 
 def test_quantize_at_ties(torch: Any, aten: References) -> None:
-    for scale in np.float32([0.1, 0.0037, 3]):
+    for scale in np.array([0.1, 0.0037, 3], np.float32):
         x = (np.arange(-128, 128, dtype=np.float32) + np.float32(0.5)) * scale
         want = torch.fake_quantize_per_tensor_affine(torch.tensor(x), float(scale), 0, -128, 127) / float(scale)
         got = aten.call("quantize_q8", struct.pack("Nfi", len(x), scale, 128), [x], x.shape, np.uint8)
