@@ -13,28 +13,44 @@ FAULTS = planted_elementwise.FAULTS + planted_shaped.FAULTS
 NAMES = [f"{fault.op} {fault.dtype}: {fault.name}" for fault in FAULTS]
 Results = dict[tuple[str, str], Any]
 
+# Every run has a fault of each kind, shaped ones that have shipped or need real shapes, and those named below.
+NAMED = ["scale", "relu", "add", "trunc", "sign", "relu1", "tanh", "softsign", "matmul"]
+OF_EACH_KIND = {fault.kinds: fault for fault in planted_elementwise.FAULTS}.values()
+USUAL = [
+    fault for fault in FAULTS
+    if fault in [*OF_EACH_KIND, *planted_shaped.SHIPPED, *planted_shaped.REAL]
+    or (fault.op in NAMED and fault.dtype == "f32")
+]
 
-def results_of(folders: pytest.TempPathFactory, faulty: bool) -> Results:
-    folder = planted_folder(folders.mktemp("planted"), *FAULTS)
+
+def results_of(folders: pytest.TempPathFactory, faults: list[Planted], faulty: bool) -> Results:
+    folder = planted_folder(folders.mktemp("planted"), *faults)
     timeout = ["--timeout=2"] if faulty else []
     report = check(folder, ".", f"--cflags=-DFAULT={faulty:d}", *timeout)
-    assert len(report["kernels"]) == len(FAULTS), "each fault needs an op and dtype of its own"
+    assert len(report["kernels"]) == len(faults), "each fault needs an op and dtype of its own"
     return {(kernel["op"], kernel["dtype"]): kernel for kernel in report["kernels"]}
 
 
 @pytest.fixture(scope="module")
 def faulty(tmp_path_factory: pytest.TempPathFactory) -> Results:
-    return results_of(tmp_path_factory, True)
+    return results_of(tmp_path_factory, USUAL, True)
+
+
+@pytest.fixture(scope="module")
+def others(tmp_path_factory: pytest.TempPathFactory) -> Results:
+    return results_of(tmp_path_factory, [fault for fault in FAULTS if fault not in USUAL], True)
 
 
 @pytest.fixture(scope="module")
 def twins(tmp_path_factory: pytest.TempPathFactory) -> Results:
-    return results_of(tmp_path_factory, False)
+    return results_of(tmp_path_factory, FAULTS, False)
 
 
-@pytest.mark.parametrize("fault", FAULTS, ids=NAMES)
-def test_a_fault_fails(fault: Planted, faulty: Results) -> None:
-    kernel = faulty[fault.op, fault.dtype]
+@pytest.mark.parametrize(
+    "fault", [pytest.param(fault, marks=[] if fault in USUAL else pytest.mark.long) for fault in FAULTS], ids=NAMES
+)
+def test_a_fault_fails(fault: Planted, request: pytest.FixtureRequest) -> None:
+    kernel = request.getfixturevalue("faulty" if fault in USUAL else "others")[fault.op, fault.dtype]
     assert kernel["status"] == "fail"
     assert kernel["failure"]["kind"] in fault.kinds.split("|"), kernel["reason"]
 
