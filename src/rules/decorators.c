@@ -152,12 +152,8 @@ static gboolean rewrites(const Node *node, G_GNUC_UNUSED const void *context) {
     return node->kind == IR_FUNCTION && node_holds(ir_body(node), sets_kind_of_node, node);
 }
 
-static gboolean has_statements(const Node *node, G_GNUC_UNUSED const void *context) {
-    return node->kind == IR_FUNCTION && ir_count(ir_body(node)) > 0;
-}
-
-static gboolean is_function(const Node *node, G_GNUC_UNUSED const void *context) {
-    return node->kind == IR_FUNCTION;
+static gboolean is_empty_function(const Node *node, G_GNUC_UNUSED const void *context) {
+    return node->kind == IR_FUNCTION && ir_body(node) != NULL && ir_body(node)->count == 0;
 }
 
 void registrations_keep_unchanged(GArray *facts) {
@@ -170,7 +166,7 @@ void registrations_keep_unchanged(GArray *facts) {
             if (pass == 0 && definition != seen && node_holds(seen = definition, rewrites, NULL))
                 g_hash_table_add(rewriting, (gpointer)fact->context);
             if (pass == 1 && g_hash_table_contains(rewriting, fact->context) &&
-                node_holds(definition, is_function, NULL) && !node_holds(definition, has_statements, NULL))
+                node_holds(definition, is_empty_function, NULL))
                 fact->site.definition = fact->site.row = NULL;
         }
     }

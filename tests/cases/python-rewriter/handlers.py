@@ -20,3 +20,15 @@ class Bounded:
     @classmethod
     def since_1(cls, graph, node):
         graph.replace(node, "Clip", 0, 6)
+
+
+@source_op(["Log", "Sqrt"])
+class MostlyUnchanged:
+    @classmethod
+    def since_1(cls, graph, node):
+        pass
+
+    @classmethod
+    def since_6(cls, graph, node):
+        if node.type == "Log":
+            graph.cast_input(node, 0)
