@@ -16,6 +16,7 @@ subdir('fit')
 subdir('report')
 subdir('scaffold')
 subdir('check')
+subdir('wire')
 subdir('cli')
 
 core_includes = include_directories('.')

@@ -12,6 +12,7 @@
     X(diff) \
     X(ops) \
     X(scaffold) \
+    X(wire) \
     X(check) \
     X(bench)
 // clang-format on

@@ -17,4 +17,5 @@ cli_sources = files(
   'ops.c',
   'scaffold.c',
   'scan.c',
+  'wire.c',
 )

@@ -1,0 +1,12 @@
+#include "wire/kernel_folder.h"
+
+#include "scaffold/folder.h"
+
+gboolean kernel_folder_add(const char *folder, const char *op, const char *dialect, GError **error) {
+    g_autoptr(Plan) plan = plan_new(error);
+    g_autoptr(GPtrArray) todo = g_ptr_array_new_with_free_func(g_free);
+    const char *const dtypes[] = {"f32", NULL};
+    return plan != NULL && plan_has_kernel(plan, op) &&
+           plan_add(plan, &(Wish){op, dtypes, dialect, TRUE}, error) &&
+           folder_write(plan, &(FolderOptions){folder, "opcov", FALSE}, todo, error) && todo->len == 0;
+}

@@ -1,0 +1,7 @@
+// The one use of src/scaffold, whose headers cannot be included beside those of a scan.
+#pragma once
+
+#include <glib.h>
+
+// Adds the op's f32 kernel to the folder. FALSE without an error where opcov has none.
+gboolean kernel_folder_add(const char *folder, const char *op, const char *dialect, GError **error);

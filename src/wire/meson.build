@@ -1,0 +1,15 @@
+core_sources += files(
+  'body.c',
+  'clone.c',
+  'document.c',
+  'draft.c',
+  'kernel_call.c',
+  'kernel_folder.c',
+  'lists.c',
+  'naming.c',
+  'patch.c',
+  'places.c',
+  'refusal.c',
+  'rescan.c',
+  'wire.c',
+)
