@@ -78,6 +78,14 @@ gboolean call_logs(Evaluator *self, const Call *call) {
     return TRUE;
 }
 
+// What a check raises where it fails: a text, or an error that is made on the spot.
+static gboolean is_message(const Call *call, guint index) {
+    const Value *argument = call->arguments[index];
+    const Node *source = call->at->kids[index + 1];
+    return argument->kind == VALUE_TEXT ||
+           (argument->kind == VALUE_STATUS && argument->number == 0 && source->kind == IR_CALL);
+}
+
 static Truth compared_arguments(Evaluator *self, const Call *call, guint64 words) {
     IrOperator op = words & WORD(NE)   ? OP_UNEQUAL
                     : words & WORD(EQ) ? OP_EQUAL
@@ -88,7 +96,7 @@ static Truth compared_arguments(Evaluator *self, const Call *call, guint64 words
     // A context may come first.
     const Value *first = call->arguments[0];
     guint at = call->count > 2 && first->kind == VALUE_TERM && first->form == FORM_ROOT &&
-               first->aspect == ASPECT_NONE;
+               first->aspect == ASPECT_NONE && !is_message(call, 2);
     return compare(self, op, call->arguments[at], call->arguments[at + 1], call->at);
 }
 
@@ -102,6 +110,8 @@ static Truth guarded_test(Evaluator *self, const Call *call, const WordMarks *wo
     for (guint i = 0; i < MIN(call->count, 2); i++) {
         const Value *argument = call->arguments[i];
         const Node *source = call->at->kids[i + 1];
+        if (i > 0 && is_message(call, i) && !(words->any & (WORD(SUCCESS) | WORD(STATUS) | WORD(FAILURE))))
+            break;
         gboolean asks =
             argument->kind == VALUE_TERM && (argument->form == FORM_CALL || argument->form == FORM_OPERATOR);
         if (argument->kind == VALUE_TRUTH || asks ||
@@ -133,6 +143,11 @@ static gboolean aborts(const Call *call, const Lexeme *name) {
     gboolean speaks = call->count == 0 || call->arguments[0]->kind == VALUE_TEXT;
     if (words->any & WORD(CONDITIONAL) || (call->use == USE_RETURNED && (words->any & WORD(UNSUPPORTED))) ||
         call->use == USE_VALUE)
+        return FALSE;
+    // What a check is given after its test is only raised where that fails.
+    const Node *parent = call->at->parent;
+    if (call->use == USE_TESTED && parent != NULL && parent->kind == IR_CALL && parent->count > 2 &&
+        parent->kids[1] != call->at)
         return FALSE;
     // CALL_THROW(launch()) throws only where that fails.
     if (!speaks && (words->any & WORD(RUNS)))

@@ -83,6 +83,11 @@ void declare_root_parameters(Evaluator *self) {
             continue;
         const Value *value = parameter == node ? node_of_type(self, parameter)
                                                : term_access(self, &(Call){.name = parameter->name});
+        const Node *type = ir_last(type_core(ir_kid(parameter, 0)));
+        // A bare Type may be the op's.
+        if (value == NULL && type != NULL && g_ascii_strcasecmp(type->name, "type") != 0 &&
+            (lexeme(self, type->name)->words.whole & WORD(DTYPE)) && !(parameter->flags & IR_INDIRECT))
+            value = term_access(self, &(Call){.name = type->name});
         // A method of a tensor has a dtype of its own, so one that it is given is the result's.
         if (value != NULL && value->aspect == ASPECT_DTYPE && value->op && self->frame->object != NULL &&
             node == NULL && !has_operands)
@@ -91,7 +96,6 @@ void declare_root_parameters(Evaluator *self) {
             gboolean is_output = (lexeme(self, parameter->name)->words.any & WORD(OUTPUT)) != 0;
             value = term_operand(self, ASPECT_TENSOR, is_output, counts[is_output]++);
         }
-        const Node *type = ir_last(type_core(ir_kid(parameter, 0)));
         gboolean is_object =
             type != NULL && (parameter->flags & IR_INDIRECT) && !lexicon_dtype(self->lexicon, type->name);
         if (value == NULL)

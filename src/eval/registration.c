@@ -142,11 +142,15 @@ static Cond dtype_among(Evaluator *self, Operand operand, const GPtrArray *dtype
 static Cond constraints_hold(Registration *row, const Signature *signature) {
     Evaluator *self = row->self;
     Cond all = COND_TRUE;
+    // With no signature, input 0's variable is T, or else T1.
+    const char *first = "T1";
+    for (guint i = 0; i < row->constraint_count; i++)
+        first = g_str_equal(row->constraints[i].variable, "T") ? "T" : first;
     for (guint i = 0; i < row->constraint_count; i++) {
         const Constraint *constraint = &row->constraints[i];
         int input = signature ? formal_with_variable(signature->inputs, constraint->variable)
-                    : g_str_equal(constraint->variable, "T") || g_str_equal(constraint->variable, "T1") ? 0
-                                                                                                        : -1;
+                    : g_str_equal(constraint->variable, first) ? 0
+                                                               : -1;
         int output =
             signature && input < 0 ? formal_with_variable(signature->outputs, constraint->variable) : -1;
         g_autoptr(GPtrArray) dtypes = g_ptr_array_new();

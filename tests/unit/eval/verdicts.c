@@ -11,6 +11,8 @@ Test(eval, work_is_seen_wherever_it_stands) {
         {"if (go(n) != 0) return -1; break;", "works"},
         {"if ((rc = go(n)) != 0) return rc; break;", "works"},
         {"DEVICE_CHECK(go(n)); break;", "works"},
+        {"MY_ENFORCE_NOT_NULL(pool, errors::External(\"no pool\")); return go(n);", "works"},
+        {"int s = go(n); MY_ENFORCE_EQ(s, DEV_SUCCESS, errors::Fatal(\"failed\")); break;", "works"},
         {"for (int i = 0; i < n->count; i++) n->y[i] = tanhf(n->x[i]); break;", "works"},
         {"asm volatile(\"tanh v0, v1\"); break;", "works"},
         {"static int k(Node *n) { int e = lib_tanh(n->x, n->y); if (e != 0) return e; return 0; } @ return k(n);",
