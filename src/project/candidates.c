@@ -10,6 +10,8 @@
 // A folder with more than SIBLING_LIMIT children holds something else, such as ops.
 enum { SIBLING_LIMIT = 64, LEAST_VERSIONED = 8, CLASS_LIMIT = 500 };
 
+#define GENERIC_NAME "generic"
+
 typedef struct {
     Census *census;
     GPtrArray *candidates;
@@ -156,7 +158,7 @@ static gboolean add_generic(Search *search, const Folder *folder, gboolean *is_m
     if (g_hash_table_size(stems) < LEAST_VERSIONED ||
         (4 * versions < g_hash_table_size(stems) && !registers_file_by_file(search, folder)))
         return FALSE;
-    Candidate *generic = add_part(search, "generic", folder->path, STANDING_SIBLING);
+    Candidate *generic = add_part(search, GENERIC_NAME, folder->path, STANDING_SIBLING);
     for (guint i = 0; i < folder->children->len; i++) {
         const Folder *child = child_at(folder, i);
         is_member[i] |=
@@ -406,13 +408,18 @@ static gboolean is_near_family(const Search *search, const Candidate *candidate)
     return FALSE;
 }
 
+static gboolean has_to_do_with_devices(const Search *search, const Candidate *candidate) {
+    return name_is_device(candidate->name) || g_str_equal(candidate->name, GENERIC_NAME) ||
+           g_hash_table_lookup(search->beside, candidate->name) != NULL;
+}
+
 // Where a project says which its backends are, a library or a tool that is named for a device is none.
 static void mark_outsiders(Search *search) {
     for (guint i = search->candidates->len; search->families->len > 0 && i-- > 0;) {
         const Candidate *candidate = search->candidates->pdata[i];
         if (candidate->standing == STANDING_SUFFIX ||
             (candidate->standing < STANDING_MEMBER &&
-             !(name_is_device(candidate->name) && is_near_family(search, candidate))))
+             !(has_to_do_with_devices(search, candidate) && is_near_family(search, candidate))))
             ((Candidate *)search->candidates->pdata[i])->is_outsider = TRUE;
     }
 }

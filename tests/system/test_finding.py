@@ -84,6 +84,14 @@ def test_what_stands_beside_backends_adds_nothing(tmp_path, path, text):
     assert found(tmp_path, files) == {"cpu": set(OPS[:9]), "gpu": set(OPS[:8])}
 
 
+def test_a_folders_own_files_are_a_backend_beside_their_versions(tmp_path):
+    files = {"backends/npu/ops.c": table(OPS), "backends/dsp/ops.c": table(OPS)}
+    for folder, ops in [("layer", OPS), ("layer/arm", OPS[:6]), ("layer/x86", OPS[:7])]:
+        files |= {f"{folder}/{op}.c": f"REGISTER(OP_{op.upper()}, run_{op});\n" for op in ops}
+    counts = {name: len(ops) for name, ops in found(tmp_path, files).items()}
+    assert counts == {"npu": 12, "dsp": 12, "generic": 12, "arm": 6, "x86": 7}
+
+
 def test_a_scaffold_is_no_backend(tmp_path):
     files = {"src/driver.c": backend_source(OPS[:5]), "kernels/opcov_manifest.json": "{}", "kernels/all.c": table(OPS)}
     assert found(tmp_path, files) == {"backend": set(OPS[:5])}

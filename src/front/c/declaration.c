@@ -231,7 +231,7 @@ static Node *parse_generics(Parser *p) {
 // As `TEST(Gather, float)` has, where no type stands before it.
 static gboolean has_only_bare_words(const Token *open, const Head *head) {
     for (const Token *word = open + 1; word < open + open->span; word += 2) {
-        if (word[1].kind != ',' && word[1].kind != ')')
+        if (word[1].kind != ',' && word[1].kind != ')' && word[1].kind != TOKEN_SCOPE)
             return FALSE;
     }
     return head->type == NULL;

@@ -102,6 +102,7 @@ Test(grammar, macros_that_the_tree_does_not_define) {
         {"class NAME_OF(cpu, Abs);", "(class NAME_OF (call NAME_OF cpu Abs) - - - -)"},
         {"TEST(Abs, float) {}", "(function TEST (call TEST Abs float) - - - - (block))"},
         {"using T = TYPES(a, 0);", "(alias T (call TYPES a 0))"},
+        {"REG(abs, n::K, float) {}", "(function REG (call REG abs (member K n) float) - - - - (block))"},
         {"class API A {};", "(class A A - - - -)"},
         {"T t[] = { ROW(A) ROW(B) };", "(variable t T (list (call ROW A) (call ROW B)))"},
         {"OP(if, +) OP(not, a)", "(call OP if +) (call OP not a)"},
