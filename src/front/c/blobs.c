@@ -20,7 +20,7 @@ void blobs_drop(SourceFile *file) {
     for (const char *at = copied; end - at > LEAST_BLOB; at += LEAST_BLOB / 2) {
         const char *last = at + strspn(at, NUMBER_BYTES);
         const char *first = last - at > LEAST_BLOB / 2 ? memchr(at + KEPT, ',', last - at - KEPT) : NULL;
-        if (first == NULL)
+        if (first == NULL || !g_ascii_isdigit(first[strspn(first, ", \t\r\n-")]))
             continue;
         at = last - LEAST_BLOB / 2 + 1;
         while (*--last != ',')

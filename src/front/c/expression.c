@@ -1,6 +1,8 @@
 // Operators, calls and braces.
 #include "front/c/parser.h"
 
+enum { DESIGNATOR_LIMIT = 32 };
+
 typedef struct {
     IrOperator op;
     guint8 power; // 0 for none
@@ -71,7 +73,9 @@ static gboolean holds_statements(const Token *open) {
 // `.a.b = x`, `[A] = x`, and the old `a: x`.
 static Node *parse_initialiser(Parser *p) {
     const Token *first = p->at, *end = first;
-    while (end->kind == '[' || (end->kind == '.' && end[1].kind >= TOKEN_NAME))
+    for (int seen = 0;
+         seen < DESIGNATOR_LIMIT && (end->kind == '[' || (end->kind == '.' && end[1].kind >= TOKEN_NAME));
+         seen++)
         end = end->kind == '[' ? token_after(end) : end + 2;
     gboolean is_old = first->kind == TOKEN_NAME && first[1].kind == ':';
     if (!is_old && (end == first || (end->kind != '=' && (first->kind != '.' || end->kind != '{'))))

@@ -2,12 +2,13 @@
 // no more than the parser then takes.
 #include "front/c/parser.h"
 
-enum { ANGLE_LIMIT = 400, PEEK_LIMIT = 64 };
+enum { ANGLE_LIMIT = 400, ANGLE_DEPTH_LIMIT = 24, PEEK_LIMIT = 64 };
 
 static const Token *scan_angles(const Token *less, gboolean in_expression) {
     int depth = 0;
     const Token *token = less;
-    for (int seen = 0; seen < ANGLE_LIMIT && !token_ends(token); token = token_after(token), seen++) {
+    for (int seen = 0; seen < ANGLE_LIMIT && depth <= ANGLE_DEPTH_LIMIT && !token_ends(token);
+         token = token_after(token), seen++) {
         depth +=
             (token->kind == '<' && (token == less || token[-1].kind >= TOKEN_NAME)) - (token->kind == '>');
         if (depth == 0)
