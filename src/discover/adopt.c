@@ -1,6 +1,7 @@
 #include "discover/adopt.h"
 
 #include "catalog/name.h"
+#include "discover/modes.h"
 #include "discover/offer.h"
 #include "discover/strangers.h"
 #include "rules/words.h"
@@ -13,6 +14,17 @@ static gboolean is_unnamed_question(const Group *group) {
     return group->nature == NATURE_ANSWERS && !group->named_support;
 }
 
+// The modes of one family may outnumber the ops of a small backend, but they are only a part of it.
+static Group *whole_of(const GPtrArray *groups, Group *part) {
+    for (guint i = 0; part->selects && i < groups->len; i++) {
+        Group *group = groups->pdata[i];
+        if (group->nature == NATURE_KERNELS && !group->selects && !group->doubted && group->known >= 2 &&
+            family_of_modes(group, part) != NULL)
+            return group;
+    }
+    return part;
+}
+
 Group *discover_leader(const GPtrArray *groups) {
     Group *last_resort = NULL;
     for (guint i = 0; i < groups->len; i++) {
@@ -23,7 +35,7 @@ Group *discover_leader(const GPtrArray *groups) {
             continue;
         gboolean is_credible = group->known >= CONVINCING ? group_score(group) >= 1 : group->weight >= 1.25;
         if (is_credible && !is_unnamed_question(group) && !is_dead_dispatch)
-            return group;
+            return whole_of(groups, group);
         if (last_resort == NULL && group->known >= CONVINCING && group->examined &&
             (is_unnamed_question(group) || group->doubted || is_dead_dispatch) && group_purity(group) > 0.5)
             last_resort = group;

@@ -1,8 +1,13 @@
 #include "discover/modes.h"
 
 #include "catalog/name.h"
+#include "rules/words.h"
 
 #include <string.h>
+
+gboolean names_modes(const char *text) {
+    return words_in(WORDS("families"), text) || words_in(WORDS("modes"), text);
+}
 
 static gboolean has_name(const Node *node, const void *name) {
     return node->name == name;

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { WHOLE_LIST = 20 };
+
 static const char HEIRS[] = "some of these classes run the method of their base";
 
 static gboolean same_template(const Group *a, const Group *b) {
@@ -180,8 +182,10 @@ static const char *family_to_open(const Choice *choice, const Group *group) {
     char folded[NAME_SIZE];
     gboolean is_open =
         leader->rule->except && g_strv_contains((const char *const *)leader->rule->except, family);
-    gboolean is_listed =
-        name_fold(family, strlen(family), folded) && g_hash_table_contains(choice->listed, folded);
+    // A short list is some backend's own shorthand, and not what the project calls its ops.
+    gboolean is_listed = g_hash_table_size(choice->listed) >= WHOLE_LIST &&
+                         name_fold(family, strlen(family), folded) &&
+                         g_hash_table_contains(choice->listed, folded);
     return group->nature == NATURE_KERNELS && !group->doubted && !is_open && !is_listed ? family : NULL;
 }
 

@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "catalog/name.h"
 #include "discover/grouping.h"
+#include "discover/modes.h"
 #include "rules/words.h"
 
 enum { LEAST_OPS = 3, PROBES = 12, CANDIDATE_LIMIT = 24, LIST_LIMIT = 4 };
@@ -63,7 +64,7 @@ static Group *best_list(const GPtrArray *groups, GHashTable *wanted, double leas
         gboolean fits = only_in
                             ? group->rule->fact == FACT_ENUMERATOR &&
                                   fact_unit(group_fact(group, 0))->file == only_in && overlap >= MOST * size
-                            : overlap >= least;
+                            : overlap >= least && !names_modes(group_context(group));
         double score = list_weight(group) * (overlap + size / 1000.0);
         if (fits && !group->adopted && overlap >= LEAST_OPS && score > best_score) {
             best = group;

@@ -1,5 +1,6 @@
 #include "discover/weigh.h"
 
+#include "discover/modes.h"
 #include "rules/words.h"
 
 #include <string.h>
@@ -181,6 +182,11 @@ static void weigh_rows(Group *group, const Code *code) {
         group->weight *= 0.5;
     else if (is_table && group_share(group, stands_alone, NULL) > 0.7)
         group->weight *= says(group, WORDS("op_lists")) ? 0.8 : 0.4;
+    // One string in the call of some function is no registration, unless code goes with it.
+    if (!is_table && group->known < 3 && group_fact(group, 0)->quoted &&
+        group_share(group, is_inside_function, NULL) > 0.5 && !group_is_bare(group) &&
+        group_share(group, fact_carries_code, code) < 0.5)
+        group->weight *= 0.5;
     if (!is_table && group_only_declares(group))
         demote(group, NATURE_LOOKALIKE, 0.2, "it only declares");
 }
@@ -188,9 +194,12 @@ static void weigh_rows(Group *group, const Code *code) {
 void group_weigh(Group *group, const Code *code) {
     const Fact *fact = group_fact(group, 0);
     gboolean is_row = fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY;
-    group->selects = (is_row || fact->kind == FACT_CASE) &&
-                     group_share(group, is_in_family_kernel, WORDS("families")) > 0.8;
-    group->registers = is_row && group->known >= MANY_OPS && group_purity(group) >= 0.1 &&
+    group->selects =
+        ((is_row || fact->kind == FACT_CASE) &&
+         group_share(group, is_in_family_kernel, WORDS("families")) > 0.8) ||
+        ((fact->kind == FACT_CASE || fact->kind == FACT_TEMPLATE) && names_modes(group_template(group)));
+    group->registers = is_row && 2 * group->known >= MANY_OPS &&
+                       g_hash_table_size(group->spellings) >= MANY_OPS && group_purity(group) >= 0.1 &&
                        group_share(group, fact_carries_code, code) > 0.8;
     group->weight = weight_of_form(group, code) * (group->selects ? 0.4 : 1);
     group->named_support = says(group, WORDS("answering")) && !says(group, WORDS("looking_alike"));
