@@ -90,8 +90,11 @@ OPCOV_INLINE void opcov_tile_step(opcov_float_type type, opcov_float_type panel_
         if (term + 1 < terms)
             ahead = opcov_take_row(panel_type, vectors, (term + 1) % 2, panel, row_step);
         OPCOV_FOR (v, vectors)
-            OPCOV_FOR (p, pixels)
+            OPCOV_FOR (p, pixels) {
                 sums[p].val[v] = opcov_fma_lane(sums[p].val[v], weights.val[v], inputs[p], term);
+                if (pixels == 1)
+                    __asm__("" : "+w"(sums[p].val[v])); // gcc would put two copies into the chain
+            }
     }
 }
 
