@@ -1,5 +1,8 @@
 """Prints, as markdown, the cost of our layers beside XNNPACK's. Exits 1 if a target is missed.
 
+The targets are for the planned form with sdot: a geometric mean of at most 0.95 of XNNPACK's instructions, and no
+layer above 1.1. Layers without weights may cost no more than XNNPACK's.
+
 Instructions are those of one run in qemu's trace, with packing left out. Cycles are llvm-mca's model of that
 trace, which knows nothing of caches or branches. The two libraries must agree on each layer's output.
 """
@@ -79,7 +82,7 @@ def depthwise(size: int, channels: int, kernel: int, stride: int = 1, multiplier
     return Layer("depthwise_conv2d", size, size, channels, channels * multiplier, kernel, stride, channels)
 
 
-# The targets hold for the first set. The others show how far that carries.
+# The tiles were tuned on the first set. The second shows how far that carries.
 SETS = {
     "main": [
         product(64, 128, 128),
@@ -119,8 +122,9 @@ def run(*command: str | Path) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def describe_processor(root: Path, processor: Processor) -> None:
+def make_root(root: Path, packages: Path, processor: Processor) -> None:
     """qemu looks for each file under its root first."""
+    (root / "lib").symlink_to(packages / "usr/lib")
     files = {
         "proc/cpuinfo": "processor\t: 0\nCPU implementer\t: 0x41\nCPU architecture: 8\nCPU variant\t: 0x0\n"
         f"CPU part\t: {processor.part:#x}\nCPU revision\t: 0\n",
@@ -223,7 +227,7 @@ def outputs_agree(programs: list[Path], layer: Layer, dtype: str, clamps: bool) 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="tests/bench/layer-cost", description=__doc__)
-    parser.add_argument("root", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("packages", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--set", choices=SETS, default="main", help="which layers")
     parser.add_argument("--only", default="", metavar="REGEX", help="the rows whose 'LAYER, TYPE' this matches")
     parser.add_argument("--processor", choices=PROCESSORS, default="dotprod")
@@ -238,18 +242,19 @@ def main() -> int:
     options = parse_options()
     processor = PROCESSORS[options.processor]
     models = list(processor.models) if options.cycles else []
-    describe_processor(options.root, processor)
     ratios: dict[str, list[list[float]]] = {"f32": [], "qs8": []}
     missed = []
     print("| Layer | Type |" + "".join(f" {name} | XNNPACK |" for name in ["Instructions", *models]))
     print("|---|---|" + "--:|--:|" * (1 + len(models)))
     with tempfile.TemporaryDirectory() as folder:
-        programs = [build_ours(Path(folder), options, processor.march), build_xnnpack(Path(folder), options.root)]
+        work = Path(folder)
+        make_root(work, options.packages, processor)
+        programs = [build_ours(work, options, processor.march), build_xnnpack(work, options.packages)]
         rows = [(layer, dtype) for dtype in ratios for layer in SETS[options.set] if layer.op in WITH_WEIGHTS]
         for layer, dtype in rows + [(layer, "f32") for layer in SETS[options.set] if layer.op in WITHOUT_WEIGHTS]:
             if not re.search(options.only, f"{layer.name}, {dtype}"):
                 continue
-            ours, theirs = (measure(program, options.root, processor, layer, dtype, models) for program in programs)
+            ours, theirs = (measure(program, work, processor, layer, dtype, models) for program in programs)
             if not outputs_agree(programs, layer, dtype, not options.one_call):
                 sys.exit(f"the outputs differ: {layer.name}, {dtype}")
             cells = "".join(f" {a:.3f} | {b:.3f} |" for a, b in zip(ours, theirs))
@@ -265,7 +270,7 @@ def main() -> int:
             parts = (f"{mean:.2f} of the {name}" for mean, name in zip(means, ["instructions", *models]))
             print(f"Geometric mean in {dtype}, ours over XNNPACK's: {', '.join(parts)}.")
             missed += [f"the mean in {dtype}"] if means[0] > MOST_MEAN else []
-    if missed and not options.one_call:
+    if missed and not options.one_call and options.processor != "plain":
         print("Above target: " + "; ".join(missed))
         return 1
     return 0
