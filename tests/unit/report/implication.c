@@ -20,6 +20,7 @@ static Report *report_with(const char *grid, const char *when) {
 }
 
 Test(implication, fails_where_a_node_that_ran_no_longer_does) {
+    // NOLINTBEGIN(bugprone-suspicious-missing-comma): the macros join strings.
     static const char *const CASES[][5] = {
         {"abs:p", RANK_TO(4), "abs:p", RANK_TO(4), ""},
         {"abs:p", RANK_TO(4), "abs:p", RANK_TO(3), "!cpu added conditions on abs: rank <= 3 at cpu.c:10\n"},
@@ -42,6 +43,7 @@ Test(implication, fails_where_a_node_that_ran_no_longer_does) {
         {"abs:p", TEST("dense(src0)"), "abs:p", TEST("dense(src1)"),
          "cpu removed conditions on abs: dense(src0) at cpu.c:10\n!cpu added conditions on abs: dense(src1) at cpu.c:10\n"},
     };
+    // NOLINTEND(bugprone-suspicious-missing-comma)
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(Report) before = report_with(CASES[i][0], CASES[i][1]);
         g_autoptr(Report) after = report_with(CASES[i][2], CASES[i][3]);
