@@ -16,9 +16,9 @@ static gboolean is_unnamed_question(const Group *group) {
 
 // The modes of one family may outnumber the ops of a small backend, but they are only a part of it.
 static Group *whole_of(const GPtrArray *groups, Group *part) {
-    for (guint i = 0; part->selects && i < groups->len; i++) {
+    for (guint i = 0; part->has_modes && i < groups->len; i++) {
         Group *group = groups->pdata[i];
-        if (group->nature == NATURE_KERNELS && !group->selects && !group->doubted && group->known >= 2 &&
+        if (group->nature == NATURE_KERNELS && !group->has_modes && !group->doubted && group->known >= 2 &&
             family_of_modes(group, part) != NULL)
             return group;
     }

@@ -28,6 +28,7 @@ typedef struct {
     gboolean borrowed;      // that very rule does, and this backend has too few ops to show its idiom
     gboolean registers;     // many known ops are paired with code in it, so its other names are ops too
     gboolean selects;       // it seems to tell apart the ops of one family
+    gboolean has_modes;     // that, or it picks such ops elsewhere, as for a fused activation
     gboolean adopted;
 } Group;
 

@@ -194,14 +194,14 @@ static void weigh_rows(Group *group, const Code *code) {
 void group_weigh(Group *group, const Code *code) {
     const Fact *fact = group_fact(group, 0);
     gboolean is_row = fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY;
-    group->selects =
-        ((is_row || fact->kind == FACT_CASE) &&
-         group_share(group, is_in_family_kernel, WORDS("families")) > 0.8) ||
-        ((fact->kind == FACT_CASE || fact->kind == FACT_TEMPLATE) && names_modes(group_template(group)));
+    group->selects = (is_row || fact->kind == FACT_CASE) &&
+                     group_share(group, is_in_family_kernel, WORDS("families")) > 0.8;
+    group->has_modes = group->selects || ((fact->kind == FACT_CASE || fact->kind == FACT_TEMPLATE) &&
+                                          names_modes(group_template(group)));
     group->registers = is_row && 2 * group->known >= MANY_OPS &&
                        g_hash_table_size(group->spellings) >= MANY_OPS && group_purity(group) >= 0.1 &&
                        group_share(group, fact_carries_code, code) > 0.8;
-    group->weight = weight_of_form(group, code) * (group->selects ? 0.4 : 1);
+    group->weight = weight_of_form(group, code) * (group->has_modes ? 0.4 : 1);
     group->named_support = says(group, WORDS("answering")) && !says(group, WORDS("looking_alike"));
     if (says(group, WORDS("refusing")) || (fact->in_macro && g_str_has_prefix(fact->context, "NO_")))
         demote(group, NATURE_REFUSALS, 0.1, "its name says that these ops are not implemented");

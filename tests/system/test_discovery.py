@@ -139,6 +139,13 @@ def test_required_ops_may_be_spelt_as_the_code_spells_them(tmp_path):
     assert found == {**ALL_RUN, "gelu": "missing", "erf": "missing"}
 
 
+def test_an_activation_fused_into_another_op_is_not_supported(tmp_path):
+    text = arms(["Add", "Mul", "Gather", "Concat"], "void {op}::compute(T &x) {{ go({index}, x); }}")
+    text += switch("void Conv::compute", ["RELU", "TANH"], "fuse({index}, n); break;", "break;")
+    write(tmp_path / "ops.txt", "relu\n")
+    assert cells(tmp_path, text.replace("OP_", "Activation::"), "--ops", "ops.txt")["relu"] == "missing"
+
+
 def test_the_rule_offered_for_a_registration_takes_it(tmp_path):
     text = registrations(["Add", "Relu", "Tanh", "Exp"]) + "LATE_REGISTRAR(vendor, Softmax);\n"
     assert "softmax" not in cells(tmp_path, text)
