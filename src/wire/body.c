@@ -159,7 +159,8 @@ const char *body_stub(Draft *draft, const Document *document, int index, const c
 }
 
 // So that a build with -Werror takes the stub.
-static void append_unused(const Document *document, int brace, const char *indent, GString *out) {
+static void append_unused(Draft *draft, const Document *document, int brace, const char *indent,
+                          GString *out) {
     int name = document_function_name(document, brace);
     int open = name + (piece_is(document, name, "operator") ? 3 : 1);
     if (document->is_python || name < 0 || !piece_is(document, open, "("))
@@ -171,7 +172,7 @@ static void append_unused(const Document *document, int brace, const char *inden
             continue;
         for (int j = brace; j < piece_at(document, brace)->match; j++)
             if (piece_is(document, j, piece->text)) {
-                g_string_append_printf(out, "%s(void)%s;\n", indent, piece->text);
+                g_string_append_printf(out, "%s(void)%s;\n", indent, draft_renamed(draft, piece->text));
                 break;
             }
     }
@@ -201,7 +202,7 @@ static void append_replacement(Draft *draft, const Document *document, int brace
         g_string_append_printf(out, "%s%s%s\n", kernel[0] == '\n' ? "" : "\n", kernel[0] == '\n' ? "" : inner,
                                kernel);
     } else {
-        append_unused(document, brace, inner, g_string_append_c(out, '\n'));
+        append_unused(draft, document, brace, inner, g_string_append_c(out, '\n'));
         g_string_append(out, body_stub(draft, document, brace, inner));
     }
     if (document->is_python)

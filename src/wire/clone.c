@@ -1,6 +1,7 @@
 // Puts the copy of one place where it belongs.
 #include "base/strings.h"
 #include "wire/draft.h"
+#include "wire/order.h"
 
 static void insert(Draft *draft, const Document *document, gsize at, const char *text) {
     if (at > 0 && document->text[at] == '\0' && document->text[at - 1] != '\n')
@@ -66,63 +67,8 @@ static const char *commented(Draft *draft, const Document *document, const char 
     return job_printf(draft->job, "%s", out->str);
 }
 
-static char last_mark(const char *text, gsize line) {
-    gsize end = text_next_line(text, line);
-    while (end > line && g_ascii_isspace(text[end - 1]))
-        end--;
-    return end > line ? text[end - 1] : '\0';
-}
-
-static gboolean is_alike(const char *text, gsize line, gsize model, gsize shared) {
-    int depth = 0;
-    for (gsize at = line; text[at] != '\0' && text[at] != '\n'; at++)
-        depth += (strchr("([{", text[at]) != NULL) - (strchr(")]}", text[at]) != NULL);
-    return depth == 0 && strncmp(text + line, text + model, shared) == 0 && text[line + shared] > ' ' &&
-           last_mark(text, line) == last_mark(text, model) &&
-           g_ascii_isalnum(text[line + shared]) == g_ascii_isalnum(text[model + shared]);
-}
-
-// The length of the whole words with which both start.
-static gsize shared_words(const char *a, const char *b) {
-    gsize shared = 0;
-    while (a[shared] != '\0' && a[shared] == b[shared])
-        shared++;
-    while (shared > 0 && g_ascii_isalnum(a[shared - 1]))
-        shared--;
-    return shared;
-}
-
-// How many of the entries go before `added`, or -1 where they are not sorted. A list that people keep sorted
-// has a few slips, so this is the spot that the fewest entries contradict.
-static int sorted_rank(const GPtrArray *entries, const char *added) {
-    enum { COMPARED = 200 };
-    int slips = 0, balance = 0, best = 0, rank = 0, count = (int)entries->len;
-    for (int i = 0; i < count; i++) {
-        slips += i + 1 < count && g_ascii_strncasecmp(entries->pdata[i], entries->pdata[i + 1], COMPARED) > 0;
-        balance += g_ascii_strncasecmp(entries->pdata[i], added, COMPARED) <= 0 ? 1 : -1;
-        rank = balance > best ? i + 1 : rank;
-        best = MAX(best, balance);
-    }
-    return count >= 3 && slips * 8 <= count ? rank : -1;
-}
-
-// Its place in the order where the lines like `model` are sorted, and otherwise their end.
-static gsize line_spot(const char *text, gsize model, const char *line) {
-    gsize shared = shared_words(text + model, line), first = model, end = text_next_line(text, model);
-    while (first > text_line_start(text, 0) &&
-           is_alike(text, text_line_start(text, first - 1), model, shared))
-        first = text_line_start(text, first - 1);
-    while (text[end] != '\0' && is_alike(text, end, model, shared))
-        end = text_next_line(text, end);
-    g_autoptr(GPtrArray) entries = g_ptr_array_new();
-    for (gsize at = first; at < end; at = text_next_line(text, at))
-        g_ptr_array_add(entries, (gpointer)(text + at));
-    int rank = sorted_rank(entries, line);
-    return rank >= 0 && rank < (int)entries->len ? (gsize)((const char *)entries->pdata[rank] - text) : end;
-}
-
 void clone_line(Draft *draft, const char *path, const char *text, gsize at, const char *line) {
-    gsize spot = line_spot(text, text_line_start(text, at), line);
+    gsize spot = order_line_spot(text, text_line_start(text, at), line);
     if (text[spot] == '\0' && text[spot - 1] != '\n')
         line = job_printf(draft->job, "\n%s", line);
     patch_edit(draft->patch, path, text, spot, spot, line);
@@ -150,7 +96,7 @@ static const char *gap_above(Draft *draft, const Document *document, int index) 
     const char *gap = "";
     for (gsize at = index > 0 ? text_next_line(document->text, piece_at(document, index - 1)->end)
                               : G_MAXSIZE;
-         at < piece_at(document, index)->begin && last_mark(document->text, at) == '\0';
+         at < piece_at(document, index)->begin && line_last_mark(document->text, at) == '\0';
          at = text_next_line(document->text, at))
         gap = job_printf(draft->job, "%s\n", gap);
     return gap;
@@ -171,7 +117,7 @@ static gboolean is_peer(Draft *draft, Span statement, int index, gsize shared) {
 // Among the statements around it that start alike: in their order if they are sorted, and otherwise last.
 static void put_statement(Draft *draft, Span statement, const char *copy, const char *lines) {
     const Document *document = statement.document;
-    gsize shared = shared_words(text_at(document, statement.first), copy);
+    gsize shared = order_shared_words(text_at(document, statement.first), copy);
     g_autoptr(GPtrArray) entries = g_ptr_array_new();
     Span first = statement, last = statement;
     while (is_peer(draft, statement, first.first - 1, shared))
@@ -180,7 +126,7 @@ static void put_statement(Draft *draft, Span statement, const char *copy, const 
         last = document_statement(document, last.last + 1);
     for (int i = first.first; i <= last.first; i = document_statement(document, i).last + 1)
         g_ptr_array_add(entries, (gpointer)text_at(document, i));
-    int rank = sorted_rank(entries, copy);
+    int rank = order_rank(entries, copy);
     Span anchor = rank < 0 ? last : first;
     for (int i = 1; i < rank; i++)
         anchor = document_statement(document, anchor.last + 1);
@@ -222,7 +168,7 @@ static Span row_around(const Document *document, int index) {
 
 // Goes out through calls and records, such as {OP_ABS, run_abs}, to the list that has them as rows.
 static Span find_row(const Document *document, int key) {
-    Span found = {NULL, 0, 0};
+    Span found = {document, key, key};
     for (int at = key; !piece_holds_statements(document, piece_at(document, at)->parent);
          at = piece_at(document, at)->parent) {
         Span row = row_around(document, at);
@@ -332,7 +278,7 @@ static gsize sorted_case(Draft *draft, Span label) {
         if (is_label(document, i))
             g_array_append_val(labels, i);
     }
-    int rank = sorted_rank(entries, draft_renamed(draft, draft_source(draft, label)));
+    int rank = order_rank(entries, draft_renamed(draft, draft_source(draft, label)));
     int next = rank >= 0 && rank < (int)labels->len ? g_array_index(labels, int, rank) : -1;
     if (next < 0 || !starts_line(document, next) || (next - 1 != open && !leaves(document, next - 1)))
         return 0;

@@ -130,7 +130,12 @@ static Holds brace_holds(const Document *document, int index) {
     const Piece *piece = piece_at(document, index);
     if (document->is_python && piece->begin < piece->end)
         return HOLDS_LIST;
-    gboolean follows_parameters = piece_among(document, index - 1, ") mutable") && !piece->starts;
+    int type = index - 1; // a lambda's, after its arrow
+    while (piece_at(document, type)->kind == PIECE_NAME || piece_among(document, type, ":: < > * &"))
+        type--;
+    gboolean follows_parameters =
+        !piece->starts && (piece_among(document, index - 1, ") mutable") ||
+                           (piece_is(document, type, "->") && piece_is(document, type - 1, ")")));
     if (!piece_holds_statements(document, piece->parent))
         return follows_parameters ? HOLDS_BODY : HOLDS_LIST;
     if (piece->starts)

@@ -34,21 +34,47 @@ static int float_declaration(const Document *document, int use) {
     return -1;
 }
 
-// for (T i = 0; i < COUNT; i++), with no more than that.
+// The count of `for (T i = 0; i < COUNT; i++)` or of `for (T i = 0, n = COUNT; i < n; i++)`; or NULL.
 static const char *read_header(Draft *draft, Span header, const char **counter) {
     const Document *document = header.document;
     Span inside = {document, header.first + 2, header.last - 1};
-    int first = span_find(inside, ";"),
-        second = first < 0 ? -1 : span_find((Span){document, first + 1, inside.last}, ";");
-    if (second < 0 || span_find(inside, ", && ||") >= 0 || !piece_is(document, first - 1, "0") ||
-        !piece_is(document, first - 2, "="))
+    int first = span_find(inside, ";"), equals = span_find(inside, "=");
+    int second = first < 0 ? -1 : span_find((Span){document, first + 1, inside.last}, ";");
+    if (second < 0 || equals < 0 || !piece_is(document, equals + 1, "0"))
         return NULL;
-    *counter = piece_at(document, first - 3)->text;
-    Span step = {document, second + 1, inside.last};
+    *counter = piece_at(document, equals - 1)->text;
+    Span count = {document, first + 3, second - 1}, step = {document, second + 1, inside.last};
+    if (piece_is(document, equals + 2, ",") && count.first == count.last &&
+        piece_is(document, equals + 3, piece_at(document, count.first)->text))
+        count = (Span){document, equals + 5, first - 1};
+    else if (equals + 2 != first)
+        return NULL;
     if (!piece_is(document, first + 1, *counter) || !piece_is(document, first + 2, "<") ||
-        step.last != step.first + 1 || span_find(step, "++") < 0 || span_find(step, *counter) < 0)
+        span_find(count, ", && ||") >= 0 || step.last != step.first + 1 || span_find(step, "++") < 0 ||
+        span_find(step, *counter) < 0)
         return NULL;
-    return draft_source(draft, (Span){document, first + 3, second - 1});
+    return draft_source(draft, count);
+}
+
+// Whether the loop reads a variable from outside it, such as a scale or a fused clamp, which the kernel
+// lacks.
+static gboolean has_setting(Span body, const char *counter) {
+    const Document *document = body.document;
+    for (int i = body.first; i <= body.last; i++) {
+        const Piece *piece = piece_at(document, i);
+        gboolean is_template = piece_is(document, i + 1, "<") && piece_is(document, i + 3, ">");
+        gboolean is_known = piece->kind != PIECE_NAME
+                                ? !piece_among(document, i, ". ->")
+                                : is_template || piece_is(document, i, counter) ||
+                                      piece_among(document, i + 1, "( [ ::") ||
+                                      piece_among(document, i, "const auto float double int if else");
+        for (int j = body.first; j <= i && !is_known; j++)
+            is_known = piece->kind == PIECE_NAME && piece_is(document, j, piece->text) &&
+                       piece_among(document, j - 1, "auto float double int");
+        if (!is_known)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static gboolean read_loop(Draft *draft, Span header, Span *work, Operands *operands) {
@@ -58,7 +84,8 @@ static gboolean read_loop(Draft *draft, Span header, Span *work, Operands *opera
     operands->count = read_header(draft, header, &counter);
     Span body = document_statement(document, header.last + 1);
     *work = (Span){document, header.first, body.last};
-    if (operands->count == NULL || piece_among(document, body.first, "if for while switch"))
+    if (operands->count == NULL || piece_among(document, body.first, "if for while switch") ||
+        has_setting(body, counter))
         return FALSE;
     for (int i = body.first; i <= body.last; i++) {
         if (piece_among(document, i, "for while break continue return ++ --") ||

@@ -7,6 +7,7 @@ core_sources += files(
   'kernel_folder.c',
   'lists.c',
   'naming.c',
+  'order.c',
   'patch.c',
   'places.c',
   'refusal.c',

@@ -71,12 +71,13 @@ def test_wired_ops_build_and_run(runtime, target):
     wire(runtime, "exp", "supported")  # the enum lacks it, so it gets the first free number
     run(runtime, *make)
     a, b = [-2, -1, 0, 1, 2], [1, 2, 3, 4, 5]
-    for number, expected in [
-        (6, [1 / (1 + math.exp(-x)) for x in a]),
-        (1, [x - y for x, y in zip(a, b)]),
-        (9, [math.exp(x) for x in a]),
-        (8, [math.tanh(x) for x in a]),
-    ]:
+    known: dict[int, list[float]] = {
+        6: [1 / (1 + math.exp(-x)) for x in a],
+        1: [x - y for x, y in zip(a, b)],
+        9: [math.exp(x) for x in a],
+        8: [math.tanh(x) for x in a],
+    }
+    for number, expected in known.items():
         assert run(runtime, *program, str(number)).stdout.split() == [f"{y:.4f}" for y in expected]
     assert run(runtime, *program, "4", status=1).stdout == "not supported\n"
 
@@ -190,3 +191,27 @@ def test_apply_writes_all_or_none(runtime):
     before = contents(runtime)
     done = opcov(runtime, "wire", "neg", "--into", "cpu", *CPU, "--apply", status=2)
     assert "nothing was written" in done.stderr and contents(runtime) == before
+
+
+def test_a_loop_with_a_fused_clamp_gets_no_kernel(runtime):
+    path = runtime / "cpu/kernels.c"
+    write(path, path.read_text().replace("a[i] + b[i]", "fminf(a[i] + b[i], ceiling)"))
+    assert "opcov_sub" not in wire(runtime, "sub", "stub", "--like", "add").stdout
+
+
+def test_a_stub_builds_and_is_turned_away(runtime):
+    path = runtime / "cpu/kernels.c"
+    write(path, path.read_text().replace("i++", "i += 1"))
+    wire(runtime, "neg", "stub")
+    run(runtime, "make", "-s")
+    assert run(runtime, "./run-op", "4", status=1).stdout == "not supported\n"
+
+
+def test_a_path_that_is_not_replaced_stops_the_patch(project):
+    text = "".join(f"static void run_{op}(Node *node) {{ vendor_{op}(node); }}\n" for op in OPS)
+    for dtype, kernel in [("F32", "run_{op}"), ("I8", "fixed_point_{n}")]:
+        for n, op in enumerate(OPS):
+            text += f"REGISTER_KERNEL(OP_{op.upper()}, {dtype}, {kernel.format(op=op, n=n)});\n"
+    write(project / "cpu/table.cc", text)
+    done = opcov(project, "wire", "neg", "--into", "cpu", *CPU, "--like", "abs", status=2)
+    assert_refused(done, "a copy might still compute abs")
