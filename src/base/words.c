@@ -107,7 +107,7 @@ static guint entry_end(const Entry *entry, const Split *words, guint first) {
     if (strncmp(entry->text, words->folded + words->starts[first], entry->length) != 0)
         return 0;
     guint end = first + 1, reach = words->starts[first] + entry->length;
-    while (words->starts[end] < reach)
+    while (end < words->count && words->starts[end] < reach)
         end++;
     return entry->is_prefix || words->starts[end] == reach ? end : 0;
 }

@@ -202,5 +202,6 @@ void bind_like(Evaluator *self, const Site *sibling, const Site *site) {
         (constant->kind != VALUE_CONSTANT && constant->kind != VALUE_TEXT && constant->kind != VALUE_CLASS))
         constant = VALUE(self->values, .kind = VALUE_CONSTANT, .name = name_of("another op"),
                          .flags = IS_ENUMERATOR);
-    bind(self, holder_of(self, own[count - 1]), constant);
+    if (count > 0)
+        bind(self, holder_of(self, own[count - 1]), constant);
 }

@@ -182,8 +182,8 @@ static void search_in(Search *search, const Node *node) {
     gboolean is_name = node->kind == IR_NAME || node->kind == IR_MEMBER || node->kind == IR_INSTANCE;
     if (is_name)
         search_name(search, node, is_called && !(node->parent->flags & IR_NEW));
-    if (node->kind == IR_STRING && node != search->site->node && node->parent->kind == IR_PAIR &&
-        node->parent->kids[1] == node)
+    if (node->kind == IR_STRING && node != search->site->node && node->parent != NULL &&
+        node->parent->kind == IR_PAIR && node->parent->kids[1] == node)
         search_text(search, node);
     // What works out an op's shapes does not run it.
     if (node->kind == IR_INSTANCE && ir_last(node) != NULL &&

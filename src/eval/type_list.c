@@ -74,7 +74,7 @@ static gboolean read_returns(const Node *node, void *reader) {
 
 static gboolean is_local(const Node *name) {
     const Node *body = name->kind == IR_NAME ? ir_enclosing(name, IR_BLOCK) : NULL;
-    for (guint i = 0; i < ir_count(body); i++) {
+    for (guint i = 0; body != NULL && i < body->count; i++) {
         if (body->kids[i] != NULL && body->kids[i]->kind == IR_VARIABLE && body->kids[i]->name == name->name)
             return TRUE;
     }
