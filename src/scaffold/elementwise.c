@@ -242,7 +242,9 @@ Section *elementwise_skeleton(const Kernel *kernel, const char *name) {
     writer_init(&writer, kernel);
     GHashTable *values = writer.values;
     set_empty(values, "vectors unused");
-    template_set(values, "vector", "%s", writer.dtype->vector);
+    gboolean compares = interface_output(&writer.interface)->dtype == &ELEMENT_MASK;
+    template_set(values, TEMPLATE_WORDS, "%s", compares ? "compares" : "computes");
+    template_set(values, "vector", "%s", interface_output(&writer.interface)->dtype->vector);
     template_set(values, "first_input", "%s", writer.interface.operands[0].name);
     for (int i = 0; i < writer.interface.input_count; i++) {
         extend(values, "vectors", ", ", "%s %s", writer.dtype->vector, writer.interface.operands[i].name);

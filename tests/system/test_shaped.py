@@ -7,7 +7,7 @@ from typing import Iterable
 
 import pytest
 from kernel_support import check, check_one, listed, scaffold
-from support import SOURCE, run, write
+from support import SOURCE, opcov, run, write
 
 pytestmark = pytest.mark.slow
 
@@ -42,10 +42,24 @@ def test_a_long_mean_does_not_drift(tmp_path: Path) -> None:
     assert check_one(tmp_path, ".", "--shape=length=2073600")["shapes"] == ["length=2073600"]
 
 
+@pytest.mark.parametrize("every", [False, pytest.param(True, marks=pytest.mark.long)])
+def test_the_skeletons_of_the_whole_catalogue_compile(tmp_path: Path, every: bool) -> None:
+    """Those of one signature and type differ only in names, so most runs take one of each."""
+    ops = [op["name"] for op in json.loads(opcov(tmp_path, "ops", "--format=json").stdout)["ops"]]
+    scaffold(tmp_path, *ops, "--dtype", "f32,f16,i32,qs8,bool" if every else "f32")
+    names = {}
+    for kernel in json.loads((tmp_path / "opcov_manifest.json").read_text())["kernels"]:
+        name = f"{kernel['op']}_{kernel['dtype']}"
+        if "OPCOV_TODO" in (tmp_path / f"{name}_neon.c").read_text():
+            names[name if every else (kernel["signature"], kernel["dtype"], "parameters" in kernel)] = name
+    assert len(names) > 20
+    files = [f"{name}_{side}.c" for name in names.values() for side in ["ref", "neon"]]
+    run(tmp_path, "aarch64-linux-gnu-gcc", "-std=c11", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", *files)
+
+
 @pytest.mark.long
-def test_every_skeleton_builds_and_is_todo(tmp_path: Path) -> None:
+def test_every_shaped_skeleton_is_todo(tmp_path: Path) -> None:
     scaffold_each(tmp_path, [(listed(entry["op"])[0], entry["dtypes"][-1]) for entry in SKELETONS])
-    run(tmp_path, "cc", "-std=c11", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", *tmp_path.glob("*.c"))
     assert [kernel["status"] for kernel in check(tmp_path, ".")["kernels"]] == ["todo"] * len(SKELETONS)
 
 
