@@ -97,12 +97,17 @@ static gboolean reaches_true(Space *space, Cond a) {
     space->visits++;
     const Axis *axis = &space->axes[variable_of(logic, a)->slot];
     const Edge *edge = logic->edges.at + logic->nodes[a].first;
-    for (guint i = 0; i < axis->segments->len; i++) {
-        Edge segment = g_array_index(axis->segments, Edge, i);
-        while (edge->most < segment.most)
+    const guint8 *classes = space->box + axis->first;
+    const Edge *segment = (const Edge *)axis->segments->data, *end = segment + axis->segments->len;
+    for (Cond tried = COND_FALSE; segment < end; segment++) {
+        if (!classes[segment->child])
+            continue;
+        while (edge->most < segment->most)
             edge++;
-        if (space->box[axis->first + segment.child] && edge->child != COND_FALSE &&
-            reaches_true(space, edge->child))
+        if (edge->child == tried || edge->child == COND_FALSE)
+            continue;
+        tried = edge->child;
+        if (reaches_true(space, tried))
             return TRUE;
     }
     return FALSE;
@@ -132,14 +137,17 @@ static void pick_point(Space *space, Cond left, guint *point) {
     }
 }
 
+// The box avoids `avoid`, so each new class needs a look at itself alone.
 static void widen(Space *space, const Axis *axis, Cond avoid) {
     guint8 *classes = space->box + axis->first;
+    g_autofree guint8 *kept = g_memdup2(classes, axis->count);
+    fill(space, axis, FALSE);
     for (guint i = 0; i < axis->count; i++) {
-        if (classes[i])
-            continue;
         classes[i] = TRUE;
-        classes[i] = !box_meets(space, avoid);
+        kept[i] = kept[i] || !box_meets(space, avoid);
+        classes[i] = FALSE;
     }
+    memcpy(classes, kept, axis->count);
 }
 
 // A range of numbers that covers nothing of `must` would only make the literal longer.
