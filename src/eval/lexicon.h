@@ -5,33 +5,24 @@
 #include "ir/name.h"
 
 // One for each list of rules/words/eval.json.
-#define WORD_LISTS(X)                                                                                        \
-    X(ABORTS, "aborts")                                                                                      \
-    X(CONDITIONAL, "conditional")                                                                            \
-    X(INVERTS, "inverts")                                                                                    \
-    X(NEGATES, "negates")                                                                                    \
-    X(FALSEHOOD, "falsehood")                                                                                \
-    X(CHECKS, "checks")                                                                                      \
-    X(RETURNS, "returns")                                                                                    \
-    X(LOGS, "logs")                                                                                          \
-    X(TO_STREAM, "to_stream")                                                                                \
-    X(CONSOLE, "console") X(UNUSED, "unused") X(FATAL, "fatal") X(RUNS, "runs") X(NOT_RUNS, "not_runs") X(   \
-        STAGES, "stages") X(FAILURE, "failure") X(SUCCESS, "success") X(UNSUPPORTED, "unsupported")          \
-        X(SUPPORTS, "supports") X(MALFORMED, "malformed") X(STATUS, "status") X(STATUS_TYPE, "status_type")  \
-            X(TRUTH_TYPE, "truth_type") X(NO_TYPE, "no_type") X(ASKS, "asks") X(PROPERTY, "property")        \
-                X(GETS, "gets") X(INPUT, "input") X(OUTPUT, "output") X(DTYPE, "dtype") X(RANK, "rank")      \
-                    X(SHAPE, "shape") X(REVERSED_SHAPE, "reversed_shape") X(COUNT, "count")                  \
-                        X(FILLER, "filler") X(DATA, "data") X(ATTRIBUTES, "attributes") X(OPSET, "opset")    \
-                            X(DOMAIN, "domain") X(NODE, "node") X(TENSOR, "tensor") X(CONTEXT, "context")    \
-                                X(POINTER, "pointer") X(EMPTY, "empty") X(IDENTITY, "identity")              \
-                                    X(PURE, "pure") X(ORDERS_TEXT, "orders_text") X(EQUALS, "equals")        \
-                                        X(TESTS_TYPE, "tests_type") X(FINDS, "finds")                        \
-                                            X(CONTAINS, "contains") X(ENDS, "ends") X(BEGINS, "begins")      \
-                                                X(MAKES, "makes") X(QUANTIZED, "quantized")                  \
-                                                    X(FLOATING, "floating") X(EQ, "eq") X(NE, "ne")          \
-                                                        X(LT, "lt") X(LE, "le") X(GT, "gt") X(GE, "ge")      \
-                                                            X(CONSTRAINS, "constrains")                      \
-                                                                X(LIBRARY, "library")
+// clang-format off
+#define WORD_LISTS(X) \
+    X(ABORTS, "aborts") X(CONDITIONAL, "conditional") X(INVERTS, "inverts") X(NEGATES, "negates") \
+    X(FALSEHOOD, "falsehood") X(CHECKS, "checks") X(RETURNS, "returns") X(LOGS, "logs") \
+    X(TO_STREAM, "to_stream") X(CONSOLE, "console") X(UNUSED, "unused") X(FATAL, "fatal") X(RUNS, "runs") \
+    X(NOT_RUNS, "not_runs") X(STAGES, "stages") X(FAILURE, "failure") X(SUCCESS, "success") \
+    X(UNSUPPORTED, "unsupported") X(SUPPORTS, "supports") X(MALFORMED, "malformed") X(STATUS, "status") \
+    X(STATUS_TYPE, "status_type") X(TRUTH_TYPE, "truth_type") X(NO_TYPE, "no_type") X(ASKS, "asks") \
+    X(PROPERTY, "property") X(GETS, "gets") X(INPUT, "input") X(OUTPUT, "output") X(DTYPE, "dtype") \
+    X(RANK, "rank") X(SHAPE, "shape") X(REVERSED_SHAPE, "reversed_shape") X(COUNT, "count") \
+    X(FILLER, "filler") X(DATA, "data") X(ATTRIBUTES, "attributes") X(OPSET, "opset") X(DOMAIN, "domain") \
+    X(NODE, "node") X(TENSOR, "tensor") X(CONTEXT, "context") X(POINTER, "pointer") X(EMPTY, "empty") \
+    X(IDENTITY, "identity") X(PURE, "pure") X(ORDERS_TEXT, "orders_text") X(EQUALS, "equals") \
+    X(TESTS_TYPE, "tests_type") X(FINDS, "finds") X(CONTAINS, "contains") X(ENDS, "ends") \
+    X(BEGINS, "begins") X(MAKES, "makes") X(QUANTIZED, "quantized") X(FLOATING, "floating") X(EQ, "eq") \
+    X(NE, "ne") X(LT, "lt") X(LE, "le") X(GT, "gt") X(GE, "ge") X(CONSTRAINS, "constrains") \
+    X(LIBRARY, "library")
+// clang-format on
 
 #define WORD_INDEX(list, key) WORD_INDEX_##list,
 enum { WORD_LISTS(WORD_INDEX) WORD_LIST_COUNT };
