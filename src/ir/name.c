@@ -33,13 +33,21 @@ static inline guint32 hash_text(const char *text, gsize length) {
     return (guint32)(mix(hash, last) * 0x9E3779B97F4A7C15 >> 32);
 }
 
+// Chunks are chained, since one whose only name lost the race for its bucket would have no pointer to it.
+static char *chunk_new(gsize size) {
+    static void *last;
+    void **chunk = g_malloc0(sizeof(guint64) + size);
+    *chunk = __atomic_exchange_n(&last, chunk, __ATOMIC_RELAXED);
+    return (char *)chunk + sizeof(guint64);
+}
+
 static NameHead *head_new(const char *text, gsize length, guint32 hash) {
     static _Thread_local char *next;
     static _Thread_local gsize left;
     gsize size = (offsetof(NameHead, text) + length + 1 + 7) & ~(gsize)7;
     if (next == NULL || size > left) {
         left = MAX(size, CHUNK);
-        next = g_malloc0(left);
+        next = chunk_new(left);
     }
     NameHead *head = (NameHead *)next;
     next += size;

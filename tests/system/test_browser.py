@@ -164,7 +164,8 @@ def test_a_finding_about_tests_leads_to_the_backend_that_has_the_op(browser: Bro
 
 
 def test_a_kernel_that_was_not_read_is_marked_and_named(browser: Browser, project: Path) -> None:
-    kernels = "".join(f"void launch_{op}(struct node *n) {{ n->y[0] = {op}f(n->x[0]); }}\n" for op in OPS if op != "exp")
+    kernel = "void launch_{0}(struct node *n) {{ n->y[0] = {0}f(n->x[0]); }}\n"
+    kernels = "".join(kernel.format(op) for op in OPS if op != "exp")
     write(project / "cpu/ops.c", kernels + backend_source(OPS))
     scan(project, "--only-backend=cpu", "-o", "report.html", "-o", "report.csv", "-o", "report.xml")
     show(browser, project, "#status=assumed")
