@@ -31,16 +31,26 @@ static const Value *combine(Evaluator *self, const Node *node, const Value *old,
     return term_operator(self, node->op, old, value_truth(self->values, test));
 }
 
-static void store(Evaluator *self, const Node *node, const Node *target, const Value *value) {
-    const Node *root = target;
-    while (root->count > 0 && root->kind != IR_NAME && root->kids[0] != NULL)
-        root = root->kids[0];
+static const Node *root_of(const Node *target) {
+    while (target->count > 0 && target->kind != IR_NAME && target->kids[0] != NULL)
+        target = target->kids[0];
+    return target;
+}
+
+// The variable that a store goes into, or NULL. A list that it held is no longer known.
+static Slot *overwrite(Evaluator *self, const Node *root) {
     Slot *slot = root->kind == IR_NAME ? frame_find(self, root->name) : NULL;
+    if (slot != NULL && slot->value->kind == VALUE_LIST)
+        frame_assign(self, slot, VALUE(self->values, .kind = VALUE_UNKNOWN, .reach = slot->value->reach));
+    return slot;
+}
+
+static void store(Evaluator *self, const Node *node, const Node *target, const Value *value) {
+    const Node *root = root_of(target);
+    const Slot *slot = overwrite(self, root);
     const Node *variable = slot ? slot->declaration : NULL;
     gboolean is_local = variable != NULL && !(variable->flags & IR_INDIRECT) && slot->value->reach == 0 &&
                         variable->parent != NULL && variable->parent->kind != IR_LIST;
-    if (slot != NULL && slot->value->kind == VALUE_LIST)
-        frame_assign(self, slot, self->unknown);
     // A function that returns nothing may answer through a parameter or a member.
     if (value->kind == VALUE_TRUTH)
         frame_assign(self, slot_at(self, self->frame, 0), value);
@@ -97,7 +107,9 @@ const Value *evaluate_assignment(Evaluator *self, const Node *node, Use use) {
     gboolean is_status = use == USE_TESTED || (lexeme(self, target->name)->words.last & WORD(STATUS));
     // Once work is done, the arithmetic of a store can tell nothing more.
     const Paths *paths = &self->frame->paths;
-    if (target->kind == IR_INDEX && paths->worked == paths->any && self->frame->depth > 0)
+    if (target->kind == IR_INDEX && paths->worked == paths->any && self->frame->depth > 0) {
+        overwrite(self, root_of(target));
         return self->unknown;
+    }
     return assign(self, node, target, evaluate(self, ir_kid(node, 1), is_status ? USE_TESTED : USE_VALUE));
 }

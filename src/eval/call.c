@@ -93,11 +93,12 @@ static void keep_notes(Evaluator *self, Summary *summary, guint refusals, guint 
 }
 
 static Summary summarise(Evaluator *self, const Node *function, const Call *call, const Value *code,
-                         Tone tone) {
+                         Tone tone, gboolean decides) {
     guint refusals = self->refusals->len, steps = self->steps->len;
     Frame frame;
     frame_enter(self, &frame, function, (Paths){.any = COND_TRUE, .inside = COND_TRUE});
     frame.tone = tone;
+    frame.decides = decides;
     frame.use = call->use;
     frame.object = call->object && call->object->kind == VALUE_OBJECT ? call->object : NULL;
     for (const Frame *maker = frame.caller; code != NULL && code->number != 0 && maker != NULL;
@@ -168,6 +169,9 @@ const Value *call_function(Evaluator *self, const Node *function, const Call *ca
     if (self->frame->depth >= DEPTH_LIMIT || is_running(self, function) || self->run.fuel <= 0)
         return NULL;
     Tone tone = call->use == USE_DROPPED && !self->run.is_question ? TONE_PLAIN : current_tone(self);
+    gboolean decides = call->use != USE_DROPPED && tone == TONE_PLAIN &&
+                       function->end - function->begin < SHORT_FUNCTION && returns_truth(self, function) &&
+                       declines_plainly(self);
     const Value *items[2 * ARGUMENT_LIMIT + 1];
     guint count = 0;
     for (guint i = 0; i < call->count; i++)
@@ -182,7 +186,7 @@ const Value *call_function(Evaluator *self, const Node *function, const Call *ca
                    .op = tone,
                    .form = call->use,
                    .flags = self->run.is_quiet + 2 * (call->arguments == NULL) + 4 * self->run.is_question +
-                            8 * (self->frame->depth == 0)};
+                            8 * (self->frame->depth == 0) + 64 * decides};
     const Value *key = value_make(self->values, &model, items);
     Summary *summary = key->node ? g_hash_table_lookup(self->summaries, key) : NULL;
     model.number = self->run.serial;
@@ -196,7 +200,7 @@ const Value *call_function(Evaluator *self, const Node *function, const Call *ca
     }
     gint64 fuel = self->run.fuel;
     guint consultations = self->run.consultations;
-    Summary made = summarise(self, function, call, code, tone);
+    Summary made = summarise(self, function, call, code, tone, decides);
     made.cost = fuel - self->run.fuel;
     // What a lambda sees of its maker's variables is not in the key.
     if (key->node != NULL && self->run.fuel > 0 && (code == NULL || code->number == 0))

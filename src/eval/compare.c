@@ -98,19 +98,24 @@ static gboolean opaque_counts(Evaluator *self, IrOperator op, const Value *term,
         term->kind == VALUE_TERM &&
         (term->form == FORM_MEMBER ||
          (term->form == FORM_ROOT && (term->node == NULL || term->node->parent->kind != IR_LIST)));
-    if (tone == TONE_UNSUPPORTED)
-        return is_literal(other) ? term->reach != 0 || is_kept
-                                 : (term->reach & REACHES_OPERANDS) && (other->reach & REACHES_OPERANDS) &&
-                                       term->reach != other->reach;
     // In an assertion, or under a message, a relation between sizes is a check on the model.
     gboolean relates = (term->reach & REACHES_OPERANDS) && (other->reach & REACHES_OPERANDS) &&
                        (term->aspect == ASPECT_RANK ? other->aspect == ASPECT_RANK
                                                     : is_size(self, term) && is_size(self, other));
     relates |= term->aspect == ASPECT_ATTRIBUTE && other->kind == VALUE_TERM &&
                other->form == FORM_OPERATOR && other->items[0]->aspect == ASPECT_RANK;
+    if (tone == TONE_UNSUPPORTED)
+        return is_literal(other)
+                   ? term->reach != 0 || is_kept
+                   : relates || ((term->reach & REACHES_OPERANDS) && (other->reach & REACHES_OPERANDS) &&
+                                 term->reach != other->reach);
     gboolean aligns = (term->op == OP_MODULO || (term->op == OP_BIT_AND && is_size(self, term))) &&
                       term->form == FORM_OPERATOR && reaches_one_operand(term);
-    return (is_bound && reaches_one_operand(term)) || ((relates || aligns) && declines_plainly(self)) ||
+    // Whatever is measured of an operand, a large bound on it is the backend's own.
+    gboolean caps = op != OP_EQUAL && reaches_one_operand(term) && value_is_number(other) &&
+                    other->number >= LEAST_SIZE_LIMIT && other->number < G_MAXINT32;
+    return (is_bound && reaches_one_operand(term)) ||
+           ((relates || aligns || caps) && declines_plainly(self)) ||
            (tone == TONE_PLAIN && names_mode && term->reach != 0 && term->kind == VALUE_TERM &&
             (term->form != FORM_ROOT || term->aspect != ASPECT_NONE));
 }
@@ -188,6 +193,26 @@ static Truth compare_dtype(Evaluator *self, const Value *term, const Value *othe
         self, logic_is(self->logic, (Subject){.about = ABOUT_DTYPE, .operand = term->operand}, dtype));
 }
 
+// The step of `size / step * step`, or NULL for any other value.
+static const Value *rounding_step(const Value *value, const Value *size) {
+    for (guint i = 0; value->form == FORM_OPERATOR && value->op == OP_MULTIPLY && i < 2; i++) {
+        const Value *quotient = value->items[i];
+        if (quotient->form == FORM_OPERATOR && quotient->op == OP_DIVIDE && quotient->items[0] == size &&
+            quotient->items[1] == value->items[!i])
+            return value->items[!i];
+    }
+    return NULL;
+}
+
+// Code that only a size below 1 reaches serves empty or unsized tensors, and is not the op's kernel.
+static gboolean skips_empty_tensor(Evaluator *self, const Value *term, IrOperator op, const Value *other) {
+    const Node *statement = self->frame->statement;
+    return term->aspect == ASPECT_DIMENSION && term->number == 0 && term->operand.index == 0 &&
+           value_is_number(other) &&
+           (op == OP_EQUAL ? other->number == 0 : other->number <= (op == OP_LESS)) && statement != NULL &&
+           statement->kind == IR_IF && !self->run.is_question;
+}
+
 static Truth compare_term(Evaluator *self, IrOperator op, const Value *term, const Value *other,
                           const Node *at) {
     static const About ABOUTS[] = {[ASPECT_RANK] = ABOUT_RANK,
@@ -211,6 +236,12 @@ static Truth compare_term(Evaluator *self, IrOperator op, const Value *term, con
                 self, op, term->items[i],
                 term_operator(self, term->op == OP_ADD ? OP_SUBTRACT : OP_ADD, other, term->items[!i]), at);
     }
+    const Value *step = op == OP_EQUAL ? rounding_step(other, term) : NULL;
+    if (step != NULL)
+        return compare(self, op, term_operator(self, OP_MODULO, term, step), value_number(self->values, 0),
+                       at);
+    if (skips_empty_tensor(self, term, op, other))
+        return truth_known(op == OP_GREATER);
     if (term->aspect == ASPECT_DTYPE && op == OP_EQUAL)
         return compare_dtype(self, term, other, at);
     const Node *dtypes = term->aspect == ASPECT_DTYPE && value_is_number(other) ? enum_of(self, other) : NULL;
@@ -379,8 +410,10 @@ static Truth truth_of_term(Evaluator *self, const Value *value, const Node *at) 
     if (dtypes != COND_FALSE)
         return truth_exact(self, dtypes);
     Tone tone = current_tone(self);
+    gboolean is_flag = value->form == FORM_MEMBER && value->base->aspect == ASPECT_TENSOR &&
+                       ((words->first & WORD(ASKS)) || (words->any & (WORD(PROPERTY) | WORD(QUANTIZED))));
     gboolean counts =
-        tone == TONE_QUESTION ||
+        tone == TONE_QUESTION || (is_flag && declines_plainly(self)) ||
         (tone == TONE_UNSUPPORTED && (asks || value->form != FORM_CALL) && value->node == NULL) ||
         (tone == TONE_PLAIN && asks &&
          (reaches_one_operand(value) || value->base == self->node ||

@@ -130,6 +130,23 @@ static const Value *test_type(Evaluator *self, const Call *call, guint64 words) 
                                                                       : subject;
 }
 
+// any_of, all_of and none_of, with a function for the test; NULL for any other call.
+static const Value *quantify(Evaluator *self, const Call *call, const Value *list, const Value *test) {
+    gboolean is_all = g_str_equal(call->name, "all_of"), is_any = g_str_equal(call->name, "any_of");
+    if (!(is_all || is_any || g_str_equal(call->name, "none_of")) || test->kind != VALUE_CODE ||
+        (test->node->flags & IR_DECLARED) || (list->flags & IS_OPEN))
+        return NULL;
+    Truth found = TRUTH_NO;
+    for (guint i = 0; i < list->count; i++) {
+        Call one = {.at = call->at, .arguments = &list->items[i], .count = 1, .use = USE_TESTED};
+        const Value *answer = call_function(self, test->node, &one, test);
+        Truth holds = answer ? truth_of(self, answer, call->at) : TRUTH_EITHER;
+        holds = is_all ? truth_not(holds) : holds;
+        found = (Truth){either(self, found.yes, holds.yes), both(self, found.no, holds.no)};
+    }
+    return value_truth(self->values, is_any ? found : truth_not(found));
+}
+
 // An iterator is the item that it points to, the start of a list is the list, and its end is null.
 static const Value *call_on_list(Evaluator *self, const Call *call, const Value *list, guint64 words) {
     const Value *key = call->count > (call->object == NULL) ? call->arguments[call->count - 1] : NULL;
@@ -139,6 +156,9 @@ static const Value *call_on_list(Evaluator *self, const Call *call, const Value 
         return (words & WORD(COUNT)) && !(list->flags & IS_OPEN) && call->object != NULL
                    ? value_number(self->values, list->count)
                    : NULL;
+    const Value *answer = quantify(self, call, list, key);
+    if (answer != NULL)
+        return answer;
     if (words & WORD(FINDS))
         return find_row(self, list, key, self->null, TRUE);
     if (words & WORD(CONTAINS)) {

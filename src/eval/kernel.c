@@ -25,14 +25,15 @@ static gboolean is_special(const Node *method, const Node *class) {
     return method->name == NULL || method->name == class->name || method->name[0] == '~';
 }
 
-// One that runs the op comes first, and of those one that a base may call.
+// One that runs the op comes first, and of those one that a base may call: Compute before DeviceCompute.
 static int rank_of(Evaluator *self, const Node *method, const GPtrArray *members) {
     gboolean is_virtual = FALSE;
     for (guint i = 0; i < members->len; i++) {
         const Node *other = members->pdata[i];
         is_virtual |= other->name == method->name && (other->flags & IR_VIRTUAL);
     }
-    return name_runs(self, method->name) ? 1 + is_virtual : 0;
+    gboolean is_entry = is_virtual && (lexeme(self, method->name)->words.whole & WORD(RUNS));
+    return name_runs(self, method->name) ? 1 + is_virtual + is_entry : 0;
 }
 
 static void add_own_runners(Evaluator *self, const Node *class, GPtrArray *methods, Name *missing) {

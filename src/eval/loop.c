@@ -114,13 +114,28 @@ static gint64 constant_rounds(Evaluator *self, const Node *loop, Name counter) {
     return MAX(bound->number + (test->op == OP_AT_MOST) - start, 0);
 }
 
+// `for (p = LIST; *p != END; p++)`. FALSE where the counter does not start at a known list.
+static gboolean walk_list(Evaluator *self, const Node *loop, Name counter) {
+    const Slot *slot = frame_find(self, counter);
+    const Value *list = slot ? slot->value : self->unknown;
+    if (list->kind != VALUE_LIST || list->count == 0 || list->count > ROUND_LIMIT || (list->flags & IS_OPEN))
+        return FALSE;
+    for (guint i = 0; i < list->count && is_live(self); i++) {
+        frame_assign(self, frame_find(self, counter), list->items[i]);
+        if (evaluate_test(self, ir_kid(loop, 0)).yes == COND_FALSE)
+            break;
+        run_round(self, ir_kid(loop, 2));
+    }
+    return TRUE;
+}
+
 // It is taken to run at least once: a node with no elements tells nothing about coverage.
 static void execute_counted(Evaluator *self, const Node *node) {
     Frame *frame = self->frame;
     Name names[STEP_LIMIT];
     guint count = find_counters(ir_kid(node, 1), names, 0);
     gint64 start = 0, known = count > 0 ? constant_rounds(self, node, names[0]) : -1;
-    if (known == 0)
+    if (known == 0 || (count == 1 && walk_list(self, node, names[0])))
         return;
     State before = state_take(self);
     set_counters(self, names, count, 0, &start);

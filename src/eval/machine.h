@@ -76,6 +76,8 @@ typedef struct Frame {
     const Node *next;      // the one after it in its block, or NULL
     Tone tone;             // the caller's
     Use use;               // of its result
+    gboolean decides;      // it is a short predicate, and its caller declines plainly by its answer
+    Cond fell_through;     // the paths that did their work, and then fell into the default arm
     guint doubt;           // how many incidental branches the paths are in
     gint64 rounds;         // how many the running loop's counter was found to need
 } Frame;
@@ -289,8 +291,11 @@ const char *dtype_of(Evaluator *self, const Value *value);
 Tone current_tone(Evaluator *self);
 // What the strings and names of a short statement say.
 Tone tone_of_message(Evaluator *self, const Node *statement);
+// Whether a log line says that something is not supported, and not that it is.
+gboolean message_complains(Evaluator *self, const Node *statement);
 
-// Whether the running test is that of `if (test) return code;` or `abort();`, with no message and no macro.
+// Whether the running test is that of `if (test) return code;`, `abort();` or a throw, with no macro and no
+// word about the operands.
 gboolean declines_plainly(Evaluator *self);
 
 // enumeration.c

@@ -49,7 +49,8 @@ Use use_of_arguments(Evaluator *self, Name name, Use use) {
 static void complain(Evaluator *self, const Node *at) {
     Paths *paths = &self->frame->paths;
     note_refusal(self, at, paths->any, END_IDLE);
-    paths->worked = paths->prepared = COND_FALSE;
+    paths->worked = both(self, paths->worked, self->frame->fell_through);
+    paths->prepared = COND_FALSE;
 }
 
 gboolean call_logs(Evaluator *self, const Call *call) {
@@ -72,8 +73,7 @@ gboolean call_logs(Evaluator *self, const Call *call) {
         return FALSE;
     if (arguments & WORD(FATAL))
         demand(self, call->at, TRUTH_NO, END_ABORTS);
-    else if (tone_of_message(self, streams ? self->frame->statement : call->at) == TONE_UNSUPPORTED &&
-             self->frame->doubt == 0)
+    else if (self->frame->doubt == 0 && message_complains(self, streams ? self->frame->statement : call->at))
         complain(self, streams ? self->frame->statement : call->at);
     return TRUE;
 }

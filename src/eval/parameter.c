@@ -88,9 +88,10 @@ void declare_root_parameters(Evaluator *self) {
         if (value == NULL && type != NULL && g_ascii_strcasecmp(type->name, "type") != 0 &&
             (lexeme(self, type->name)->words.whole & WORD(DTYPE)) && !(parameter->flags & IR_INDIRECT))
             value = term_access(self, &(Call){.name = type->name});
-        // A method of a tensor has a dtype of its own, so one that it is given is the result's.
-        if (value != NULL && value->aspect == ASPECT_DTYPE && value->op && self->frame->object != NULL &&
-            node == NULL && !has_operands)
+        // A tensor has a dtype of its own, so one that comes after it, or that its method is given, is the
+        // result's.
+        if (value != NULL && value->aspect == ASPECT_DTYPE && value->op && node == NULL &&
+            (has_operands ? counts[0] > 0 && !self->run.is_question : self->frame->object != NULL))
             value = term_operand(self, ASPECT_DTYPE, TRUE, 0);
         if (parameter != node && is_tensor(self, parameter)) {
             gboolean is_output = (lexeme(self, parameter->name)->words.any & WORD(OUTPUT)) != 0;

@@ -267,10 +267,20 @@ static void execute_try(Evaluator *self, const Node *node) {
     }
 }
 
+static gboolean tests_only(const Node *statement, const Node *variable) {
+    const Node *test = statement != NULL && statement->kind == IR_IF ? ir_kid(statement, 0) : NULL,
+               *initial = ir_kid(variable, 1);
+    test = test != NULL && test->kind == IR_UNARY && test->op == OP_NOT ? ir_kid(test, 0) : test;
+    return test != NULL && test->kind == IR_NAME && test->name == variable->name && initial != NULL &&
+           initial->kind == IR_BINARY;
+}
+
 static void execute_simple(Evaluator *self, const Node *node) {
     Frame *frame = self->frame;
     switch (node->kind) {
     case IR_VARIABLE:
+        // A test that is given a name is judged by what the `if` on that name does.
+        frame->statement = tests_only(frame->next, node) ? frame->next : node;
         declare_variable(self, node);
         break;
     case IR_ALIAS:

@@ -149,6 +149,7 @@ void execute_switch(Evaluator *self, const Node *node) {
     frame->doubt += choice.is_doubtful;
     execute(self, ir_kid(node, 1));
     frame->doubt -= choice.is_doubtful;
+    frame->fell_through = COND_FALSE;
     frame->choice = outer;
     frame->breaks = outer_breaks;
     state_join(self, &breaks);
@@ -163,6 +164,8 @@ void execute_case(Evaluator *self, const Node *label) {
     if (choice == NULL || choice->next >= choice->entries->len ||
         g_array_index(choice->entries, Entry, choice->next).label != label)
         return;
+    if (label == choice->default_label)
+        self->frame->fell_through = self->frame->paths.worked;
     State entering = choice->before;
     entering.paths =
         paths_where(self, entering.paths, g_array_index(choice->entries, Entry, choice->next++).when);

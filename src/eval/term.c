@@ -277,8 +277,9 @@ const Value *term_operator(Evaluator *self, IrOperator op, const Value *a, const
         return value_make(self->values, &remainder, NULL);
     }
     // In a kernel, only arithmetic on the node's sizes can make a condition.
-    gboolean aligns =
-        op == OP_MODULO && (a->flags & IS_POINTER) && a->form == FORM_MEMBER && value_is_number(b);
+    gboolean aligns = op == OP_MODULO && value_is_number(b) &&
+                      (a->form == FORM_MEMBER ? a->flags & IS_POINTER
+                                              : a->form == FORM_CALL && a->reach & REACHES_OPERANDS);
     gboolean is_data = !aligns && self->frame->depth > 0 && !self->run.is_question &&
                        !(is_size(a) && (b == NULL || is_size(b)));
     if (is_data || a->kind == VALUE_UNKNOWN || (b != NULL && b->kind == VALUE_UNKNOWN))

@@ -5,11 +5,17 @@
 
 enum { MESSAGE_NODES = 96, SHORT_BRANCH = 4 };
 
+// Parts of words, in lower case.
+static const char *const DENIALS[] = {"no", "n't", "nt support", "only", "fail", NULL};
+static const char *const OPERAND_TALK[] = {"shape", "dim",    "size", "rank",   "input", "output", "tensor",
+                                           "equal", "differ", "same", "length", "range", "!=",     NULL};
+
 typedef struct {
     Evaluator *self;
     guint64 words; // of the names
     guint64 said;  // of the strings
     guint seen;
+    gboolean is_outright; // some word means unsupported by itself
 } Reading;
 
 static gboolean read_words(const Node *node, void *context) {
@@ -22,6 +28,7 @@ static gboolean read_words(const Node *node, void *context) {
         gboolean is_quoted_test = node->kind == IR_STRING && node->origin->expansion != NULL &&
                                   strpbrk(node->name, "=(") && !strchr(node->name, '"') &&
                                   !(name->words.any & WORD(UNSUPPORTED));
+        reading->is_outright |= (name->words.any & WORD(UNSUPPORTED)) != 0;
         // "only f32 is supported"
         if (node->kind == IR_STRING && (name->words.any & WORD(SUPPORTS)) && strchr(node->name, ' '))
             reading->said |= is_quoted_test && !strchr(node->name, '\\') ? 0 : WORD(UNSUPPORTED);
@@ -34,7 +41,7 @@ static gboolean read_words(const Node *node, void *context) {
 }
 
 Tone tone_of_message(Evaluator *self, const Node *statement) {
-    Reading reading = {self, 0, 0, 0};
+    Reading reading = {.self = self};
     if (statement != NULL)
         ir_walk(statement, read_words, &reading);
     // A project may use one error code for everything, so a message says more.
@@ -43,6 +50,27 @@ Tone tone_of_message(Evaluator *self, const Node *statement) {
     return reading.words & WORD(UNSUPPORTED) ? TONE_UNSUPPORTED
            : reading.words & WORD(MALFORMED) ? TONE_MALFORMED
                                              : TONE_PLAIN;
+}
+
+static gboolean says(const Node *node, const char *const *parts) {
+    g_autofree char *text = node != NULL && node->kind == IR_STRING ? g_ascii_strdown(node->name, -1) : NULL;
+    for (guint i = 0; text != NULL && parts[i] != NULL; i++) {
+        if (strstr(text, parts[i]) != NULL)
+            return TRUE;
+    }
+    for (guint i = 0; node != NULL && node->kind != IR_FUNCTION && i < node->count; i++) {
+        if (says(node->kids[i], parts))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+gboolean message_complains(Evaluator *self, const Node *statement) {
+    if (tone_of_message(self, statement) != TONE_UNSUPPORTED)
+        return FALSE;
+    Reading reading = {.self = self};
+    ir_walk(statement, read_words, &reading);
+    return reading.is_outright || says(statement, DENIALS);
 }
 
 static gboolean is_straight(const Node *statement) {
@@ -114,11 +142,18 @@ static gboolean is_assertion(Evaluator *self, const Node *statement) {
 
 gboolean declines_plainly(Evaluator *self) {
     const Node *statement = self->frame->statement;
+    if (self->frame->decides)
+        return current_tone(self) == TONE_PLAIN;
     if (statement == NULL || statement->kind != IR_IF || statement->origin->expansion != NULL ||
-        current_tone(self) != TONE_PLAIN || self->frame->depth > 1)
+        self->frame->depth > 1 || !is_straight(ir_kid(statement, 1)) || current_tone(self) != TONE_PLAIN)
         return FALSE;
-    const Node *then = ir_kid(statement, 1);
-    then = then != NULL && then->kind == IR_BLOCK && then->count == 1 ? then->kids[0] : then;
+    const Node *then = statement->kids[1];
+    // A message that speaks of shapes or operands tells the user what is wrong with theirs.
+    if (says(then, OPERAND_TALK))
+        return FALSE;
+    then = then->kind == IR_BLOCK && then->count > 0 ? then->kids[then->count - 1] : then;
+    if (then != NULL && then->kind == IR_THROW)
+        return TRUE;
     if (then != NULL && then->kind == IR_CALL && then->count == 1)
         return (lexeme(self, then->kids[0]->name)->words.whole & WORD(ABORTS)) != 0;
     const Node *result = then != NULL && then->kind == IR_RETURN ? ir_kid(then, 0) : NULL;

@@ -161,3 +161,62 @@ Test(eval, a_count_of_elements_and_a_generic_types_member_are_no_conditions) {
     };
     expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
 }
+
+#define SQUARE "dimension 0 of input 0 == dimension 1 of input 0"
+
+Test(eval, a_plain_refusal_counts_however_it_is_spelt) {
+    static const Example EXAMPLES[] = {
+        {"if (n->dims[0] != n->dims[1]) return ERR_UNSUPPORTED; return go(n);", SQUARE},
+        {"if (n->dims[0] != n->dims[1]) throw Error(\"later\"); return go(n);", SQUARE},
+        {"if (n->dims[0] != n->dims[1]) { puts(\"later\"); return -1; } return go(n);", SQUARE},
+        {"bool bad = n->dims[0] != n->dims[1]; if (bad) return -1; return go(n);", SQUARE},
+        {"bool fits(Node *n) { return n->dims[0] == n->dims[1]; } @ if (!fits(n)) return -1; return go(n);",
+         SQUARE},
+        {"if (n->dims[0] != n->dims[1]) throw Error(\"shapes differ\"); return go(n);", "works"},
+        {"if (n->dims[0] / 8 * 8 != n->dims[0]) return -1; return go(n);",
+         "dimension 0 of input 0 is a multiple of 8"},
+        {"if (!n->inputs[1]->is_const) return -1; return go(n);", "input 1.is_const"},
+        {"if (volume(n->inputs[0]) > 4096) return -1; return go(n);", "volume(input 0) <= 4096"},
+    };
+    expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, work_for_empty_tensors_alone_is_none) {
+    static const Example EXAMPLES[] = {
+        {"if (n->dims[0] >= 0) return 0; return go(n);", "idle"},
+        {"if (n->dims[0] == 0) return go(n); return -1;", "refuses"},
+        {"if (n->dims[0] <= 0) return -1; return go(n);", "works"},
+    };
+    expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, only_a_complaint_about_the_op_undoes_its_work) {
+    static const Example EXAMPLES[] = {
+        {"go(n); puts(\"we do not support tanh\"); break;", "refuses"},
+        {"go(n); puts(\"ran on the supported path\"); break;", "works"},
+        {"switch (n->type) { case TYPE_F32: go(n); default: puts(\"not supported\"); } break;", F32},
+    };
+    expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, lists_are_followed_through_pointers_algorithms_and_stores) {
+    static const Example EXAMPLES[] = {
+        {"const Type OK[] = {TYPE_F32, END}; @ for (auto *t = OK; *t != END; t++) if (*t == n->type) return go(n); return -1;",
+         F32},
+        {"const Type OK[] = {TYPE_F32}; @ if (std::none_of(begin(OK), end(OK), [&](Type t) { return t == n->type; })) return -1; return go(n);",
+         F32},
+        {"int k(Node *n) { void *p[2] = {NULL}; go(n); p[0] = make(n); if (!p[0]) return -1; return 0; } @ return k(n);",
+         "works"},
+    };
+    expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, a_kernel_is_entered_as_its_caller_would) {
+    static const Example EXAMPLES[] = {
+        {"struct K : B { int Compute(Node *n) override { abort(); } virtual int DeviceCompute(Node *n) { return go(n); } }; @ return new K();",
+         "refuses"},
+        {"void k(const Tensor &x, DataType dtype, Tensor *out) { CHECK(dtype == INT64); go(x, out); } @ run = k; break;",
+         "output 0 is i64"},
+    };
+    expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
