@@ -305,6 +305,9 @@ static Truth compare_known(Evaluator *self, IrOperator op, const Value *a, const
         return a == b ? TRUTH_YES : a->kind == VALUE_CODE && b->kind == VALUE_CODE ? TRUTH_NO : TRUTH_EITHER;
     if (literal_name(a) == literal_name(b) || a->base == b || b->base == a)
         return TRUTH_YES;
+    // Two libraries' names for success are most likely one number.
+    if (!are_enumerators && left.no == COND_FALSE && right.no == COND_FALSE)
+        return TRUTH_EITHER;
     // A type's parameter that no call has given may be any type.
     gboolean is_typed = dtype_of(self, a) != NULL, is_other_typed = dtype_of(self, b) != NULL;
     if (is_typed && is_other_typed && !are_enumerators)

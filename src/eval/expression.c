@@ -15,9 +15,13 @@ static gboolean holds_name(const Node *node, Name name) {
 
 gboolean is_plumbing(Evaluator *self, const Node *node) {
     const Node *callee = node->kind == IR_CALL ? ir_last(ir_kid(node, 0)) : NULL;
+    const Node *function = self->frame->function;
     node = callee ? callee : node;
     for (const Expansion *macro = node->origin->expansion; macro && (node->flags & IR_GENERATED);
          macro = macro->outer) {
+        // One that defines a whole function, as DEFINE_LOG_SOFTMAX does, is no log line or check.
+        if (function != NULL && function->name != NULL && function->origin->expansion == macro)
+            break;
         const Node *name = ir_last(ir_kid(macro->call, 0));
         guint64 words = lexeme(self, name ? name->name : NULL)->words.any;
         // What was passed to the macro is its caller's.

@@ -194,3 +194,14 @@ void execute_loop(Evaluator *self, const Node *node) {
         execute_while(self, node);
     loop_end(self, &loop);
 }
+
+void skip_loop(Evaluator *self, const Node *node) {
+    const Node *target = node->kind == IR_ASSIGN ? ir_kid(node, 0) : NULL;
+    Slot *slot = target != NULL && target->kind == IR_NAME ? frame_find(self, target->name) : NULL;
+    if (slot != NULL)
+        frame_assign(self, slot, self->unknown);
+    for (guint i = 0; node->kind >= IR_BLOCK && node->kind <= IR_LABEL && i < node->count; i++) {
+        if (node->kids[i] != NULL)
+            skip_loop(self, node->kids[i]);
+    }
+}

@@ -231,6 +231,8 @@ void execute_case(Evaluator *self, const Node *label);
 // Whether paths wait for a label inside the statement.
 gboolean switch_awaits(const Evaluator *self, const Node *statement);
 void execute_loop(Evaluator *self, const Node *loop);
+// Forgets the variables that it assigns, and runs nothing.
+void skip_loop(Evaluator *self, const Node *loop);
 void enter_site(Evaluator *self, const Node *at);
 const Value *declare_variable(Evaluator *self, const Node *variable);
 // A name, or a LIST of them.

@@ -192,7 +192,20 @@ static const Value *status_made(Evaluator *self, const Call *call, const Lexeme 
                                                                                : NULL;
 }
 
-static gboolean only_asks(const Call *call, const Lexeme *name) {
+// A vendor's abs(node) is a kernel, and not the library's function of a number.
+static gboolean is_pure(Evaluator *self, const Call *call, const Lexeme *name) {
+    if (!(name->words.whole & WORD(PURE)) || call->count > 2)
+        return FALSE;
+    if (call->use == USE_VALUE || call->name == self->sizeof_name)
+        return TRUE;
+    if (call->qualifier != NULL)
+        return (lexeme(self, call->qualifier)->words.whole & WORD(LIBRARY)) || call->count == 0;
+    Aspect shown = call->count > 0 ? call->arguments[0]->aspect : ASPECT_NONE;
+    return (shown != ASPECT_NODE && shown != ASPECT_TENSOR) ||
+           (name->words.whole & (WORD(COUNT) | WORD(GETS)));
+}
+
+static gboolean only_asks(Evaluator *self, const Call *call, const Lexeme *name) {
     guint64 words = name->words.any;
     // memcpy(&eps, ...) only reads.
     const Node *first = ir_kid(call->at, 1);
@@ -200,11 +213,10 @@ static gboolean only_asks(const Call *call, const Lexeme *name) {
         first->op == OP_ADDRESS && first->kids[0]->kind == IR_NAME)
         return TRUE;
     if (call->use == USE_DROPPED)
-        return (name->words.whole & (WORD(PURE) | WORD(IDENTITY))) && call->count <= 1;
+        return ((name->words.whole & WORD(IDENTITY)) || is_pure(self, call, name)) && call->count <= 1;
     if (call->use == USE_RETURNED && call->object == NULL && !(words & (WORD(ASKS) | WORD(PROPERTY))))
         return FALSE;
-    return (words & (WORD(ASKS) | WORD(PROPERTY) | WORD(EMPTY))) ||
-           ((name->words.whole & WORD(PURE)) && call->count <= 2) ||
+    return (words & (WORD(ASKS) | WORD(PROPERTY) | WORD(EMPTY))) || is_pure(self, call, name) ||
            (!(words & WORD(RUNS)) && ((call->count <= 3 ? words : name->words.first) & WORD(GETS) ||
                                       (call->object != NULL && call->count == 0)));
 }
@@ -253,7 +265,8 @@ const Value *call_outside(Evaluator *self, const Call *call, const Node *declare
     value = value ? value : call->use == USE_DROPPED || is_named_kernel ? NULL : term_access(self, call);
     if (value != NULL)
         return value;
-    if (only_asks(call, name) || (self->run.is_question && call->use != USE_DROPPED) || self->run.is_quiet) {
+    if (only_asks(self, call, name) || (self->run.is_question && call->use != USE_DROPPED) ||
+        self->run.is_quiet) {
         gboolean reads_node = call->object != NULL && call->object->aspect == ASPECT_NODE &&
                               call->count == 0 && !(name->words.any & (WORD(ASKS) | WORD(PROPERTY)));
         return reads_node ? term_member(self, call->object, call->name) : term_call(self, call, 0);

@@ -335,6 +335,8 @@ static void execute_by_kind(Evaluator *self, const Node *node) {
         if (self->frame->depth < 2 || self->run.is_question || !is_live(self) ||
             self->frame->paths.worked != self->frame->paths.any || self->frame->use == USE_VALUE)
             execute_loop(self, node);
+        else
+            skip_loop(self, node);
         break;
     case IR_TRY:
         execute_try(self, node);

@@ -18,6 +18,15 @@ Test(eval, work_is_seen_wherever_it_stands) {
         {"static int k(Node *n) { int e = lib_tanh(n->x, n->y); if (e != 0) return e; return 0; } @ return k(n);",
          "works"},
         {"return [&] { return go(n); }();", "works"},
+        {"int k(Node *n) { go(n); return OWN_SUCCESS; } @ if (k(n) != LIB_SUCCESS) return -1; break;",
+         "works"},
+        {"void b(Node *n) { go(n); bool seen = false; for (auto t : all) if (t) seen = true; if (!seen) abort(); } "
+         "void a(Node *n) { b(n); } @ a(n); break;",
+         "works"},
+        {"void k(Node *n) { vendor::abs(n); } @ k(n); break;", "works"},
+        {"void k(Node *n) { floor(n); } @ k(n); break;", "works"},
+        {"#define DEFINE_LOG(k) int k(Node *n) { launch(n); return 0; }\nDEFINE_LOG(own) @ return own(n);",
+         "works"},
         {"go(n); if (last_error() != 0) return -1; break;", "works"},
     };
     expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
@@ -47,6 +56,7 @@ Test(eval, stubs_refuse_or_do_nothing) {
         {"static int k(Node *n) { (void)n; return 0; } @ return k(n);", "idle"},
         {"fprintf(stderr, \"tanh\\n\"); break;", "idle"},
         {"if (0) go(n); break;", "idle"},
+        {"std::abs(n->rank); break;", "idle"},
         {"for (int i = 0; i < 0; i++) go(n); break;", "idle"},
         {"", "refuses"},
         {"[[noreturn]] void give_up(int); @ give_up(1); return go(n);", "refuses"},
