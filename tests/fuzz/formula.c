@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_assert(error == NULL);
     g_assert(g_regex_match_simple("^[\\w .,()?:<=>!*/^+-]+$", formula->text, G_REGEX_RAW, 0));
     g_assert(strstr(formula->text, "??") == NULL); // a trigraph could continue the comment
-    plan_add(plan, "fuzzed", (const char *[]){"f32", NULL});
+    g_assert(plan_add(plan, &(Wish){.op = "fuzzed", .dtypes = (const char *[]){"f32", NULL}}, NULL));
     g_assert(plan->kernels->len == 1);
     section_free(formula_stepwise(formula, plan->catalog, plan->library));
     g_ptr_array_set_size(plan->kernels, 0);
