@@ -33,7 +33,8 @@ Group *discover_leader(const GPtrArray *groups) {
                                     !words_in(WORDS("refusing"), group_context(group));
         if (!(group_can_lead(group) || is_dead_dispatch) || group_is_coincidence(group))
             continue;
-        gboolean is_credible = group->known >= CONVINCING ? group_score(group) >= 1 : group->weight >= 1.25;
+        gboolean is_credible =
+            group->known >= CONVINCING ? group_score(group) >= 1 : group->weight >= 1.25 || group->registers;
         if (is_credible && !is_unnamed_question(group) && !is_dead_dispatch)
             return whole_of(groups, group);
         if (last_resort == NULL && group->known >= CONVINCING && group->examined &&

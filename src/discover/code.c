@@ -154,6 +154,21 @@ gboolean fact_makes_namesake(const Fact *fact, const void *code) {
     return node_holds(ir_body(fact->function), is_namesake_object, &(Look){code, fact});
 }
 
+gboolean fact_makes_object(const Fact *fact, G_GNUC_UNUSED const void *context) {
+    return node_holds(fact->site.row, is_new, NULL);
+}
+
+static gboolean is_class_named_after(const Node *node, const void *context) {
+    const Look *look = context;
+    return (node->kind == IR_NAME || (node->flags & IR_SCOPED)) && node->name != NULL &&
+           node->name != look->fact->site.node->name &&
+           names_same_op(look->code, node->name, name_unqualified(look->fact->name));
+}
+
+gboolean fact_names_own_class(const Fact *fact, const void *code) {
+    return node_holds(fact->site.row, is_class_named_after, &(Look){code, fact});
+}
+
 static gboolean is_more_than_sums(const Node *node, const void *look) {
     gboolean is_plain =
         node->kind == IR_BLOCK || node->kind == IR_BREAK || node->kind == IR_IF || node->kind >= IR_NUMBER;

@@ -37,6 +37,10 @@ gboolean fact_only_does_sums(const Fact *fact, const void *code);
 // Whether the fact's function makes an object of a class that is named after the same op.
 gboolean fact_makes_namesake(const Fact *fact, const void *code);
 
+// Whether its row makes an object, and whether it holds another name with its op in it, as that of a class.
+gboolean fact_makes_object(const Fact *fact, const void *context);
+gboolean fact_names_own_class(const Fact *fact, const void *code);
+
 // Whether the code for other ops writes these names out, as a lowering writes its target's.
 gboolean group_is_output(const Group *group, const Code *code);
 

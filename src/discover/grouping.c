@@ -2,6 +2,7 @@
 
 #include "catalog/dtype.h"
 #include "catalog/name.h"
+#include "discover/code.h"
 #include "rules/split.h"
 #include "rules/words.h"
 
@@ -218,6 +219,9 @@ static gboolean is_nested(const Place *place, const char *template) {
 }
 
 static void add_groups(GPtrArray *groups, const Place *place, Vocabulary vocabulary, guint least) {
+    // However large the backend, a table of objects may have only one op that the catalogue knows.
+    if (place->kind == FACT_ENTRY && fact_makes_object(place->facts->pdata[0], NULL))
+        least = 1;
     g_autoptr(GPtrArray) ranked =
         ranked_templates(place, kind_has_place(place->kind) ? least : MAX(least, 2));
     guint first = groups->len, limit = kind_has_place(place->kind) ? TEMPLATES_PER_PLACE : TEMPLATES_PER_KIND;

@@ -56,6 +56,15 @@ static const char *visited_family(const Group *outer, const Group *inner) {
     return NULL;
 }
 
+// As VISIT(Relu) does, where it defines Graph::AddRelu.
+static gboolean defines_visiting_method(const Clue *clue) {
+    const Expansion *expansion = clue->fact->site.expansion;
+    const Node *method = expansion != NULL && expansion->count == 1 ? expansion->nodes[0] : NULL;
+    return method != NULL && method->kind == IR_FUNCTION && function_is_method(method) &&
+           method->name != NULL && ir_owner(method) != NULL && folded_holds(method->name, clue->spelling) &&
+           !folded_holds(ir_owner(method), clue->spelling);
+}
+
 const char *family_of_modes(const Group *outer, const Group *inner) {
     FactKind kind = outer->rule->fact;
     if (inner->rule->fact != FACT_CASE)
@@ -64,6 +73,7 @@ const char *family_of_modes(const Group *outer, const Group *inner) {
         return calling_case(outer, inner);
     gboolean visits =
         kind == FACT_PARAMETER ||
+        (kind == FACT_ARGUMENT && defines_visiting_method(&g_array_index(outer->clues, Clue, 0))) ||
         (kind == FACT_FUNCTION && strstr(name_unqualified(group_template(outer)), "{op}") != NULL);
     return visits ? visited_family(outer, inner) : NULL;
 }

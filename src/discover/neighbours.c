@@ -6,6 +6,11 @@
 
 enum { LEADS_OTHERS = 8, LEAST_NAME = 2 };
 
+static gboolean has_many_ops(const Group *group) {
+    return group->known >= LEADS_OTHERS ||
+           (group->registers && g_hash_table_size(group->spellings) >= 2 * LEADS_OTHERS);
+}
+
 GArray *neighbours_examples(const GPtrArray *backends) {
     GArray *examples = g_array_new(FALSE, FALSE, sizeof(Example));
     for (guint i = 0; i < backends->len; i++) {
@@ -13,7 +18,7 @@ GArray *neighbours_examples(const GPtrArray *backends) {
         Example example = {backend, backend->groups ? discover_leader(backend->groups) : NULL};
         const Group *leader = example.leader;
         // A function's name shows less of itself than a registration does, and so needs more ops.
-        if (leader != NULL && leader->known >= LEADS_OTHERS && !leader->doubted &&
+        if (leader != NULL && has_many_ops(leader) && !leader->doubted &&
             (leader->weight >= 1 || (leader->weight >= 0.5 && leader->known >= 1.5 * LEADS_OTHERS &&
                                      leader->rule->fact == FACT_FUNCTION)))
             g_array_append_val(examples, example);
@@ -123,7 +128,8 @@ void neighbours_learn(BackendScan *backend, const GArray *examples) {
     }
     for (guint i = 0; (leader == NULL || leader->known < LEADS_OTHERS) && i < examples->len; i++) {
         const Example *example = &g_array_index(examples, Example, i);
-        if (example->leader->rule->in != NULL || !group_is_bare(example->leader))
+        if (example->backend != backend &&
+            (example->leader->rule->in != NULL || !group_is_bare(example->leader)))
             borrow(backend, rule_like(example, backend->plan->name), example->leader);
     }
     groups_rank(backend->groups, backend->code);

@@ -162,6 +162,16 @@ static gboolean pairs_with_numbers(const Fact *fact, G_GNUC_UNUSED const void *c
     return numbers > 0 && numbers + 1 == row->count;
 }
 
+// "relu": dict(atol=1e-3), in a script.
+static gboolean pairs_with_settings(const Fact *fact, G_GNUC_UNUSED const void *context) {
+    const Node *row = fact->site.row, *value = row != NULL && row->kind == IR_PAIR ? ir_kid(row, 1) : NULL;
+    if (value == NULL || source_is_c(fact_unit(fact)->file))
+        return FALSE;
+    if (value->kind == IR_CALL)
+        return value->kids[0]->kind == IR_NAME && g_str_equal(value->kids[0]->name, "dict");
+    return value->kind == IR_LIST && ir_kid(value, 0) != NULL && value->kids[0]->kind == IR_PAIR;
+}
+
 static gboolean is_from_included_list(const Fact *fact, const void *code) {
     return fact_file(fact) != fact_unit(fact)->file && !fact_carries_code(fact, code);
 }
@@ -176,7 +186,8 @@ static void weigh_rows(Group *group, const Code *code) {
         group->weight *= 1.25;
     else if (is_table && group_share(group, pairs_with_its_name, NULL) > 0.7)
         demote(group, NATURE_LOOKALIKE, 0.2, "it pairs ops with their names");
-    else if (is_table && group_share(group, pairs_with_numbers, NULL) > 0.7)
+    else if (is_table && (group_share(group, pairs_with_numbers, NULL) > 0.7 ||
+                          group_share(group, pairs_with_settings, NULL) > 0.7))
         group->weight *= 0.35;
     else if (is_table && group_share(group, is_from_included_list, code) > 0.7)
         group->weight *= 0.5;
@@ -191,6 +202,16 @@ static void weigh_rows(Group *group, const Code *code) {
         demote(group, NATURE_LOOKALIKE, 0.2, "it only declares");
 }
 
+// A few rows are enough where each makes an object, and one of those is named after its op.
+static gboolean pairs_ops_with_code(const Group *group, const Code *code) {
+    guint count = g_hash_table_size(group->spellings);
+    if (2 * group->known >= MANY_OPS && count >= MANY_OPS)
+        return group_purity(group) >= 0.1 && group_share(group, fact_carries_code, code) > 0.8;
+    return group->rule->fact == FACT_ENTRY && count >= 2 && group_purity(group) >= 0.15 &&
+           group_share(group, fact_makes_object, NULL) > 0.8 &&
+           group_share(group, fact_names_own_class, code) > 0;
+}
+
 void group_weigh(Group *group, const Code *code) {
     const Fact *fact = group_fact(group, 0);
     gboolean is_row = fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY;
@@ -198,9 +219,7 @@ void group_weigh(Group *group, const Code *code) {
                      group_share(group, is_in_family_kernel, WORDS("families")) > 0.8;
     group->has_modes = group->selects || ((fact->kind == FACT_CASE || fact->kind == FACT_TEMPLATE) &&
                                           names_modes(group_template(group)));
-    group->registers = is_row && 2 * group->known >= MANY_OPS &&
-                       g_hash_table_size(group->spellings) >= MANY_OPS && group_purity(group) >= 0.1 &&
-                       group_share(group, fact_carries_code, code) > 0.8;
+    group->registers = is_row && pairs_ops_with_code(group, code);
     group->weight = weight_of_form(group, code) * (group->has_modes ? 0.4 : 1);
     group->named_support = says(group, WORDS("answering")) && !says(group, WORDS("looking_alike"));
     if (says(group, WORDS("refusing")) || (fact->in_macro && g_str_has_prefix(fact->context, "NO_")))

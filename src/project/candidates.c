@@ -310,6 +310,16 @@ static char *device_suffix(const SourceFile *file) {
     return NULL;
 }
 
+// Beside a folder named cuda, relu_gpu.cu belongs to that backend.
+static const char *device_of_files(const Search *search, const char *suffix, const GPtrArray *files) {
+    gboolean is_cuda = g_str_equal(suffix, "gpu") && candidate_named(search, "cuda") != NULL;
+    for (guint i = 0; i < files->len; i++) {
+        const SourceFile *file = files->pdata[i];
+        is_cuda &= file->language != LANGUAGE_C || g_str_has_suffix(file->path, ".cu");
+    }
+    return is_cuda ? "cuda" : suffix;
+}
+
 static void add_device_files(Search *search) {
     g_autoptr(GHashTable) by_suffix =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
@@ -328,9 +338,9 @@ static void add_device_files(Search *search) {
     for (guint i = 0; i < suffixes->len; i++) {
         const GPtrArray *files = g_hash_table_lookup(by_suffix, suffixes->pdata[i]);
         gboolean counts = files->len >= LEAST_OPS && census_strength(search->census, files) >= LEAST_OPS;
+        const char *device = device_of_files(search, suffixes->pdata[i], files);
         for (guint j = 0; counts && j < files->len; j++) {
-            add_part(search, suffixes->pdata[i], ((const SourceFile *)files->pdata[j])->path,
-                     STANDING_SUFFIX);
+            add_part(search, device, ((const SourceFile *)files->pdata[j])->path, STANDING_SUFFIX);
             g_hash_table_add(taken, files->pdata[j]);
         }
     }

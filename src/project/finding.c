@@ -6,6 +6,7 @@
 #include "discover/locate.h"
 #include "project/candidates.h"
 #include "project/foreign.h"
+#include "project/halves.h"
 #include "project/layout.h"
 #include "project/membership.h"
 #include "rules/words.h"
@@ -90,7 +91,7 @@ static gboolean is_backend(const Finding *self, const BackendScan *candidate) {
     if (leader == NULL || backend_op_count(candidate) == 0 || leader->doubted ||
         leader->nature == NATURE_REFUSALS || (leader->nature == NATURE_ANSWERS && !leader->named_support))
         return FALSE;
-    return (leader->favoured && standing > STANDING_STRAY) ||
+    return ((leader->favoured || leader->registers) && standing > STANDING_STRAY) ||
            (leader->known >= LEAST_OPS &&
             (standing == STANDING_MEMBER ||
              (standing == STANDING_SIBLING && name_is_device(candidate->plan->name)) || leader->registers ||
@@ -215,6 +216,24 @@ static Kept keep_backends(const Finding *self, Survey *survey) {
     return kept;
 }
 
+// Whether it found any. The survey is then out of date.
+static gboolean join_halves(ScanPlan *plan, Survey *survey) {
+    gboolean has_joined = FALSE;
+    for (guint i = survey->backends->len, other; i-- > 0;) {
+        if (!halves_find(survey, i, &other))
+            continue;
+        BackendPlan *whole = plan->backends->pdata[i];
+        const BackendPlan *half = plan->backends->pdata[other];
+        g_ptr_array_extend(whole->paths, half->paths, (GCopyFunc)(void (*)(void))g_strdup, NULL);
+        g_ptr_array_extend(whole->excludes, half->excludes, (GCopyFunc)(void (*)(void))g_strdup, NULL);
+        layout_fill_found(plan, whole);
+        drop_backend(plan, survey, other);
+        i -= other < i;
+        has_joined = TRUE;
+    }
+    return has_joined;
+}
+
 // The folder, outside every candidate, in which a call registers `least` ops or more; or NULL.
 static const Folder *registered_elsewhere(const Finding *self, guint least, gboolean with_devices) {
     g_autoptr(GPtrArray) idioms = census_idioms(self->census, self->rest);
@@ -225,6 +244,27 @@ static const Folder *registered_elsewhere(const Finding *self, guint least, gboo
             return folder_holding(self->root, idiom->files);
     }
     return NULL;
+}
+
+static gboolean holds_devices_beside(const Finding *self, const Folder *folder) {
+    for (guint i = 0; i < self->candidates->len; i++) {
+        const Candidate *candidate = self->candidates->pdata[i];
+        for (guint j = 0; j < candidate->paths->len; j++) {
+            const char *path = candidate->paths->pdata[j];
+            if (language_of(path) == LANGUAGE_OTHER && path_is_within(path, folder->parent->path) &&
+                !path_is_within(path, folder->path))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+// The census sees only the catalogue's ops, and a project's own may be registered in the folders next door.
+static const char *widened(const Finding *self, const Folder *registry) {
+    while (registry->parent != NULL && registry->parent != self->root &&
+           !holds_devices_beside(self, registry))
+        registry = registry->parent;
+    return registry->path;
 }
 
 // Whether the tree is better taken as one backend, of which the candidates are parts.
@@ -282,15 +322,17 @@ static Survey *survey_c_family(Finding *self, gboolean outsiders_too, GError **e
     if (kept.count == 0 && !outsiders_too && has_outsiders(self))
         return survey_c_family(self, TRUE, error);
     // Where each op is registered for its devices in one place, the devices' own folders are only libraries.
-    const Folder *registry =
-        kept.count > 0 && kept.sure < SURE_BACKENDS ? registered_elsewhere(self, kept.most / 4, TRUE) : NULL;
+    const Folder *registry = kept.count > 0 && kept.sure < SURE_BACKENDS
+                                 ? registered_elsewhere(self, kept.dispatching > 0 ? kept.most / 4 : 0, TRUE)
+                                 : NULL;
     self->is_whole = registry != NULL || is_one_backend(self, kept);
     if (self->is_whole) {
         g_clear_pointer(&survey, survey_free);
-        Survey *whole = survey_whole(plan, registry ? registry->path : ".", self->is_trial, error);
+        Survey *whole = survey_whole(plan, registry ? widened(self, registry) : ".", self->is_trial, error);
         return whole ? split_by_device(self, whole, error) : NULL;
     }
-    if (!add_large_importer(self, kept.most) && survey != NULL)
+    gboolean has_joined = survey != NULL && join_halves(plan, survey);
+    if (!add_large_importer(self, kept.most) && !has_joined && survey != NULL)
         return g_steal_pointer(&survey);
     g_clear_pointer(&survey, survey_free);
     return run(plan, self->is_trial, error);

@@ -11,6 +11,7 @@ core_sources += files(
   'folders.c',
   'foreign.c',
   'git.c',
+  'halves.c',
   'ignored.c',
   'layout.c',
   'listing.c',

@@ -6,8 +6,13 @@
 
 #include <string.h>
 
+// What a family of processors shares, as in arm_common, has kernels that are in none of its members.
+static gboolean only_helps(const Folder *folder) {
+    return words_in(LAYOUT("shared"), folder->name) && !words_in(LAYOUT("devices"), folder->name);
+}
+
 gboolean may_be_member(const Folder *folder) {
-    return !words_in(LAYOUT("shared"), folder->name) && !words_are(LAYOUT("plain"), folder->name) &&
+    return !only_helps(folder) && !words_are(LAYOUT("plain"), folder->name) &&
            !words_are(LAYOUT("not_backends"), folder->name) && !words_are(LAYOUT("fronts"), folder->name);
 }
 

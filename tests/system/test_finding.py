@@ -122,3 +122,86 @@ def test_a_blob_keeps_the_lines_after_it(tmp_path):
     write(tmp_path / "npu/ops.c", "char blob[] = {\n" + "0x12, 0xff, 7,\n" * 40000 + "};\n" + table(OPS))
     add = next(op for op in scan(tmp_path)["ops"] if op["name"] == "add")
     assert add["backends"]["npu"]["evidence"][0]["line"] == 40004
+
+
+def layers(macro, ops, body):
+    kernel = "int run_{0}(float *x) {{ {1} }}\n{2}(OP_{3}, run_{0});\n"
+    return "".join(kernel.format(op, body.format(op), macro, op.upper()) for op in ops)
+
+
+@pytest.mark.parametrize(
+    "folder, include, is_joined",
+    [
+        ("graph/npu", "device/gpu/stream.h", True),
+        ("graph/npu", "stdio.h", False),
+        ("device/npu", "device/gpu/stream.h", False),
+    ],
+)
+def test_a_builder_that_runs_a_devices_empty_kernels_is_its_other_half(tmp_path, folder, include, is_joined):
+    works = "return launch_{}(x);"
+    files = {
+        "device/cpu/ops.c": layers("REGISTER_CPU", OPS, works),
+        "device/gpu/stream.h": "struct stream;\n",
+        "device/gpu/ops.c": layers("REGISTER_GPU", OPS[:6], works) + layers("REGISTER_GPU", OPS[6:], "return 0;"),
+        f"{folder}/ops.c": f'#include "{include}"\n' + layers("REGISTER_BUILDER", OPS, works).replace("run_", "build_"),
+        "graph/dsp/ops.c": layers("REGISTER_BUILDER", OPS[:8], works),
+    }
+    backends = found(tmp_path, files)
+    assert ("softmax" in backends["gpu"]) == is_joined
+    assert set(backends) == {"cpu", "gpu", "dsp"} | (set() if is_joined else {"npu"})
+
+
+def test_cuda_files_named_gpu_join_the_cuda_folder(tmp_path):
+    files = {f"src/ops/{op}_gpu.cu": f"BIND(OP_{op.upper()}, run_{op});\n" for op in OPS[:6]}
+    files |= {"src/cpu/ops.c": table(OPS, "BIND"), "src/cuda/ops.cu": table(OPS[6:], "BIND")}
+    assert found(tmp_path, files) == {"cpu": set(OPS), "cuda": set(OPS)}
+
+
+def test_the_kernels_that_a_family_of_processors_shares_are_kept(tmp_path):
+    files = {"src/arm64/ops.c": table(OPS[:8]), "src/armv7/ops.c": table(OPS[:8]), "src/arm_common/ops.c": table(OPS)}
+    assert found(tmp_path, files) == {"arm64": set(OPS[:8]), "armv7": set(OPS[:8]), "arm_common": set(OPS)}
+
+
+OWN_OPS = [f"swirl{letter}" for letter in "abcdefghijklmn"]
+
+
+def test_backends_whose_ops_are_mostly_their_own_stay_apart(tmp_path):
+    parts = {"cpu": OPS[:4] + OWN_OPS, "gpu": OPS[:4] + OWN_OPS[:12], "arm": OPS[:1] + OWN_OPS[:3]}
+    files = {f"kern/{name}/ops.c": layers("BIND", ops, "return launch_{}(x);") for name, ops in parts.items()}
+    assert found(tmp_path, files) == {name: set(ops) for name, ops in parts.items()}
+
+
+def test_a_registry_for_devices_outranks_their_larger_libraries(tmp_path):
+    more = "abs neg exp log sqrt rsqrt sin cos tan asin acos atan sinh cosh erf floor ceil round sign pow".split()
+    more += "elu selu gelu softplus softsign reshape squeeze tile cast where equal less greater matmul".split()
+    library = "".join(f"void {op}_kernel(float *x) {{ x[0] = step(x[1]); }}\n" for op in OPS + more)
+    files = {"core/kernel/cpu/all.c": library, "core/kernel/cuda/all.cu": library}
+    for folder, ops in [("general", OPS[:9]), ("special", OWN_OPS[:2])]:
+        for op in ops:
+            rows = [f"REGISTER_OP({op.title()}, {device}, run_{op});\n" for device in ("CPU", "CUDA")]
+            files[f"core/operator/{folder}/{op}.cc"] = f"void run_{op}(float *x) {{ launch(x); }}\n" + "".join(rows)
+    assert found(tmp_path, files) == dict.fromkeys(["cpu", "cuda"], set(OPS[:9] + OWN_OPS[:2]))
+
+
+def test_a_short_table_of_objects_outranks_a_switch_of_modes(tmp_path):
+    rows = "".join(f'  ops["{op}"] = new Orca{op}Op();\n' for op in ("Softmax", "Swirl", "Twist"))
+    cases = "".join(f'  case {op.upper()}: emit_{op}(out); break;\n' for op in ("relu", "tanh", "sigmoid"))
+    text = f"void Orca::start() {{\n{rows}}}\n"
+    text += f"void add_activation(int mode, Text out) {{ switch (mode) {{\n{cases}}} }}\n"
+    assert found(tmp_path, {"orca/device.cc": text}) == {"orca": {"softmax", "swirl", "twist"}}
+
+
+@pytest.mark.parametrize("value", ["dict(atol=1e-3)", '{"atol": 1e-3}'])
+def test_a_scripts_settings_do_not_outrank_kernels(tmp_path, value):
+    write(tmp_path / "orca/ops.c", "".join(f"void orca_{op}(float *x) {{ launch(x); }}\n" for op in OPS[:10]))
+    write(tmp_path / "orca/limits.py", "limits = {\n" + "".join(f'    "{op}": {value},\n' for op in OPS) + "}\n")
+    report = json.loads(opcov(tmp_path, "scan", "--format", "json", "--backend", "orca=orca").stdout)
+    assert {op for (op, _), status in statuses(report).items() if status == "supported"} == set(OPS[:10])
+
+
+def test_a_visitors_methods_may_come_from_a_macro(tmp_path):
+    text = "#define VISIT(T) void Graph::Add##T(const T *op) { record(op); }\n"
+    text += "".join(f"VISIT({op})\n" for op in ("Softmax", "Concat", "Gather", "Pad", "Transpose", "Unary"))
+    cases = "".join(f"  case UnaryType::k{op}: define_{op.lower()}(g); break;\n" for op in ("Relu", "Tanh", "Sigmoid"))
+    text += f"void Graph::Define(const Unary *op) {{ switch (op->type) {{\n{cases}}} }}\n"
+    assert found(tmp_path, {"orca/graph.cc": text}) == {"orca": set(OPS[4:])}
