@@ -94,6 +94,20 @@ static gboolean complements(const Choice *choice, const Group *group) {
     return fresh >= 5 && choice_share_listed(choice, group) >= 0.9;
 }
 
+static gboolean is_macro_at_file_level(const Fact *fact, G_GNUC_UNUSED const void *context) {
+    return fact->in_macro && fact->function == NULL && fact->position == 1;
+}
+
+// Beside its own table, a backend may use its framework's macro for the ops that the table cannot express.
+static gboolean registers_the_rest(const Choice *choice, const Group *group) {
+    guint fresh = group->known - group_overlap(group, choice->covered, TRUE);
+    return choice->leader->rule->fact == FACT_ENTRY && choice->leader->registers &&
+           group->rule->fact == FACT_ARGUMENT && fresh >= 5 && 5 * fresh >= 4 * group->known &&
+           group_purity(group) >= 0.9 && group_own_weight(group) >= 1 &&
+           words_in(WORDS("running"), group_context(group)) &&
+           group_share(group, is_macro_at_file_level, NULL) > 0.9;
+}
+
 // Many of the leader's kernels are empty, because the code that this group registers does their work.
 static gboolean does_their_work(const Choice *choice, const Group *group) {
     const Group *leader = choice->leader;
@@ -201,7 +215,7 @@ static Offer offer_for_kernels(const Choice *choice, const Group *group, gboolea
         group->rule->fact == FACT_ARGUMENT && !group_is_bare(group) && is_same_call(leader, group))
         return (Offer){ROLE_IMPLEMENTS, "the leading macro expands to it, and some ops use it directly",
                        NULL};
-    if (may_run && complements(choice, group))
+    if (may_run && (complements(choice, group) || registers_the_rest(choice, group)))
         return (Offer){ROLE_IMPLEMENTS, "it handles ops that the leading group leaves out", NULL};
     if (may_run && has_file_for_each(choice, group))
         return (Offer){ROLE_IMPLEMENTS, "each op has a file, and only some use the leading macro", NULL};

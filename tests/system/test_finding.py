@@ -205,3 +205,11 @@ def test_a_visitors_methods_may_come_from_a_macro(tmp_path):
     cases = "".join(f"  case UnaryType::k{op}: define_{op.lower()}(g); break;\n" for op in ("Relu", "Tanh", "Sigmoid"))
     text += f"void Graph::Define(const Unary *op) {{ switch (op->type) {{\n{cases}}} }}\n"
     assert found(tmp_path, {"orca/graph.cc": text}) == {"orca": set(OPS[4:])}
+
+
+def test_a_macro_may_register_the_ops_that_a_table_lacks(tmp_path):
+    rest = ["Abs", "Neg", "Exp", "Log", "Sqrt"]
+    text = "".join(f"void run_{op}(float *x) {{ launch(x); }}\n" for op in OPS)
+    text += "Row rows[] = {\n" + "".join(f'  {{"{op}", run_{op}}},\n' for op in OPS) + "};\n"
+    text += "".join(f"DEFINE_KERNEL({op}, on_host);\n" for op in rest)
+    assert found(tmp_path, {"orca/ops.cc": text}) == {"orca": set(OPS) | {op.lower() for op in rest}}
