@@ -97,7 +97,9 @@ def test_trouble_inside_libclang_loses_no_cell(project, text, cause):
     os.mkfifo(project / "npu/pipe")
     write(project / "npu/ops.c", f"{text}\n#ifdef FAST\n{backend_source(OPS[:-2])}#endif\n")
     report = capped_scan(project, "-DOTHER")
-    assert statuses(report)["add", "npu"] == "partial" and cause in report["diagnostics"][0]["message"]
+    assert statuses(report)["add", "npu"] == "supported" and cause in report["diagnostics"][0]["message"]
+    # The undecided flag gates the whole backend, so it is said once.
+    assert ["FAST" in json.dumps(backend.get("build")) for backend in report["backends"]] == [False, True]
 
 
 def test_compile_commands_run_and_write_nothing(project):
