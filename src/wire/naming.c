@@ -46,13 +46,26 @@ static const char *spelled_at(const char *at, const char *folded) {
     return at;
 }
 
+// Some names are one framework's alone, as GEGLU_ERF is.
+static gboolean names_another_op(const Naming *naming, const char *folded) {
+    for (guint i = 0; i < naming->catalog->dialects->len; i++) {
+        const Dialect *dialect = naming->catalog->dialects->pdata[i];
+        const GPtrArray *ops = g_hash_table_lookup(dialect->meanings, folded);
+        const char *name = ops != NULL && ops->len > 0 ? ((const Op *)ops->pdata[0])->name : NULL;
+        char meant[NAME_SIZE];
+        if (name != NULL && name_fold(name, strlen(name), meant) && !strings_contain(naming->folded, meant))
+            return TRUE;
+    }
+    return catalog_meanings(naming->catalog, NULL, folded) != NULL;
+}
+
 static gboolean is_in_longer_op(const Naming *naming, const char *name, gsize begin, gsize end) {
     gsize length = strlen(name);
     for (gsize from = 0; from <= begin; from++)
         for (gsize to = end; to <= length && is_word_edge(name, from); to++) {
             char folded[NAME_SIZE];
             if (is_word_edge(name, to) && name_fold(name + from, to - from, folded) &&
-                !strings_contain(naming->folded, folded) && catalog_meanings(naming->catalog, NULL, folded))
+                !strings_contain(naming->folded, folded) && names_another_op(naming, folded))
                 return TRUE;
         }
     return FALSE;

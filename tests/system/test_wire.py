@@ -93,6 +93,13 @@ def test_a_vendor_call_becomes_a_stub_that_is_not_claimed(project):
     assert (project / "ops.h").read_text() == ENUM
 
 
+def test_an_op_inside_a_longer_ops_name_is_still_new_to_the_enum(project):
+    vendor_switch(project)
+    write(project / "ops.h", ENUM + "enum Gate { GATE_SWIGLU, GATE_GEGLU_ERF };\n")
+    wire(project, "erf", "stub")
+    assert "  OP_ERF,\n  OP_COUNT" in (project / "ops.h").read_text()
+
+
 def test_work_that_does_not_name_the_sibling_is_not_copied(project):
     vendor_switch(project, lambda op: f"submit(node, {OPS.index(op)});")
     assert "submit" not in "".join(line for line in wire(project, "neg", "stub").stdout.splitlines() if line[0] == "+")
