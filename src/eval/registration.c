@@ -7,7 +7,7 @@
 #include "catalog/dtype.h"
 #include "catalog/signature.h"
 
-enum { VERSION_LIMIT = 1000, CONSTRAINT_LIMIT = 8 };
+enum { VERSION_LIMIT = 1000, CONSTRAINT_LIMIT = 8, COPY_LIMIT = 8 };
 
 typedef struct {
     Name variable;
@@ -59,10 +59,13 @@ static gboolean find_constraints(const Node *node, void *context) {
     return node->kind != IR_FUNCTION;
 }
 
+// One constant may be declared as a copy of another.
 static const Node *constant_list(Evaluator *self, const Node *item) {
-    const Node *table =
-        item && item->kind == IR_NAME ? symbols_find(self->symbols, item->name, NULL, item) : NULL;
-    const Node *list = table && table->kind == IR_VARIABLE ? ir_kid(table, 1) : NULL;
+    const Node *list = NULL;
+    for (guint i = 0; i < COPY_LIMIT && item != NULL && item->kind == IR_NAME; i++) {
+        const Node *table = symbols_find(self->symbols, item->name, NULL, item);
+        item = list = table && table->kind == IR_VARIABLE ? ir_kid(table, 1) : NULL;
+    }
     return list != NULL && list->kind == IR_LIST && list->count > 0 ? list : NULL;
 }
 

@@ -27,6 +27,9 @@ Test(eval, a_registration_states_types_and_opsets) {
 #define DOMAIN "the domain is the default"
     static const Example EXAMPLES[] = {
         {BASE WORKS "REGISTER(Tanh, float, K);", "input 0 is f32"},
+        {BASE WORKS "const Names names = {\"T\"}; const Types old = {Type::Float32}; const Types now = old; "
+                    "REGISTER(Tanh, names, now, K);",
+         "input 0 is f32"},
         {BASE WORKS
          "REGISTER(Tanh, B().TypeConstraint(\"T\", Of<float>()).TypeConstraint(\"T1\", Of<bool>()), K);",
          "input 0 is f32"},
