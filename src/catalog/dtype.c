@@ -79,6 +79,10 @@ int dtype_compare(const char *a, const char *b) {
     return first != NULL ? -1 : second != NULL ? 1 : strcmp(a, b);
 }
 
+int dtypes_compare(const void *a, const void *b) {
+    return dtype_compare(*(const char *const *)a, *(const char *const *)b);
+}
+
 // The length of the text less a last word such as the t of int8_t, and the separators before that.
 static gsize without_ending(const char *text, gsize length) {
     for (char **ending = table()->endings; *ending != NULL; ending++) {

@@ -43,7 +43,7 @@ static Entry *entry_of(Lexicon *lexicon, Name name) {
         length > 1 && g_ascii_isdigit(text[length - 1]) && !g_ascii_isdigit(text[length - 2]);
     Lexeme lexeme = {
         .words = words_mark(lexicon->words, text),
-        .is_constant = g_ascii_isupper(text[0]) || (text[0] == 'k' && g_ascii_isupper(text[1])),
+        .is_constant = name_looks_constant(text),
         .is_macro = length > 1 && text[strcspn(text, "abcdefghijklmnopqrstuvwxyz")] == '\0',
         .digit = has_digit ? text[length - 1] - '0' : -1,
     };

@@ -183,10 +183,6 @@ static Ruling state_demand(const Trial *trial, Cond demand, Cause cause) {
     return ruling;
 }
 
-static int compare_dtypes(const void *a, const void *b) {
-    return dtype_compare(*(char *const *)a, *(char *const *)b);
-}
-
 // "input 1 is f16; takes f32", where the demand leaves that operand a list which lacks its type.
 static gboolean blame_operand(const Trial *trial, Cond demand, Operand operand, Ruling *ruling) {
     Subject subject = {ABOUT_DTYPE, .operand = operand};
@@ -195,7 +191,7 @@ static gboolean blame_operand(const Trial *trial, Cond demand, Operand operand, 
     g_autoptr(GPtrArray) taken = logic_dtypes(trial->logic, demand, operand);
     if (spoken == NULL || taken->len == 0 || strings_contain(taken, spoken))
         return FALSE;
-    g_ptr_array_sort(taken, compare_dtypes);
+    g_ptr_array_sort(taken, dtypes_compare);
     const char *own = value_of(trial, &subject), *which = operand_words(trial, operand);
     *ruling = (Ruling){
         FIT_FAILS, CAUSE_DTYPE,

@@ -31,3 +31,8 @@ static inline gsize name_length(Name name) {
 static inline guint name_hash(gconstpointer name) {
     return name_head(name)->hash;
 }
+
+// RELU, Relu or kRelu.
+static inline gboolean name_looks_constant(const char *text) {
+    return g_ascii_isupper(text[0]) || (text[0] == 'k' && g_ascii_isupper(text[1]));
+}

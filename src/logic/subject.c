@@ -111,12 +111,8 @@ void add_named_words(const Logic *logic, Cond a, GPtrArray *words) {
     }
 }
 
-static int compare_dtypes(const void *a, const void *b) {
-    return dtype_compare(*(const char *const *)a, *(const char *const *)b);
-}
-
 void sort_words(const Variable *variable, GPtrArray *words) {
-    g_ptr_array_sort(words, variable->subject.about == ABOUT_DTYPE ? compare_dtypes : strings_compare);
+    g_ptr_array_sort(words, variable->subject.about == ABOUT_DTYPE ? dtypes_compare : strings_compare);
 }
 
 Cond logic_holds(Logic *logic, Subject subject) {

@@ -1,6 +1,5 @@
 #include "matrix/query.h"
 
-#include "catalog/dtype.h"
 #include "catalog/name.h"
 #include "logic/phrases.h"
 
@@ -52,12 +51,6 @@ gboolean spellings_are_alike(const char *a, const char *b) {
                                  g_str_equal(folded_a, folded_b));
 }
 
-char *row_title(const Row *row, const Cell *cell) {
-    const char *spelling = row_spelling(row, cell);
-    return spellings_are_alike(spelling, row->name) ? g_strdup(spelling)
-                                                    : g_strdup_printf("%s (%s)", spelling, row->name);
-}
-
 const char *limit_sentence(Logic *logic, const Cell *cell, const Limit *limit) {
     Cond apart = cell->when == COND_FALSE
                      ? limit->when
@@ -77,8 +70,4 @@ char *waiver_describe_unneeded(const Waiver *waiver) {
     return g_strdup_printf("the waiver of %s for %s%s%s is no longer needed",
                            waiver->finding ? waiver->finding : "the gap", waiver->op,
                            waiver->backend ? " in " : "", waiver->backend ? waiver->backend : "");
-}
-
-int dtypes_compare(const void *a, const void *b) {
-    return dtype_compare(*(const char *const *)a, *(const char *const *)b);
 }

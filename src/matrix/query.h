@@ -17,10 +17,6 @@ gboolean spellings_are_alike(const char *a, const char *b);
 // The project's own word for the op: that of `cell` (which may be NULL), or else the commonest in the row.
 const char *row_spelling(const Row *row, const Cell *cell);
 
-// That spelling, and the catalogue's name where it differs by more than case and separators: "MUL_MAT
-// (matmul)". Free with g_free.
-char *row_title(const Row *row, const Cell *cell);
-
 // What sets the nodes that a limit turns away apart from those that run, in plain words; the logic's string.
 const char *limit_sentence(Logic *logic, const Cell *cell, const Limit *limit);
 
@@ -29,6 +25,3 @@ char *diagnostic_describe(const Diagnostic *diagnostic);
 
 // Free with g_free.
 char *waiver_describe_unneeded(const Waiver *waiver);
-
-// For g_ptr_array_sort: the order of dtype_compare().
-int dtypes_compare(const void *a, const void *b);

@@ -293,10 +293,6 @@ static void take_common_flags(Backend *backend, GArray *working) {
     }
 }
 
-static int compare_dtypes(gconstpointer a, gconstpointer b) {
-    return dtype_compare(*(const char *const *)a, *(const char *const *)b);
-}
-
 static void add_dtypes(const Decision *decision, Cond when) {
     gboolean is_second = words_are(words_named("cell/data_comes_second"), decision->row->name);
     g_autoptr(GPtrArray) dtypes = logic_dtypes(decision->logic, when, (Operand){FALSE, (gint8)is_second});
@@ -311,7 +307,7 @@ static void add_dtypes(const Decision *decision, Cond when) {
         if (subject->about == ABOUT_DTYPE && !subject->operand.is_output)
             g_ptr_array_extend_and_steal(dtypes, logic_dtypes(decision->logic, when, subject->operand));
     }
-    g_ptr_array_sort(dtypes, compare_dtypes);
+    g_ptr_array_sort(dtypes, dtypes_compare);
     g_ptr_array_extend(decision->cell->dtypes, dtypes, NULL, NULL);
 }
 

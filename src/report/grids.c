@@ -1,6 +1,7 @@
 #include "report/sections.h"
 
 #include "base/strings.h"
+#include "catalog/dtype.h"
 #include "matrix/tally.h"
 #include "report/opening.h"
 

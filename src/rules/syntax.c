@@ -6,10 +6,6 @@
 
 enum { STRING_LIMIT = 64 };
 
-static gboolean looks_constant(const char *name) {
-    return g_ascii_isupper(name[0]) || (name[0] == 'k' && g_ascii_isupper(name[1]));
-}
-
 const Node *lone_name(const Node *expression) {
     if (expression != NULL && expression->kind == IR_UNARY && expression->op == OP_ADDRESS)
         expression = ir_kid(expression, 0);
@@ -22,8 +18,8 @@ const Node *lone_name(const Node *expression) {
     // Ops.ADD is a constant, and node.Kind a field.
     const Node *object = ir_kid(expression, 0);
     gboolean is_named = object != NULL && (object->kind == IR_NAME || object->kind == IR_MEMBER);
-    return is_named && looks_constant(expression->name) &&
-                   (looks_constant(object->name) || name_is_capitals(expression->name))
+    return is_named && name_looks_constant(expression->name) &&
+                   (name_looks_constant(object->name) || name_is_capitals(expression->name))
                ? expression
                : NULL;
 }
@@ -43,7 +39,7 @@ const Node *lone_constant(const Node *expression) {
         gsize length = string_name_length(name->name);
         return length > 0 && length <= STRING_LIMIT ? name : NULL;
     }
-    return name->kind == IR_MEMBER || looks_constant(name->name) ? name : NULL;
+    return name->kind == IR_MEMBER || name_looks_constant(name->name) ? name : NULL;
 }
 
 gboolean name_is_capitals(const char *name) {

@@ -44,10 +44,6 @@ static void read_class(Scan *scan) {
         scan->sighted(SIGHT_CLASS, take_path(scan, &qualifier), name, scan->data);
 }
 
-static gboolean looks_constant(Name name) {
-    return g_ascii_isupper(name[0]) || (name[0] == 'k' && g_ascii_isupper(name[1]));
-}
-
 // Gives the name, in case it is called.
 static Name read_operand(Scan *scan, int before, Name generic) {
     gboolean is_string = scan->token.kind == TOKEN_STRING;
@@ -59,15 +55,15 @@ static Name read_operand(Scan *scan, int before, Name generic) {
         return NULL;
     if (after == '(' && (before == TOKEN_NAME || before == KEY_BUILTIN || before == '*' || before == '>'))
         scan->sighted(SIGHT_FUNCTION, qualifier, name, scan->data);
-    else if (before == '<' && generic != NULL && (after == '>' || after == ',') && looks_constant(name))
+    else if (before == '<' && generic != NULL && (after == '>' || after == ',') && name_looks_constant(name))
         scan->sighted(SIGHT_ARGUMENT, generic, name, scan->data);
     else if (before == KEY_CASE || before == TOKEN_EQUAL)
         scan->sighted(SIGHT_CHOICE, NULL, name, scan->data);
     else if (is_whole && (before == '(' || before == ',') && callee != NULL &&
-             (is_string || looks_constant(name) || !name_has_lower_case(callee)))
+             (is_string || name_looks_constant(name) || !name_has_lower_case(callee)))
         scan->sighted(SIGHT_ARGUMENT, callee, name, scan->data);
     else if (is_whole && (before == '{' || before == '[' || (is_string && before == ',')) &&
-             (is_string || looks_constant(name)))
+             (is_string || name_looks_constant(name)))
         scan->sighted(SIGHT_ENTRY, NULL, name, scan->data);
     return is_string ? NULL : name;
 }
