@@ -25,4 +25,5 @@ opcov_core = declare_dependency(
   include_directories: core_includes,
   dependencies: core_dependencies,
   link_with: static_library('opcov-core', core_sources, embedded_rules,
-    include_directories: core_includes, dependencies: core_dependencies))
+    include_directories: core_includes, dependencies: core_dependencies,
+    gnu_symbol_visibility: 'hidden')) # or the compiler would inline no public function

@@ -31,3 +31,12 @@ char *strings_join(const GPtrArray *strings, const char *separator) {
 const char *plural(guint count) {
     return count == 1 ? "" : "s";
 }
+
+void append_number(GString *out, gint64 number) {
+    char digits[24], *end = digits + sizeof digits, *first = end;
+    for (guint64 rest = number < 0 ? -(guint64)number : (guint64)number; rest > 0 || first == end; rest /= 10)
+        *--first = (char)('0' + rest % 10);
+    if (number < 0)
+        *--first = '-';
+    append_bytes(out, first, end - first);
+}

@@ -31,3 +31,10 @@ static inline void append_bytes(GString *out, const char *bytes, gsize length) {
     out->len += length;
     out->str[out->len] = '\0';
 }
+
+static inline void append_text(GString *out, const char *text) {
+    append_bytes(out, text, strlen(text));
+}
+
+// In decimal, at a tenth of printf's cost.
+void append_number(GString *out, gint64 number);

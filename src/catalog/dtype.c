@@ -13,6 +13,7 @@ static const char *const KINDS[] = {"float", "signed",  "unsigned", "bool", "qua
 
 typedef struct {
     DtypeInfo *rows;
+    GHashTable *by_name;
     GHashTable *by_spelling; // folded -> DtypeInfo
     GHashTable *markers;     // folded words that announce a type: the TYPE of DATA_TYPE_HALF
     char **endings;          // words that may follow one: the t of int8_t
@@ -32,6 +33,7 @@ static void load_table(void) {
     const cJSON *dtypes = json_get(json, "dtypes"), *dtype = NULL, *word = NULL;
     loaded = (Table){
         .rows = g_new0(DtypeInfo, cJSON_GetArraySize(dtypes) + 1),
+        .by_name = g_hash_table_new(g_str_hash, g_str_equal),
         .by_spelling = g_hash_table_new(g_str_hash, g_str_equal),
         .markers = g_hash_table_new(g_str_hash, g_str_equal),
         .endings = json_strings(json_get(json, "endings")),
@@ -41,6 +43,7 @@ static void load_table(void) {
         *row = (DtypeInfo){g_intern_string(json_string(dtype, "name")),
                            choice_index(json_string(dtype, "kind"), KINDS), json_int(dtype, "bits", 0),
                            g_intern_string(json_string(dtype, "codes")), json_flag(dtype, "per_channel")};
+        g_hash_table_insert(loaded.by_name, (char *)row->name, row);
         add_spelling(row->name, row);
         cJSON_ArrayForEach(word, json_get(dtype, "spellings")) {
             add_spelling(word->valuestring, row);
@@ -68,8 +71,7 @@ static const DtypeInfo *row_spelt(const char *text, gsize length) {
 }
 
 const DtypeInfo *dtype_info(const char *name) {
-    const DtypeInfo *row = row_spelt(name, strlen(name));
-    return row != NULL && g_str_equal(row->name, name) ? row : NULL;
+    return g_hash_table_lookup(table()->by_name, name);
 }
 
 int dtype_compare(const char *a, const char *b) {

@@ -59,14 +59,19 @@ static void declare_arguments(Evaluator *self, const Node *function, const Call 
 static void join_exits(Evaluator *self, Summary *summary) {
     const Frame *frame = self->frame;
     summary->value = self->unknown;
+    gboolean is_choice_made = FALSE;
     for (guint i = frame->first_exit; i < self->exits->len; i++) {
         Exit exit = g_array_index(self->exits, Exit, i);
         // What was done on the way to a failure is no work.
         Cond succeeds = status_of_result(self, frame->function, exit.value).yes;
         exit.paths.worked = both(self, exit.paths.worked, succeeds);
         exit.paths.prepared = both(self, exit.paths.prepared, succeeds);
-        summary->value =
-            value_either(self->values, summary->paths.any, summary->value, exit.paths.any, exit.value);
+        // The options of a choice that was made here already lie within the paths so far.
+        const Value *joined = value_either(self->values, is_choice_made ? COND_TRUE : summary->paths.any,
+                                           summary->value, exit.paths.any, exit.value);
+        is_choice_made = joined->kind == VALUE_CHOICE &&
+                         (is_choice_made || (joined != summary->value && joined != exit.value));
+        summary->value = joined;
         summary->paths = paths_join(self, summary->paths, exit.paths);
     }
 }

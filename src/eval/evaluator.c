@@ -11,7 +11,7 @@ Evaluator *evaluator_new(const GPtrArray *own, const GPtrArray *shared) {
     Evaluator *self = g_new0(Evaluator, 1);
     self->logic = logic_new();
     self->symbols = symbols_new(own, shared);
-    self->lexicon = lexicon_new();
+    self->lexicon = lexicon_get();
     self->values = values_new(self->logic);
     self->unknown = VALUE(self->values, .kind = VALUE_UNKNOWN);
     self->null = VALUE(self->values, .kind = VALUE_NULL);
@@ -33,7 +33,6 @@ Evaluator *evaluator_new(const GPtrArray *own, const GPtrArray *shared) {
 void evaluator_free(Evaluator *self) {
     logic_unref(self->logic);
     symbols_free(self->symbols);
-    lexicon_free(self->lexicon);
     values_free(self->values);
     arena_clear(&self->arena);
     memo_clear(&self->globals);
@@ -157,10 +156,11 @@ static void keep_refusals(Evaluator *self, Verdict *verdict) {
 
 // An operand that must be given is a check for a null pointer.
 static Cond without_null_checks(Evaluator *self, Cond when) {
-    g_autoptr(GArray) subjects = when > COND_TRUE ? logic_subjects(self->logic, when) : NULL;
+    g_autoptr(GArray) subjects =
+        when > COND_TRUE ? logic_subjects_about(self->logic, when, 1 << ABOUT_PRESENCE) : NULL;
     for (guint i = 0; subjects != NULL && i < subjects->len; i++) {
         Subject subject = g_array_index(subjects, Subject, i);
-        if (subject.about == ABOUT_PRESENCE && logic_assume(self->logic, when, subject, FALSE) == COND_FALSE)
+        if (logic_assume(self->logic, when, subject, FALSE) == COND_FALSE)
             when = logic_assume(self->logic, when, subject, TRUE);
     }
     return when;

@@ -212,6 +212,8 @@ static const Value *evaluate_comprehension(Evaluator *self, const Node *node) {
 }
 
 static const Value *evaluate_number(Evaluator *self, const Node *node) {
+    if (g_ascii_isdigit(node->name[0]) && node->name[1] == '\0')
+        return value_number(self->values, node->name[0] - '0');
     char *end = NULL;
     gint64 number = g_ascii_strtoll(node->name, &end, 0);
     if (end != node->name && end[strspn(end, "uUlLzZ")] == '\0')

@@ -35,15 +35,22 @@ typedef struct {
     gboolean is_constant; // it is written as constants and types are: RELU, kRelu, Relu
     gboolean is_macro;    // it has no small letter
     int digit;            // the lone digit that it ends in, or -1
+    const char *dtype;    // for lexicon_dtype(): NULL until it is asked for, and "" for none
 } Lexeme;
 
-typedef struct Lexicon Lexicon;
+// The lists of words. What they say of a name is kept with the name, for every evaluator.
+typedef Words Lexicon;
 
-Lexicon *lexicon_new(void);
-void lexicon_free(Lexicon *lexicon);
+const Lexicon *lexicon_get(void);
+
+const Lexeme *lexicon_enter(const Lexicon *lexicon, Name name);
 
 // A NULL name has no words.
-const Lexeme *lexicon_look_up(Lexicon *lexicon, Name name);
+static inline const Lexeme *lexicon_look_up(const Lexicon *lexicon, Name name) {
+    static const Lexeme NO_WORDS = {.digit = -1};
+    const Lexeme *known = name ? __atomic_load_n(&name_head(name)->lexeme, __ATOMIC_ACQUIRE) : &NO_WORDS;
+    return G_LIKELY(known != NULL) ? known : lexicon_enter(lexicon, name);
+}
 
 // The dtype that the name stands for, or NULL.
-const char *lexicon_dtype(Lexicon *lexicon, Name name);
+const char *lexicon_dtype(const Lexicon *lexicon, Name name);

@@ -128,10 +128,17 @@ typedef struct {
     Use use;
 } Call;
 
+enum { SLOT_HINTS = 1 << 12, MEMBER_HINTS = 1 << 8 };
+
+typedef struct {
+    const Value *base, *value;
+    Name name;
+} Member;
+
 struct Evaluator {
     Logic *logic;
     Symbols *symbols;
-    Lexicon *lexicon;
+    const Lexicon *lexicon;
     Values *values;
     Arena arena;
     const Value *unknown, *null, *node;
@@ -151,7 +158,9 @@ struct Evaluator {
     // Stacks that the frames share.
     Slot *slots;
     guint slot_room;
-    GPtrArray *saved; // Value
+    guint16 latest_slots[SLOT_HINTS]; // by a name's hash: 1 + where one like it was last declared, or 0
+    Member members[MEMBER_HINTS];     // the latest that term_member() gave
+    GPtrArray *saved;                 // Value
     GArray *exits, *jumps;
     GArray *refusals; // Candidate
     GArray *steps;

@@ -29,15 +29,26 @@ void frame_leave(Evaluator *self) {
     self->frame = frame->caller;
 }
 
+static guint16 *latest_slot(Evaluator *self, Name name) {
+    return &self->latest_slots[name ? name_hash(name) % SLOT_HINTS : 0];
+}
+
 void frame_declare(Evaluator *self, Name name, const Node *declaration, const Value *value) {
     Frame *frame = self->frame;
     if (frame->first_slot + frame->slot_count == self->slot_room)
         self->slots = g_renew(Slot, self->slots, self->slot_room = 2 * self->slot_room + 256);
     *slot_at(self, frame, frame->slot_count++) = (Slot){name, declaration, value};
+    *latest_slot(self, name) = MIN(frame->first_slot + frame->slot_count, G_MAXUINT16);
     frame->shared_offset = -1;
 }
 
 Slot *frame_find(Evaluator *self, Name name) {
+    guint latest = *latest_slot(self, name);
+    if (latest == 0 || self->frame == NULL)
+        return NULL;
+    if (latest < G_MAXUINT16 && latest - 1 - self->frame->first_slot < self->frame->slot_count &&
+        self->slots[latest - 1].name == name)
+        return &self->slots[latest - 1];
     for (const Frame *frame = self->frame; frame != NULL; frame = frame->outer) {
         for (Slot *first = slot_at(self, frame, 0), *slot = first + frame->slot_count; slot-- > first;) {
             if (slot->name == name)
@@ -73,8 +84,10 @@ State state_take(Evaluator *self) {
     Frame *frame = self->frame;
     if (frame->shared_offset < 0 && is_live(self)) {
         frame->shared_offset = self->saved->len;
-        for (guint i = 0; i < frame->slot_count; i++)
-            g_ptr_array_add(self->saved, (gpointer)slot_at(self, frame, i)->value);
+        g_ptr_array_set_size(self->saved, (int)(self->saved->len + frame->slot_count));
+        gpointer *saved = self->saved->pdata + frame->shared_offset;
+        for (const Slot *slot = slot_at(self, frame, 0), *end = slot + frame->slot_count; slot < end; slot++)
+            *saved++ = (gpointer)slot->value;
         self->run.fuel -= frame->slot_count / 16;
     }
     return (State){frame->paths, is_live(self) ? frame->slot_count : 0, MAX(frame->shared_offset, 0)};
@@ -84,8 +97,8 @@ void state_join(Evaluator *self, const State *state) {
     Frame *frame = self->frame;
     if (state->paths.any == COND_FALSE)
         return;
-    for (guint i = 0; frame->shared_offset != state->offset && i < MIN(state->count, frame->slot_count);
-         i++) {
+    guint count = frame->shared_offset != state->offset ? MIN(state->count, frame->slot_count) : 0;
+    for (guint i = 0; i < count; i++) {
         Slot *slot = slot_at(self, frame, i);
         const Value *other = self->saved->pdata[state->offset + i];
         if (other != slot->value)

@@ -192,6 +192,8 @@ Candidates symbols_functions(const Symbols *symbols, Name name, Name qualifier, 
                              int arguments) {
     Candidates found = {0};
     int best = 0;
+    if (first_named(symbols, name) == NULL)
+        return found;
     Viewpoint view = viewpoint_at(from);
     for (const Symbol *symbol = first_named(symbols, name); symbol != NULL; symbol = symbol->next) {
         int score = symbol->node->kind == IR_FUNCTION && symbol->owner != name

@@ -167,18 +167,9 @@ static const Value *for_each_option(Evaluator *self, const Value *choice, Name n
     return result;
 }
 
-const Value *term_member(Evaluator *self, const Value *base, Name name) {
-    if (base->kind == VALUE_CHOICE)
-        return for_each_option(self, base, name, NULL);
-    if (base->kind == VALUE_LIST) {
-        if (base->count == 2 && (g_str_equal(name, "first") || g_str_equal(name, "second")))
-            return base->items[name[0] == 's'];
-        return list_look_up(self, base, VALUE(self->values, .kind = VALUE_TEXT, .name = name), self->unknown);
-    }
+static const Value *member_of_symbol(Evaluator *self, const Value *base, Name name) {
     const Value *part =
         term_access(self, &(Call){.name = name, .object = base->kind == VALUE_OBJECT ? NULL : base});
-    if (part != NULL && part->aspect == ASPECT_DTYPE)
-        learn_dtype_enum(self, name);
     if (part != NULL)
         return part;
     const WordMarks *words = &lexeme(self, name)->words;
@@ -191,6 +182,23 @@ const Value *term_member(Evaluator *self, const Value *base, Name name) {
         return attribute(self, name);
     return VALUE(self->values, .kind = VALUE_TERM, .form = FORM_MEMBER, .name = name, .base = base,
                  .flags = is_pointer ? IS_POINTER : 0);
+}
+
+const Value *term_member(Evaluator *self, const Value *base, Name name) {
+    if (base->kind == VALUE_CHOICE)
+        return for_each_option(self, base, name, NULL);
+    if (base->kind == VALUE_LIST) {
+        if (base->count == 2 && (g_str_equal(name, "first") || g_str_equal(name, "second")))
+            return base->items[name[0] == 's'];
+        return list_look_up(self, base, VALUE(self->values, .kind = VALUE_TEXT, .name = name), self->unknown);
+    }
+    Member *known = &self->members[((guintptr)base / sizeof(Value) + name_hash(name)) % MEMBER_HINTS];
+    if (known->base != base || known->name != name)
+        *known = (Member){base, member_of_symbol(self, base, name), name};
+    const Value *part = known->value;
+    if (part->aspect == ASPECT_DTYPE)
+        learn_dtype_enum(self, name);
+    return part;
 }
 
 const Value *term_index(Evaluator *self, const Value *base, const Value *index) {

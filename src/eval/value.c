@@ -1,9 +1,11 @@
 #include "eval/value.h"
 
+#include "base/strings.h"
 #include "ir/arena.h"
 
 #include <string.h>
 
+enum { SMALL_NUMBERS = 64 };
 enum { HEIGHT_LIMIT = 10, OPTION_LIMIT = 48, FIRST_ROOM = 1024, DESCRIPTION_LIMIT = 400 };
 
 G_STATIC_ASSERT(sizeof(Value) == 32 + 3 * sizeof(void *) || sizeof(void *) == 4);
@@ -18,6 +20,7 @@ struct Values {
     Arena arena;
     Bucket *buckets;
     gsize room, used;
+    const Value *numbers[SMALL_NUMBERS], *truths[2][2]; // the commonest, once they are made
 };
 
 Values *values_new(Logic *logic) {
@@ -50,7 +53,7 @@ static guint64 hash_of(const Value *value, const Value *const *items) {
 static void grow(Values *values) {
     Bucket *old = values->buckets;
     gsize room = values->room;
-    values->buckets = g_new0(Bucket, values->room *= 4);
+    values->buckets = g_new0(Bucket, values->room *= 2);
     for (gsize i = 0; i < room; i++) {
         gsize at = old[i].hash & (values->room - 1);
         while (old[i].value != NULL && values->buckets[at].value != NULL)
@@ -99,11 +102,15 @@ const Value *value_make(Values *values, const Value *model, const Value *const *
 }
 
 const Value *value_number(Values *values, gint64 number) {
-    return VALUE(values, .kind = VALUE_NUMBER, .number = number);
+    const Value *other = NULL, **known = (guint64)number < SMALL_NUMBERS ? &values->numbers[number] : &other;
+    return *known ? *known : (*known = VALUE(values, .kind = VALUE_NUMBER, .number = number));
 }
 
 const Value *value_truth(Values *values, Truth truth) {
-    return VALUE(values, .kind = VALUE_TRUTH, .yes = truth.yes, .no = truth.no);
+    const Value *other = NULL, **known = MAX(truth.yes, truth.no) <= COND_TRUE
+                                             ? &values->truths[truth.yes][truth.no]
+                                             : &other;
+    return *known ? *known : (*known = VALUE(values, .kind = VALUE_TRUTH, .yes = truth.yes, .no = truth.no));
 }
 
 gboolean value_is_number(const Value *value) {
@@ -179,15 +186,18 @@ static void describe_aspect(GString *text, const Value *value) {
         [ASPECT_DIMENSION] = "",      [ASPECT_ATTRIBUTE] = "",      [ASPECT_OPSET] = "opset",
         [ASPECT_DOMAIN] = "domain"};
     g_string_append(text, LEADS[value->aspect]);
-    if (value->aspect == ASPECT_DIMENSION)
-        g_string_append_printf(text, "dimension %d of ", value->axis);
+    if (value->aspect == ASPECT_DIMENSION) {
+        append_text(text, "dimension ");
+        append_number(text, value->axis);
+        append_text(text, " of ");
+    }
     const char *side = value->operand.is_output ? "output" : "input";
     if (value->aspect == ASPECT_ATTRIBUTE)
         g_string_append(text, value->name);
     else if (value->aspect == ASPECT_OPERANDS)
         g_string_append_printf(text, "%ss", side);
     else if (value->reach != REACHES_NODE)
-        g_string_append_printf(text, "%s %d", side, value->operand.index);
+        append_number(g_string_append_c(g_string_append(text, side), ' '), value->operand.index);
     if (value->aspect == ASPECT_DIMENSION && value->number != 0)
         g_string_append_printf(text, " %% %" G_GINT64_FORMAT, value->number);
 }
@@ -234,7 +244,8 @@ static gboolean describe_term(GString *text, const Value *value) {
         return FALSE;
     if (value->form == FORM_INDEX)
         return describe_items(text, value, "[", "", "]");
-    g_string_append_printf(text, "%s%s", is_told ? "." : "", value->name ? value->name : "class");
+    append_text(text, is_told ? "." : "");
+    append_text(text, value->name ? value->name : "class");
     return value->form != FORM_CALL || describe_items(text, value, "(", ", ", ")");
 }
 
@@ -246,7 +257,7 @@ static gboolean describe(GString *text, const Value *value) {
         g_string_append(text, "null");
         return TRUE;
     case VALUE_NUMBER:
-        g_string_append_printf(text, "%" G_GINT64_FORMAT, value->number);
+        append_number(text, value->number);
         return TRUE;
     case VALUE_TEXT:
         g_string_append_printf(text, "\"%s\"", value->name);
@@ -257,7 +268,7 @@ static gboolean describe(GString *text, const Value *value) {
     case VALUE_CONSTANT:
         // A number's name can stay while the number changes.
         if ((value->flags & (IS_NUMBERED | IS_ENUMERATOR)) == IS_NUMBERED)
-            g_string_append_printf(text, "%" G_GINT64_FORMAT, value->number);
+            append_number(text, value->number);
         else
             g_string_append(text, value->name);
         return TRUE;
@@ -276,6 +287,6 @@ static gboolean describe(GString *text, const Value *value) {
 }
 
 Name value_describe(const Value *value) {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_sized_new(DESCRIPTION_LIMIT / 4);
     return describe(text, value) ? name_of(text->str) : NULL;
 }

@@ -46,12 +46,14 @@ static gboolean covers(const char *marker, const char *text, gsize at) {
 
 guint64 marker_search(const MarkerSearch *search, const char *text, gsize length) {
     guint64 found = 0;
-    for (gsize at = 0; search->markers[0] != NULL && at + GRAM <= length; at += STEP) {
-        guint hash = hash_gram(text + at);
-        for (guint64 rest = search->may_match[hash] ? search->by_gram[hash] & ~found : 0; rest;
-             rest &= rest - 1) {
+    const char *end = text + (search->markers[0] != NULL && length >= GRAM ? length - GRAM + 1 : 0);
+    for (const char *at = text; at < end; at += STEP) {
+        guint hash = hash_gram(at);
+        if (G_LIKELY(!search->may_match[hash]))
+            continue;
+        for (guint64 rest = search->by_gram[hash] & ~found; rest; rest &= rest - 1) {
             int marker = __builtin_ctzll(rest);
-            found |= (guint64)covers(search->markers[marker], text, at) << marker;
+            found |= (guint64)covers(search->markers[marker], text, at - text) << marker;
         }
     }
     for (guint64 rest = search->short_markers; rest; rest &= rest - 1) {

@@ -1,7 +1,5 @@
 #include "ir/arena.h"
 
-#include <string.h>
-
 // Most units are small, and a scan holds thousands: a chunk is a share of what the arena has so far.
 enum { SMALLEST_CHUNK = 2 << 10, LARGEST_CHUNK = 64 << 10, HEADER = 8 };
 
@@ -24,8 +22,4 @@ void arena_clear(Arena *arena) {
         g_free(chunk);
     }
     *arena = (Arena){0};
-}
-
-void *arena_copy(Arena *arena, const void *bytes, gsize size) {
-    return size > 0 ? memcpy(arena_alloc(arena, size), bytes, size) : NULL;
 }

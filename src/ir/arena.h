@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 // All zero is an empty one.
 typedef struct {
@@ -24,7 +25,9 @@ static inline void *arena_alloc(Arena *arena, gsize size) {
     return arena->next - size;
 }
 
-void *arena_copy(Arena *arena, const void *bytes, gsize size);
+static inline void *arena_copy(Arena *arena, const void *bytes, gsize size) {
+    return size > 0 ? memcpy(arena_alloc(arena, size), bytes, size) : NULL;
+}
 
 // ARENA_NEW(arena, Guard, .outer = outer)
 #define ARENA_NEW(arena, Type, ...) ((Type *)arena_copy(arena, &(Type){__VA_ARGS__}, sizeof(Type)))

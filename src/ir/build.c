@@ -80,42 +80,37 @@ const Origin *unit_guarded(Unit *unit, const Origin *origin, const Node *conditi
     return inner;
 }
 
-static const Node *adopt(Unit *unit, Node *parent, const Node *kid) {
-    if (G_UNLIKELY(kid->height >= IR_HEIGHT_LIMIT)) {
-        unit_complain(unit, kid->line, "code nests deeper than the limit of " G_STRINGIFY(IR_HEIGHT_LIMIT));
-        kid = ir_leaf(unit, IR_OPAQUE, name_of("..."), ir_place(kid));
-    }
+G_GNUC_NO_INLINE static const Node *cut_off(Unit *unit, const Node *kid) {
+    unit_complain(unit, kid->line, "code nests deeper than the limit of " G_STRINGIFY(IR_HEIGHT_LIMIT));
+    return ir_leaf(unit, IR_OPAQUE, name_of("..."), ir_place(kid));
+}
+
+static inline const Node *adopt(Unit *unit, Node *parent, const Node *kid) {
+    if (G_UNLIKELY(kid->height >= IR_HEIGHT_LIMIT))
+        kid = cut_off(unit, kid);
     ((Node *)kid)->parent = parent;
     return kid;
 }
 
 Node *ir_new(Unit *unit, IrKind kind, Name name, Place place, const Node *const *kids, guint count) {
-    gsize size = sizeof(Node) + count * sizeof(Node *) + (kind == IR_FUNCTION ? sizeof(Body) : 0);
-    Node *node = arena_alloc(&unit->store->arena, size);
-    *node = (Node){.kind = kind,
-                   .count = count,
-                   .name = name,
-                   .origin = place.origin,
-                   .line = place.line,
-                   .begin = place.begin,
-                   .end = place.end};
+    gsize more = count * sizeof(Node *) + (kind == IR_FUNCTION ? sizeof(Body) : 0);
+    Node *node = ir_start(unit, kind, name, place, more);
+    guint height = 0;
     for (guint i = 0; i < count; i++) {
-        node->kids[i] = kids[i] ? adopt(unit, node, kids[i]) : NULL;
-        if (node->kids[i] != NULL)
-            node->height = MAX(node->height, node->kids[i]->height + 1);
+        const Node *kid = node->kids[i] = kids[i] ? adopt(unit, node, kids[i]) : NULL;
+        if (kid != NULL)
+            height = MAX(height, kid->height + 1);
     }
+    node->count = count;
+    node->height = height;
     if (kind == IR_FUNCTION)
         *ir_body_slot(node) = (Body){0};
     return node;
 }
 
-void ir_push(Unit *unit, const Node *kid) {
-    UnitStore *store = unit->store;
-    if (store->kid_count == store->kid_room) {
-        store->kid_room = MAX(2 * store->kid_room, 32);
-        store->kids = g_renew(const Node *, store->kids, store->kid_room);
-    }
-    store->kids[store->kid_count++] = kid;
+void ir_grow_stack(UnitStore *store) {
+    store->kid_room = MAX(2 * store->kid_room, 32);
+    store->kids = g_renew(const Node *, store->kids, store->kid_room);
 }
 
 Node *ir_gather(Unit *unit, IrKind kind, Name name, Place place, guint mark) {

@@ -63,8 +63,21 @@ const Origin *unit_guarded(Unit *unit, const Origin *origin, const Node *conditi
 // `op`, `flags` and the place. Past IR_HEIGHT_LIMIT, the kids become IR_OPAQUE.
 Node *ir_new(Unit *unit, IrKind kind, Name name, Place place, const Node *const *kids, guint count);
 
+// One with no kids yet, and `more` bytes after it.
+static inline Node *ir_start(Unit *unit, IrKind kind, Name name, Place place, gsize more) {
+    Node *node = arena_alloc(&unit->store->arena, sizeof(Node) + more);
+    *node = (Node){.kind = kind,
+                   .name = name,
+                   .origin = place.origin,
+                   .line = place.line,
+                   .begin = place.begin,
+                   .end = place.end};
+    return node;
+}
+
+// `kind` is not IR_FUNCTION.
 static inline Node *ir_leaf(Unit *unit, IrKind kind, Name name, Place place) {
-    return ir_new(unit, kind, name, place, NULL, 0);
+    return ir_start(unit, kind, name, place, 0);
 }
 
 // IR_MAKE(unit, IR_IF, NULL, place, condition, then, NULL). C leaves the order of its arguments open, so
@@ -77,7 +90,13 @@ static inline Node *ir_leaf(Unit *unit, IrKind kind, Name name, Place place) {
 static inline guint ir_mark(const Unit *unit) {
     return unit->store->kid_count;
 }
-void ir_push(Unit *unit, const Node *kid);
+void ir_grow_stack(UnitStore *store);
+static inline void ir_push(Unit *unit, const Node *kid) {
+    UnitStore *store = unit->store;
+    if (G_UNLIKELY(store->kid_count == store->kid_room))
+        ir_grow_stack(store);
+    store->kids[store->kid_count++] = kid;
+}
 static inline Node *ir_pop(Unit *unit) {
     return (Node *)unit->store->kids[--unit->store->kid_count];
 }

@@ -6,13 +6,6 @@ const Node *ir_enclosing(const Node *node, IrKind kind) {
     return node;
 }
 
-const Node *ir_last(const Node *expression) {
-    while (expression != NULL && (expression->kind == IR_INSTANCE ||
-                                  (expression->kind == IR_UNARY && expression->op == OP_ADDRESS)))
-        expression = ir_kid(expression, 0);
-    return expression && (expression->kind == IR_NAME || expression->kind == IR_MEMBER) ? expression : NULL;
-}
-
 Name ir_qualified(const Node *expression) {
     if (expression != NULL && expression->kind == IR_STRING)
         return expression->name;

@@ -200,7 +200,12 @@ static inline guint ir_count(const Node *node) {
 const Node *ir_enclosing(const Node *node, IrKind kind);
 
 // The NAME or MEMBER that an expression ends in, through INSTANCE and `&`; or NULL.
-const Node *ir_last(const Node *expression);
+static inline const Node *ir_last(const Node *expression) {
+    while (expression != NULL && (expression->kind == IR_INSTANCE ||
+                                  (expression->kind == IR_UNARY && expression->op == OP_ADDRESS)))
+        expression = ir_kid(expression, 0);
+    return expression && (expression->kind == IR_NAME || expression->kind == IR_MEMBER) ? expression : NULL;
+}
 
 // That, or a STRING's text, with its nearest qualifier: `b::c` for a::b::c and `b.c` for a.b.c; or NULL.
 Name ir_qualified(const Node *expression);

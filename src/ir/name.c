@@ -58,15 +58,30 @@ static NameHead *head_new(const char *text, gsize length, guint32 hash) {
     return head;
 }
 
+// Most names are short, and a call of memcmp would cost more than comparing them does.
+static inline gboolean are_equal(const char *a, const char *b, gsize length) {
+    if (length < 4)
+        return length == 0 ||
+               (a[0] == b[0] && a[length / 2] == b[length / 2] && a[length - 1] == b[length - 1]);
+    if (length < 8)
+        return load(a, 4) == load(b, 4) && load(a + length - 4, 4) == load(b + length - 4, 4);
+    gsize at = 0;
+    while (at + 8 < length && load(a + at, 8) == load(b + at, 8))
+        at += 8;
+    return at + 8 >= length && load(a + length - 8, 8) == load(b + length - 8, 8);
+}
+
 static inline Name find(const NameHead *head, const char *text, gsize length, guint32 hash) {
     for (; head != NULL; head = head->next) {
-        if (head->hash == hash && head->length == length && memcmp(head->text, text, length) == 0)
+        if (head->hash == hash && head->length == length && are_equal(head->text, text, length))
             return head->text;
     }
     return NULL;
 }
 
-G_GNUC_NO_INLINE static Name add(NameHead **bucket, NameHead *first, NameHead *head) {
+G_GNUC_NO_INLINE static Name add(NameHead **bucket, NameHead *first, const char *text, gsize length,
+                                 guint32 hash) {
+    NameHead *head = head_new(length ? text : "", length, hash);
     head->next = first;
     while (
         !__atomic_compare_exchange_n(bucket, &head->next, head, FALSE, __ATOMIC_RELEASE, __ATOMIC_ACQUIRE)) {
@@ -82,7 +97,7 @@ Name name_intern(const char *text, gsize length) {
     NameHead **bucket = &buckets[hash >> (32 - BUCKET_BITS)];
     NameHead *first = __atomic_load_n(bucket, __ATOMIC_ACQUIRE);
     Name name = find(first, text, length, hash);
-    return name ? name : add(bucket, first, head_new(length ? text : "", length, hash));
+    return name ? name : add(bucket, first, text, length, hash);
 }
 
 Name name_of(const char *text) {

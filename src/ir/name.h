@@ -12,6 +12,7 @@ Name name_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
 // What stands in memory before a name's text.
 typedef struct NameHead {
     struct NameHead *next;
+    const void *lexeme; // for eval: what its words say, once that was asked
     guint32 hash;
     guint32 length;
     guint8 keyword;   // for front/c: the kind of its token, where it is a keyword

@@ -1,4 +1,5 @@
 // The IR as text: C-like for people, and in parentheses for tests.
+#include "base/strings.h"
 #include "ir/ir.h"
 
 #include <string.h>
@@ -76,7 +77,7 @@ static void print(Printer *out, const Node *node, int least_binding);
 
 static void put(Printer *out, const char *text) {
     if (text != NULL && out->text->len <= out->limit)
-        g_string_append(out->text, text);
+        append_text(out->text, text);
 }
 
 static void print_kids(Printer *out, const Node *node, guint first, gboolean as_statements) {
@@ -95,7 +96,8 @@ static void print_form(Printer *out, const Node *node, const char *form) {
             if (optional && ir_kid(node, strchr(form, '%')[1] - '0') == NULL)
                 form = strchr(form + 1, '`') - 1;
         } else if (*form != '%') {
-            put(out, (char[]){*form, '\0'});
+            if (out->text->len <= out->limit)
+                g_string_append_c(out->text, *form);
         } else if (*++form == 'n' || *form == 'o') {
             put(out, *form == 'n' ? node->name : OPERATORS[node->op].text);
         } else if (*form == '*' || *form == ';') {

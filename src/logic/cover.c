@@ -13,6 +13,9 @@ typedef struct {
     GArray *segments; // Edge, with a class for a child
     guint first;      // of its classes, in a box
     guint count;
+    guint point;    // the class of the point that the term grows from
+    gint64 *values; // the last of each segment that is in the box
+    guint value_count;
 } Axis;
 
 typedef struct {
@@ -68,14 +71,15 @@ static void cut_words(Logic *logic, Axis *axis, const GArray *nodes) {
 }
 
 static Space space_of(Logic *logic, Cond a, Cond b) {
-    g_autoptr(GPtrArray) variables = diagram_variables(logic, a, b);
+    g_autoptr(GPtrArray) variables = diagram_variables(logic, a, b, ALL_ABOUTS);
     g_autoptr(GArray) nodes = diagram_nodes(logic, a, b);
     Space space = {logic, .axes = g_new(Axis, variables->len + 1), .axis_count = variables->len};
     for (guint i = 0; i < variables->len; i++) {
         Axis *axis = &space.axes[i];
-        *axis = (Axis){variables->pdata[i], g_array_new(FALSE, FALSE, sizeof(Edge)), space.box_size, 0};
+        *axis = (Axis){variables->pdata[i], g_array_new(FALSE, FALSE, sizeof(Edge)), .first = space.box_size};
         axis->variable->slot = i;
         (axis->variable->sort == SORT_WORD ? cut_words : cut_numbers)(logic, axis, nodes);
+        axis->values = g_new(gint64, axis->segments->len);
         space.box_size += axis->count;
     }
     space.box = g_malloc(space.box_size + 1);
@@ -83,34 +87,40 @@ static Space space_of(Logic *logic, Cond a, Cond b) {
 }
 
 static void space_clear(Space *space) {
-    for (guint i = 0; i < space->axis_count; i++)
+    for (guint i = 0; i < space->axis_count; i++) {
         g_array_unref(space->axes[i].segments);
+        g_free(space->axes[i].values);
+    }
     g_free(space->axes);
     g_free(space->box);
 }
 
-static gboolean reaches_true(Space *space, Cond a) {
+static inline gboolean reaches_true(Space *space, Cond a);
+
+static gboolean leads_to_true(Space *space, Cond a) {
     Logic *logic = space->logic;
-    if (is_constant(a) || logic->nodes[a].stamp == logic->stamp)
-        return a == COND_TRUE;
     logic->nodes[a].stamp = logic->stamp;
     space->visits++;
     const Axis *axis = &space->axes[variable_of(logic, a)->slot];
     const Edge *edge = logic->edges.at + logic->nodes[a].first;
-    const guint8 *classes = space->box + axis->first;
-    const Edge *segment = (const Edge *)axis->segments->data, *end = segment + axis->segments->len;
-    for (Cond tried = COND_FALSE; segment < end; segment++) {
-        if (!classes[segment->child])
-            continue;
-        while (edge->most < segment->most)
+    if (axis->value_count == axis->segments->len) {
+        for (const Edge *end = edge + logic->nodes[a].count; edge < end; edge++)
+            if (reaches_true(space, edge->child))
+                return TRUE;
+        return FALSE;
+    }
+    for (const gint64 *value = axis->values; value < axis->values + axis->value_count; value++) {
+        while (edge->most < *value)
             edge++;
-        if (edge->child == tried || edge->child == COND_FALSE)
-            continue;
-        tried = edge->child;
-        if (reaches_true(space, tried))
+        if (reaches_true(space, edge->child))
             return TRUE;
     }
     return FALSE;
+}
+
+static inline gboolean reaches_true(Space *space, Cond a) {
+    return is_constant(a) ? a == COND_TRUE
+                          : space->logic->nodes[a].stamp != space->logic->stamp && leads_to_true(space, a);
 }
 
 static gboolean box_meets(Space *space, Cond a) {
@@ -118,50 +128,64 @@ static gboolean box_meets(Space *space, Cond a) {
     return reaches_true(space, a);
 }
 
-static void fill(Space *space, const Axis *axis, gboolean value) {
-    memset(space->box + axis->first, value, axis->count);
+// Call it after any change to the axis's classes in the box.
+static void list_values(const Space *space, Axis *axis) {
+    const guint8 *classes = space->box + axis->first;
+    const Edge *segment = (const Edge *)axis->segments->data;
+    guint count = 0;
+    for (const Edge *end = segment + axis->segments->len; segment < end; segment++) {
+        axis->values[count] = segment->most;
+        count += classes[segment->child];
+    }
+    axis->value_count = count;
 }
 
-// Makes the box the first point of `left`, and notes its class on each axis.
-static void pick_point(Space *space, Cond left, guint *point) {
-    memset(space->box, TRUE, space->box_size);
-    for (guint i = 0; i < space->axis_count; i++) {
-        const Axis *axis = &space->axes[i];
-        fill(space, axis, FALSE);
-        for (point[i] = 0;; point[i]++) {
-            space->box[axis->first + point[i]] = TRUE;
-            if (point[i] + 1 == axis->count || box_meets(space, left))
+// Gives the box the classes from `start` to before `end` alone.
+static void narrow(Space *space, Axis *axis, guint start, guint end) {
+    for (guint i = 0; i < axis->count; i++)
+        space->box[axis->first + i] = i >= start && i < end;
+    list_values(space, axis);
+}
+
+static void restore(Space *space, Axis *axis, const guint8 *classes) {
+    memcpy(space->box + axis->first, classes, axis->count);
+    list_values(space, axis);
+}
+
+// Makes the box the first point of `left`.
+static void pick_point(Space *space, Cond left) {
+    for (guint i = 0; i < space->axis_count; i++)
+        space->axes[i].value_count = space->axes[i].segments->len;
+    for (Axis *axis = space->axes; axis < space->axes + space->axis_count; axis++) {
+        for (axis->point = 0;; axis->point++) {
+            narrow(space, axis, axis->point, axis->point + 1);
+            if (axis->point + 1 == axis->count || box_meets(space, left))
                 break;
-            space->box[axis->first + point[i]] = FALSE;
         }
     }
 }
 
 // The box avoids `avoid`, so each new class needs a look at itself alone.
-static void widen(Space *space, const Axis *axis, Cond avoid) {
-    guint8 *classes = space->box + axis->first;
-    g_autofree guint8 *kept = g_memdup2(classes, axis->count);
-    fill(space, axis, FALSE);
+static void widen(Space *space, Axis *axis, Cond avoid) {
+    g_autofree guint8 *kept = g_memdup2(space->box + axis->first, axis->count);
     for (guint i = 0; i < axis->count; i++) {
-        classes[i] = TRUE;
+        narrow(space, axis, i, i + 1);
         kept[i] = kept[i] || !box_meets(space, avoid);
-        classes[i] = FALSE;
     }
-    memcpy(classes, kept, axis->count);
+    restore(space, axis, kept);
 }
 
 // A range of numbers that covers nothing of `must` would only make the literal longer.
-static void trim_ranges(Space *space, const Axis *axis, Cond must) {
+static void trim_ranges(Space *space, Axis *axis, Cond must) {
     g_autofree guint8 *kept = g_memdup2(space->box + axis->first, axis->count);
     for (guint start = 0, end; start < axis->count; start = end + 1) {
         for (end = start; end < axis->count && kept[end];)
             end++;
-        fill(space, axis, FALSE);
-        memset(space->box + axis->first + start, TRUE, end - start);
+        narrow(space, axis, start, end);
         if (end > start && !box_meets(space, must))
             memset(kept + start, FALSE, end - start);
     }
-    memcpy(space->box + axis->first, kept, axis->count);
+    restore(space, axis, kept);
 }
 
 static Cond box_literal(Space *space, const Axis *axis) {
@@ -174,21 +198,18 @@ static Cond box_literal(Space *space, const Axis *axis) {
 }
 
 static GArray *next_term(Space *space, Cond left, Cond must, Cond avoid) {
-    g_autofree guint *point = g_new0(guint, space->axis_count + 1);
-    pick_point(space, left, point);
+    pick_point(space, left);
     // From the last, so that a term keeps the types that it is about.
     for (guint i = space->axis_count; i-- > 0;) {
-        const Axis *axis = &space->axes[i];
-        fill(space, axis, TRUE);
-        if (!box_meets(space, avoid))
-            continue;
-        fill(space, axis, FALSE);
-        space->box[axis->first + point[i]] = TRUE;
+        Axis *axis = &space->axes[i];
+        narrow(space, axis, 0, axis->count);
+        if (box_meets(space, avoid))
+            narrow(space, axis, axis->point, axis->point + 1);
     }
-    GArray *term = g_array_new(FALSE, FALSE, sizeof(Cond));
+    GArray *term = g_array_sized_new(FALSE, FALSE, sizeof(Cond), space->axis_count);
     for (guint i = 0; i < space->axis_count; i++) {
-        const Axis *axis = &space->axes[i];
-        if (memchr(space->box + axis->first, FALSE, axis->count) == NULL)
+        Axis *axis = &space->axes[i];
+        if (axis->value_count == axis->segments->len)
             continue;
         if (axis->count > 2)
             widen(space, axis, avoid);
@@ -226,12 +247,21 @@ static int compare_terms(const void *a, const void *b, void *logic) {
     return variable_compare(&first, &second);
 }
 
-GPtrArray *cover_find(Logic *logic, Cond must, Cond avoid, guint limit) {
+guint count_literals(const GPtrArray *terms) {
+    guint count = 0;
+    for (guint i = 0; i < terms->len; i++)
+        count += ((GArray *)terms->pdata[i])->len;
+    return count;
+}
+
+GPtrArray *cover_find(Logic *logic, Cond must, Cond avoid, guint most_terms, guint most_literals) {
     g_autoptr(GPtrArray) terms = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GArray) left_before = g_array_new(FALSE, FALSE, sizeof(Cond));
     Space space = space_of(logic, must, avoid);
     Cond left = must;
-    while (left != COND_FALSE && terms->len < limit && space.visits < VISIT_LIMIT && budget_spend(logic)) {
+    // Some terms may yet be dropped, but seldom a third of them.
+    while (left != COND_FALSE && terms->len < most_terms && count_literals(terms) * 2 / 3 <= most_literals &&
+           space.visits < VISIT_LIMIT && budget_spend(logic)) {
         GArray *term = next_term(&space, left, must, avoid);
         g_ptr_array_add(terms, term);
         g_array_append_val(left_before, left);
@@ -240,7 +270,7 @@ GPtrArray *cover_find(Logic *logic, Cond must, Cond avoid, guint limit) {
     space_clear(&space);
     if (left == COND_FALSE)
         drop_redundant(logic, terms, left_before);
-    if (left != COND_FALSE || logic->budget.overflowed)
+    if (left != COND_FALSE || logic->budget.overflowed || count_literals(terms) > most_literals)
         return NULL;
     g_ptr_array_sort_with_data(terms, compare_terms, logic);
     return g_steal_pointer(&terms);
@@ -259,22 +289,23 @@ static Cond simplify(Logic *logic, Cond a, Cond given) {
         return COND_TRUE;
     if (!logic_possible(logic, logic_and(logic, a, given)))
         return COND_FALSE;
-    g_autoptr(GPtrArray) variables = diagram_variables(logic, a, COND_FALSE);
-    given = diagram_reduce(logic, given, keep_listed, variables);
+    g_autoptr(GPtrArray) variables = diagram_variables(logic, a, COND_FALSE, ALL_ABOUTS);
+    given = diagram_reduce(logic, given, ALL_ABOUTS, keep_listed, variables);
     if (given == COND_TRUE)
         return a;
     Cond holds = logic_and(logic, given, a), fails = logic_and(logic, given, logic_not(logic, a));
     gboolean has_fewer = FALSE;
     for (guint i = variables->len; i-- > 0;) {
-        Cond may_hold = diagram_reduce(logic, holds, forget_one, variables->pdata[i]);
-        Cond may_fail = diagram_reduce(logic, fails, forget_one, variables->pdata[i]);
+        Variable *variable = variables->pdata[i];
+        Cond may_hold = diagram_reduce(logic, holds, 1U << variable->subject.about, forget_one, variable);
+        Cond may_fail = diagram_reduce(logic, fails, 1U << variable->subject.about, forget_one, variable);
         if (logic_and(logic, may_hold, may_fail) != COND_FALSE)
             continue;
         holds = may_hold;
         fails = may_fail;
         has_fewer = TRUE;
     }
-    g_autoptr(GPtrArray) terms = cover_find(logic, fails, holds, SIMPLIFY_TERM_LIMIT);
+    g_autoptr(GPtrArray) terms = cover_find(logic, fails, holds, SIMPLIFY_TERM_LIMIT, G_MAXUINT);
     if (terms == NULL)
         return has_fewer ? holds : a;
     Cond result = COND_TRUE;
@@ -285,7 +316,7 @@ static Cond simplify(Logic *logic, Cond a, Cond given) {
 
 // `a` itself is a right answer, so this never spends the caller's budget.
 Cond logic_simplify(Logic *logic, Cond a, Cond given) {
-    if (is_constant(a) || (given == COND_TRUE && !logic->nodes[a].has_theory))
+    if (is_constant(a) || (given == COND_TRUE && !has_theory(logic, a)))
         return a;
     Budget outer = budget_open(logic);
     Cond result = simplify(logic, a, given);

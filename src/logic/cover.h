@@ -5,8 +5,10 @@
 
 // Terms (GArray of Cond, in the order of variable_compare()) that together hold wherever `must` does, and
 // nowhere that `avoid` does. No term can lose a literal, and none can be left out. They follow from what the
-// two conditions mean, whatever the diagrams' order. NULL where it takes more than `limit` terms, or the
-// budget.
-GPtrArray *cover_find(Logic *logic, Cond must, Cond avoid, guint limit);
+// two conditions mean, whatever the diagrams' order. NULL where it takes more terms or literals than those
+// given, or the budget.
+GPtrArray *cover_find(Logic *logic, Cond must, Cond avoid, guint most_terms, guint most_literals);
+
+guint count_literals(const GPtrArray *terms);
 
 Cond term_holds(Logic *logic, const GArray *term);

@@ -92,7 +92,7 @@ static void add_operand(GArray *operands, Operand operand) {
 // All that is known which bears on `a`.
 static Cond knowledge_for(const Question *question, Cond a) {
     Logic *logic = question->logic;
-    g_autoptr(GPtrArray) variables = diagram_variables(logic, a, COND_FALSE);
+    g_autoptr(GPtrArray) variables = diagram_variables(logic, a, COND_FALSE, ALL_ABOUTS);
     g_autoptr(GArray) typed = g_array_new(FALSE, FALSE, sizeof(Operand));
     Cond given = COND_TRUE;
     for (guint i = 0; i < variables->len; i++) {
@@ -119,7 +119,7 @@ static Cond knowledge_for(const Question *question, Cond a) {
 Cond logic_decide(Logic *logic, Cond a, Oracle oracle, void *node) {
     Question question = {logic, oracle, node};
     Budget outer = budget_open(logic);
-    Cond left = diagram_reduce(logic, a, fate_of, &question);
+    Cond left = diagram_reduce(logic, a, ALL_ABOUTS, fate_of, &question);
     if (!is_constant(left)) {
         // From what cannot be, anything would follow.
         Cond given = knowledge_for(&question, left);

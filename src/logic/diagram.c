@@ -74,7 +74,7 @@ gboolean logic_take_overflow(Logic *logic) {
     return budget_open(logic).overflowed;
 }
 
-static void reserve(Edges *edges, guint more) {
+void edges_reserve(Edges *edges, guint more) {
     if (edges->count + more <= edges->capacity)
         return;
     edges->capacity = MAX(2 * (edges->count + more), FIRST_CAPACITY);
@@ -86,16 +86,16 @@ static guint64 mix(guint64 hash, guint64 value) {
     return hash ^ hash >> 32;
 }
 
-static Cond *bucket_of(const Logic *logic, guint64 level, const Edge *edges, guint count) {
+static guint32 hash_node(guint64 level, const Edge *edges, guint count) {
     guint64 hash = level;
     for (guint i = 0; i < count; i++)
         hash = mix(hash, (guint64)edges[i].most * 0x10001 + ((guint64)edges[i].child << 20));
-    return &logic->buckets[mix(hash, count) & (logic->capacity - 1)];
+    return (guint32)hash;
 }
 
 static void link_node(Logic *logic, Cond a) {
     DiagramNode *node = &logic->nodes[a];
-    Cond *bucket = bucket_of(logic, node->level, logic->edges.at + node->first, node->count);
+    Cond *bucket = &logic->buckets[node->hash & (logic->capacity - 1)];
     node->next = *bucket;
     *bucket = a;
 }
@@ -119,13 +119,14 @@ static gboolean has_edges(const Logic *logic, const DiagramNode *node, const Edg
     return TRUE;
 }
 
-static Cond add_node(Logic *logic, guint64 level, const Edge *edges, guint count) {
+static Cond add_node(Logic *logic, guint64 level, const Edge *edges, guint count, guint32 hash) {
     const Subject *subject = &((Variable *)logic->variables->pdata[(guint32)level])->subject;
-    DiagramNode node = {.level = level, .first = logic->edges.count, .count = count};
-    node.has_theory = subject->about == ABOUT_SAME_DTYPE || subject->modulus != 0;
+    DiagramNode node = {.level = level, .first = logic->edges.count, .count = count, .hash = hash};
+    gboolean follows = subject->about == ABOUT_SAME_DTYPE || subject->modulus != 0;
+    node.abouts = 1 << subject->about | (follows ? ABOUT_FOLLOWS : 0);
     for (guint i = 0; i < count; i++) {
         node.height = MAX(node.height, logic->nodes[edges[i].child].height + 1);
-        node.has_theory |= logic->nodes[edges[i].child].has_theory;
+        node.abouts |= logic->nodes[edges[i].child].abouts;
     }
     if (node.height > HEIGHT_LIMIT) {
         logic->budget.overflowed = TRUE;
@@ -133,22 +134,12 @@ static Cond add_node(Logic *logic, guint64 level, const Edge *edges, guint count
     }
     if (logic->node_count == logic->capacity)
         grow(logic);
-    reserve(&logic->edges, count);
+    edges_reserve(&logic->edges, count);
     memcpy(logic->edges.at + node.first, edges, count * sizeof *edges);
     logic->edges.count += count;
     logic->nodes[logic->node_count] = node;
     link_node(logic, logic->node_count);
     return logic->node_count++;
-}
-
-void diagram_push(Logic *logic, guint base, gint64 most, Cond child) {
-    Edges *pending = &logic->pending;
-    if (pending->count > base && pending->at[pending->count - 1].child == child) {
-        pending->at[pending->count - 1].most = most;
-        return;
-    }
-    reserve(pending, 1);
-    pending->at[pending->count++] = (Edge){most, child};
 }
 
 Cond diagram_finish(Logic *logic, guint base, guint64 level) {
@@ -157,12 +148,14 @@ Cond diagram_finish(Logic *logic, guint base, guint64 level) {
     logic->pending.count = base;
     if (count == 1)
         return edges[0].child;
-    for (Cond a = *bucket_of(logic, level, edges, count); a != COND_FALSE; a = logic->nodes[a].next) {
+    guint32 hash = hash_node(level, edges, count);
+    for (Cond a = logic->buckets[hash & (logic->capacity - 1)]; a != COND_FALSE; a = logic->nodes[a].next) {
         const DiagramNode *node = &logic->nodes[a];
-        if (node->level == level && node->count == count && has_edges(logic, node, edges))
+        if (node->hash == hash && node->level == level && node->count == count &&
+            has_edges(logic, node, edges))
             return a;
     }
-    return add_node(logic, level, edges, count);
+    return add_node(logic, level, edges, count, hash);
 }
 
 Cond diagram_interval(Logic *logic, const Variable *variable, gint64 least, gint64 most) {
@@ -248,15 +241,21 @@ static Cond combine_nodes(Logic *logic, Cond absorbing, Cond a, Cond b) {
     guint64 level = MIN(logic->nodes[a].level, logic->nodes[b].level);
     gboolean splits_a = logic->nodes[a].level == level, splits_b = logic->nodes[b].level == level;
     guint base = logic->pending.count, i = 0, j = 0;
+    gboolean is_a = splits_a, is_b = splits_b;
     for (gint64 most = 0; most != G_MAXINT64;) {
         Edge left = splits_a ? edge_of(logic, a, i) : (Edge){G_MAXINT64, a};
         Edge right = splits_b ? edge_of(logic, b, j) : (Edge){G_MAXINT64, b};
         most = MIN(left.most, right.most);
-        diagram_push(logic, base, most, combine(logic, absorbing, left.child, right.child));
+        Cond child = combine(logic, absorbing, left.child, right.child);
+        diagram_push(logic, base, most, child);
+        is_a &= child == left.child;
+        is_b &= child == right.child;
         i += left.most == most;
         j += right.most == most;
     }
-    Cond result = diagram_finish(logic, base, level);
+    // One side often says it all, and then the store need not be searched.
+    Cond result = is_a ? a : is_b ? b : diagram_finish(logic, base, level);
+    logic->pending.count = base;
     if (!logic->budget.overflowed)
         *cache_entry(logic, a, b) = (Computed){a, b, result};
     return result;

@@ -15,6 +15,9 @@ typedef struct {
     guint slot;
 } Variable;
 
+// The bit for a subject whose value follows from others'.
+enum { ABOUT_FOLLOWS = 1 << (ABOUT_OPAQUE + 1) };
+
 // The interval starts after the edge before it.
 typedef struct {
     gint64 most;
@@ -28,8 +31,9 @@ typedef struct {
     Cond negation;        // COND_FALSE until it is asked for
     guint32 stamp;        // with `memo`, scratch for one walk
     Cond memo;
+    guint32 hash;
     guint16 height;
-    guint8 has_theory; // it reaches a subject whose value follows from others'
+    guint16 abouts; // a bit for the About of each subject that it reaches, and ABOUT_FOLLOWS
 } DiagramNode;
 
 typedef struct {
@@ -72,6 +76,10 @@ static inline Variable *variable_of(const Logic *logic, Cond a) {
     return logic->variables->pdata[(guint32)logic->nodes[a].level];
 }
 
+static inline gboolean has_theory(const Logic *logic, Cond a) {
+    return (logic->nodes[a].abouts & ABOUT_FOLLOWS) != 0;
+}
+
 static inline Edge edge_of(const Logic *logic, Cond a, guint index) {
     return logic->edges.at[logic->nodes[a].first + index];
 }
@@ -90,7 +98,19 @@ Budget budget_open(Logic *logic);
 void budget_close(Logic *logic, Budget outer);
 
 // To make a node, note logic->pending.count as `base`, push its edges in order, and finish.
-void diagram_push(Logic *logic, guint base, gint64 most, Cond child);
+void edges_reserve(Edges *edges, guint more);
+
+static inline void diagram_push(Logic *logic, guint base, gint64 most, Cond child) {
+    Edges *pending = &logic->pending;
+    if (pending->count > base && pending->at[pending->count - 1].child == child) {
+        pending->at[pending->count - 1].most = most;
+        return;
+    }
+    if (G_UNLIKELY(pending->count == pending->capacity))
+        edges_reserve(pending, 1);
+    pending->at[pending->count++] = (Edge){most, child};
+}
+
 Cond diagram_finish(Logic *logic, guint base, guint64 level);
 
 Cond diagram_interval(Logic *logic, const Variable *variable, gint64 least, gint64 most);
@@ -107,14 +127,15 @@ gboolean diagram_is_first_edge(const Logic *logic, Cond a, guint index);
 typedef enum { FATE_STAYS, FATE_IS_FORGOTTEN, FATE_IS_FIXED } Fate;
 typedef Fate (*FateFunc)(const Variable *variable, gint64 *value, void *data);
 
-// `a` with some variables taken out. `fate` starts no walk of its own.
-Cond diagram_reduce(Logic *logic, Cond a, FateFunc fate, void *data);
+// `a` with some variables taken out. Those whose About has no bit in `abouts` stay. `fate` starts no walk of
+// its own.
+Cond diagram_reduce(Logic *logic, Cond a, guint abouts, FateFunc fate, void *data);
 
 // The nodes (Cond) under the roots, each after its children.
 GArray *diagram_nodes(Logic *logic, Cond a, Cond b);
 
-// The variables of the roots, in the order of variable_compare().
-GPtrArray *diagram_variables(Logic *logic, Cond a, Cond b);
+// The variables of the roots whose About has a bit in `abouts`, in the order of variable_compare().
+GPtrArray *diagram_variables(Logic *logic, Cond a, Cond b, guint abouts);
 
 // subject.c
 

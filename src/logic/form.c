@@ -51,9 +51,9 @@ static Fate keep_one(const Variable *variable, gint64 *value G_GNUC_UNUSED, void
 }
 
 static void add_bounds(Layout *layout, Cond a) {
-    g_autoptr(GPtrArray) variables = diagram_variables(layout->logic, a, COND_FALSE);
+    g_autoptr(GPtrArray) variables = diagram_variables(layout->logic, a, COND_FALSE, ALL_ABOUTS);
     for (guint i = 0; i < variables->len; i++) {
-        Cond bound = diagram_reduce(layout->logic, a, keep_one, variables->pdata[i]);
+        Cond bound = diagram_reduce(layout->logic, a, ALL_ABOUTS, keep_one, variables->pdata[i]);
         if (is_constant(bound) || layout->logic->budget.overflowed)
             continue;
         Part part = part_new();
@@ -104,21 +104,14 @@ static void add_clause(Layout *layout, const GArray *refused) {
     add_part(layout, part);
 }
 
-static guint count_literals(const GPtrArray *terms) {
-    guint count = 0;
-    for (guint i = 0; i < terms->len; i++)
-        count += ((GArray *)terms->pdata[i])->len;
-    return count;
-}
-
 static gboolean add_alternatives(Layout *layout, Cond a, guint most_literals) {
     Logic *logic = layout->logic;
     Budget outer = budget_open(logic);
     Cond must = logic_and(logic, layout->all_bounds, a);
     Cond avoid = logic_and(logic, layout->all_bounds, logic_not(logic, a));
-    g_autoptr(GPtrArray) terms = cover_find(logic, must, avoid, MIN(most_literals, TERM_LIMIT));
+    g_autoptr(GPtrArray) terms = cover_find(logic, must, avoid, TERM_LIMIT, most_literals);
     budget_close(logic, outer);
-    if (terms == NULL || count_literals(terms) > most_literals)
+    if (terms == NULL)
         return FALSE;
     Part part = part_new();
     for (guint i = 0; i < terms->len; i++) {
@@ -168,7 +161,7 @@ static gboolean add_rest(Layout *layout, Cond a) {
     Logic *logic = layout->logic;
     Budget outer = budget_open(logic);
     Cond rest = logic_and(logic, layout->all_bounds, logic_not(logic, a));
-    g_autoptr(GPtrArray) refused = cover_find(logic, rest, a, TERM_LIMIT);
+    g_autoptr(GPtrArray) refused = cover_find(logic, rest, a, TERM_LIMIT, G_MAXUINT);
     budget_close(logic, outer);
     if (refused == NULL)
         return add_alternatives(layout, a, G_MAXUINT);

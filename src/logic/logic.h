@@ -17,6 +17,9 @@ typedef enum {
     ABOUT_OPAQUE,    // a truth, a number or a word: the expression `text`
 } About;
 
+// Where a function takes `abouts`, it has a bit for each About.
+#define ALL_ABOUTS G_MAXUINT
+
 typedef struct {
     gint8 is_output;
     gint8 index;
@@ -61,7 +64,7 @@ gboolean logic_implies(Logic *logic, Cond a, Cond b);
 // A condition with as few subjects as it can find, that agrees with `a` wherever `given` holds.
 Cond logic_simplify(Logic *logic, Cond a, Cond given);
 
-// Holds where some values of the subjects of those kinds make `a` hold. `abouts` has a bit for each About.
+// Holds where some values of the subjects of those kinds make `a` hold.
 Cond logic_forget(Logic *logic, Cond a, guint abouts);
 
 // The same for one subject, of whatever sort.
@@ -73,6 +76,9 @@ Cond logic_assume(Logic *logic, Cond a, Subject subject, gboolean value);
 // The subjects (Subject) on which it depends, in an order that follows from the subjects alone. The caller
 // frees the array; the texts are the logic's.
 GArray *logic_subjects(Logic *logic, Cond a);
+
+// Only those of some kinds, which is far quicker where it has none.
+GArray *logic_subjects_about(Logic *logic, Cond a, guint abouts);
 
 // The dtypes (strings, the logic's) that the operand can have where `a` holds; empty where there is no end to
 // them.

@@ -237,7 +237,7 @@ static void append_term(GString *out, const Logic *logic, const GArray *term) {
 
 static void append_unwieldy(GString *out, Logic *logic, Cond a) {
     enum { NAMED = 4 };
-    g_autoptr(GPtrArray) variables = diagram_variables(logic, a, COND_FALSE);
+    g_autoptr(GPtrArray) variables = diagram_variables(logic, a, COND_FALSE, ALL_ABOUTS);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < MIN(variables->len, NAMED); i++)
         g_ptr_array_add(names, subject_words(&((Variable *)variables->pdata[i])->subject));
@@ -280,7 +280,7 @@ static Subject merge_operand(Subject subject, void *data) {
 
 // Where an operand must have the type of input 0, that is said in place of all its own cases.
 static Cond with_types_merged(Logic *logic, Cond a) {
-    g_autoptr(GPtrArray) variables = diagram_variables(logic, a, COND_FALSE);
+    g_autoptr(GPtrArray) variables = diagram_variables(logic, a, COND_FALSE, ALL_ABOUTS);
     Budget outer = budget_open(logic);
     Cond merged = a, sameness = COND_TRUE;
     for (guint i = 0; i < variables->len; i++) {

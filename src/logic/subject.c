@@ -44,7 +44,8 @@ guint variable_hash(const void *variable) {
     return subject->text != NULL ? hash + g_str_hash(subject->text) : hash;
 }
 
-// Code chooses by domain, opset and types before all else, so diagrams stay small with those on top.
+// Code chooses by domain, opset and types before all else, so diagrams stay small with those on top. Of the
+// rest the newest comes first, since a test of it then joins the paths so far with no walk through them.
 static guint64 tier_of(const Subject *subject) {
     if (subject->about > ABOUT_DTYPE)
         return G_MAXUINT16;
@@ -63,7 +64,8 @@ Variable *variable_find(Logic *logic, Subject subject, Sort sort) {
     }
     if (subject.text != NULL)
         key.subject.text = g_string_chunk_insert(logic->strings, subject.text);
-    key.level = tier_of(&subject) << 32 | logic->variables->len;
+    guint64 index = logic->variables->len;
+    key.level = tier_of(&subject) << 48 | (G_MAXUINT16 - MIN(index, G_MAXUINT16)) << 32 | index;
     variable = g_memdup2(&key, sizeof key);
     g_ptr_array_add(logic->variables, variable);
     g_hash_table_add(logic->variable_set, variable);

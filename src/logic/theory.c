@@ -47,15 +47,24 @@ static gboolean colour(Logic *logic, Typing *typing, guint class) {
     return FALSE;
 }
 
-static gboolean class_admits(Logic *logic, Typing *typing, guint class, const GArray *literals, gint64 word) {
-    for (guint i = 0; i < literals->len; i++) {
+// As many words as there are operands, of those that the literals leave the class.
+static void find_options(const Logic *logic, Typing *typing, guint class, const GArray *literals) {
+    Cond own[OPERAND_LIMIT];
+    guint count = 0;
+    for (guint i = 0; i < literals->len && count < OPERAND_LIMIT; i++) {
         Cond literal = g_array_index(literals, Cond, i);
         const Subject *subject = &variable_of(logic, literal)->subject;
-        if (subject->about == ABOUT_DTYPE && typing->class[index_of(typing, subject->operand)] == class &&
-            diagram_child(logic, literal, word) == COND_FALSE)
-            return FALSE;
+        if (subject->about == ABOUT_DTYPE && typing->class[index_of(typing, subject->operand)] == class)
+            own[count++] = literal;
     }
-    return TRUE;
+    gint64 past_unnamed = (gint64)logic->words->len + typing->count;
+    for (gint64 word = 1; word < past_unnamed && typing->option_count[class] < typing->count; word++) {
+        guint admitting = 0;
+        while (admitting < count && diagram_child(logic, own[admitting], word) != COND_FALSE)
+            admitting++;
+        if (admitting == count)
+            typing->options[class][typing->option_count[class]++] = word;
+    }
 }
 
 static gboolean dtypes_can_be(Logic *logic, const GArray *literals) {
@@ -79,11 +88,9 @@ static gboolean dtypes_can_be(Logic *logic, const GArray *literals) {
         guint second = typing.class[index_of(&typing, subject->other)];
         typing.differ[first][second] = typing.differ[second][first] = TRUE;
     }
-    gint64 past_unnamed = (gint64)logic->words->len + typing.count;
     for (guint class = 0; class < typing.count; class ++)
-        for (gint64 word = 1; word < past_unnamed && typing.option_count[class] < typing.count; word++)
-            if (class_admits(logic, &typing, class, literals, word))
-                typing.options[class][typing.option_count[class]++] = word;
+        if (typing.class[class] == class)
+            find_options(logic, &typing, class, literals);
     return colour(logic, &typing, 0);
 }
 
@@ -173,17 +180,17 @@ static Cond smallest_conflict(Logic *logic, GArray *literals) {
 
 // Literals of one path to true that cannot all hold, or COND_FALSE.
 static Cond find_conflict(Logic *logic, Cond a) {
-    g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(Cond));
+    g_autoptr(GArray) path = g_array_sized_new(FALSE, FALSE, sizeof(Cond), OPERAND_LIMIT);
     while (!is_constant(a)) {
         Cond child = edge_of(logic, a, 0).child != COND_FALSE ? edge_of(logic, a, 0).child
                                                               : edge_of(logic, a, 1).child;
-        Cond literal = diagram_literal(logic, a, child);
-        g_array_append_val(path, literal);
+        if (is_about_dtypes(variable_of(logic, a)) || is_about_size(variable_of(logic, a)))
+            g_array_append_vals(path, &(Cond){diagram_literal(logic, a, child)}, 1);
         a = child;
     }
     for (guint i = 0; i < path->len; i++) {
         Cond start = g_array_index(path, Cond, i);
-        if (!logic->nodes[start].has_theory)
+        if (!has_theory(logic, start))
             continue;
         g_autoptr(GArray) related = g_array_new(FALSE, FALSE, sizeof(Cond));
         for (guint j = 0; j < path->len; j++)
@@ -196,7 +203,7 @@ static Cond find_conflict(Logic *logic, Cond a) {
 }
 
 gboolean logic_possible(Logic *logic, Cond a) {
-    while (logic->nodes[a].has_theory && budget_spend(logic)) {
+    while (has_theory(logic, a) && budget_spend(logic)) {
         Cond conflict = find_conflict(logic, a);
         if (conflict == COND_FALSE)
             return TRUE;

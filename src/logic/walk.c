@@ -11,28 +11,40 @@ static void collect(Logic *logic, Cond a, GArray *nodes) {
 }
 
 GArray *diagram_nodes(Logic *logic, Cond a, Cond b) {
-    GArray *nodes = g_array_new(FALSE, FALSE, sizeof(Cond));
+    GArray *nodes = g_array_sized_new(FALSE, FALSE, sizeof(Cond), 32);
     logic->stamp++;
     collect(logic, a, nodes);
     collect(logic, b, nodes);
     return nodes;
 }
 
-GPtrArray *diagram_variables(Logic *logic, Cond a, Cond b) {
-    g_autoptr(GArray) nodes = diagram_nodes(logic, a, b);
+static void collect_variables(Logic *logic, Cond a, guint abouts, GPtrArray *variables) {
+    if (!(logic->nodes[a].abouts & abouts) || logic->nodes[a].stamp == logic->stamp)
+        return;
+    logic->nodes[a].stamp = logic->stamp;
+    Variable *variable = variable_of(logic, a);
+    if (variable->stamp != logic->stamp && (abouts >> variable->subject.about & 1))
+        g_ptr_array_add(variables, variable);
+    variable->stamp = logic->stamp;
+    for (guint i = 0; i < logic->nodes[a].count; i++)
+        collect_variables(logic, edge_of(logic, a, i).child, abouts, variables);
+}
+
+GPtrArray *diagram_variables(Logic *logic, Cond a, Cond b, guint abouts) {
     GPtrArray *variables = g_ptr_array_new();
-    for (guint i = 0; i < nodes->len; i++) {
-        Variable *variable = variable_of(logic, g_array_index(nodes, Cond, i));
-        if (variable->stamp != logic->stamp)
-            g_ptr_array_add(variables, variable);
-        variable->stamp = logic->stamp;
-    }
+    logic->stamp++;
+    collect_variables(logic, a, abouts, variables);
+    collect_variables(logic, b, abouts, variables);
     g_ptr_array_sort(variables, variable_compare);
     return variables;
 }
 
 GArray *logic_subjects(Logic *logic, Cond a) {
-    g_autoptr(GPtrArray) variables = diagram_variables(logic, a, COND_FALSE);
+    return logic_subjects_about(logic, a, ALL_ABOUTS);
+}
+
+GArray *logic_subjects_about(Logic *logic, Cond a, guint abouts) {
+    g_autoptr(GPtrArray) variables = diagram_variables(logic, a, COND_FALSE, abouts);
     GArray *subjects = g_array_sized_new(FALSE, FALSE, sizeof(Subject), variables->len);
     for (guint i = 0; i < variables->len; i++)
         g_array_append_val(subjects, ((Variable *)variables->pdata[i])->subject);
@@ -50,26 +62,32 @@ GPtrArray *logic_named_words(Logic *logic, Cond a, Subject subject) {
     return words;
 }
 
-static Cond reduce(Logic *logic, Cond a, FateFunc fate, void *data) {
-    if (is_constant(a))
+typedef struct {
+    guint abouts;
+    FateFunc fate;
+    void *data;
+} Reduction;
+
+static Cond reduce(Logic *logic, Cond a, const Reduction *how) {
+    if (!(logic->nodes[a].abouts & how->abouts))
         return a;
     if (logic->nodes[a].stamp == logic->stamp)
         return logic->nodes[a].memo;
     gint64 value = 0;
     Cond result = COND_FALSE;
     guint count = logic->nodes[a].count, base = logic->pending.count;
-    switch (fate(variable_of(logic, a), &value, data)) {
+    switch (how->fate(variable_of(logic, a), &value, how->data)) {
     case FATE_IS_FIXED:
-        result = reduce(logic, diagram_child(logic, a, value), fate, data);
+        result = reduce(logic, diagram_child(logic, a, value), how);
         break;
     case FATE_IS_FORGOTTEN:
         for (guint i = 0; i < count && result != COND_TRUE; i++)
-            result = logic_or(logic, result, reduce(logic, edge_of(logic, a, i).child, fate, data));
+            result = logic_or(logic, result, reduce(logic, edge_of(logic, a, i).child, how));
         break;
     case FATE_STAYS:
         for (guint i = 0; i < count; i++) {
             Edge edge = edge_of(logic, a, i);
-            diagram_push(logic, base, edge.most, reduce(logic, edge.child, fate, data));
+            diagram_push(logic, base, edge.most, reduce(logic, edge.child, how));
         }
         result = diagram_finish(logic, base, logic->nodes[a].level);
         break;
@@ -79,9 +97,9 @@ static Cond reduce(Logic *logic, Cond a, FateFunc fate, void *data) {
     return result;
 }
 
-Cond diagram_reduce(Logic *logic, Cond a, FateFunc fate, void *data) {
+Cond diagram_reduce(Logic *logic, Cond a, guint abouts, FateFunc fate, void *data) {
     logic->stamp++;
-    return reduce(logic, a, fate, data);
+    return reduce(logic, a, &(Reduction){abouts, fate, data});
 }
 
 static Fate forget_kinds(const Variable *variable, gint64 *value G_GNUC_UNUSED, void *abouts) {
@@ -89,7 +107,7 @@ static Fate forget_kinds(const Variable *variable, gint64 *value G_GNUC_UNUSED, 
 }
 
 Cond logic_forget(Logic *logic, Cond a, guint abouts) {
-    return diagram_reduce(logic, a, forget_kinds, &abouts);
+    return diagram_reduce(logic, a, abouts, forget_kinds, &abouts);
 }
 
 static Fate forget_subject(const Variable *variable, gint64 *value G_GNUC_UNUSED, void *subject) {
@@ -98,7 +116,7 @@ static Fate forget_subject(const Variable *variable, gint64 *value G_GNUC_UNUSED
 }
 
 Cond logic_forget_subject(Logic *logic, Cond a, Subject subject) {
-    return diagram_reduce(logic, a, forget_subject, &subject);
+    return diagram_reduce(logic, a, 1U << subject.about, forget_subject, &subject);
 }
 
 typedef struct {
@@ -116,7 +134,8 @@ Cond logic_assume(Logic *logic, Cond a, Subject subject, gboolean value) {
     Cond atom = logic_holds(logic, subject);
     if (is_constant(atom))
         return a;
-    return diagram_reduce(logic, a, fix_one, &(Assumption){variable_of(logic, atom), value != FALSE});
+    return diagram_reduce(logic, a, 1U << subject.about, fix_one,
+                          &(Assumption){variable_of(logic, atom), value != FALSE});
 }
 
 static Cond copy_literal(Logic *to, Logic *from, Cond literal, Rename rename, void *data) {
@@ -141,17 +160,17 @@ static Cond copy_literal(Logic *to, Logic *from, Cond literal, Rename rename, vo
     return diagram_finish(to, base, variable_find(to, subject, source->sort)->level);
 }
 
-static int compare_levels(const void *a, const void *b) {
+static int lowest_first(const void *a, const void *b) {
     guint64 first = (*(Variable *const *)a)->level, second = (*(Variable *const *)b)->level;
-    return first < second ? -1 : first > second;
+    return first > second ? -1 : first < second;
 }
 
 Cond logic_copy_renamed(Logic *to, Logic *from, Cond a, Rename rename, void *data) {
     if (is_constant(a))
         return a;
     // The copy is small where it can keep the order.
-    g_autoptr(GPtrArray) variables = diagram_variables(from, a, COND_FALSE);
-    g_ptr_array_sort(variables, compare_levels);
+    g_autoptr(GPtrArray) variables = diagram_variables(from, a, COND_FALSE, ALL_ABOUTS);
+    g_ptr_array_sort(variables, lowest_first);
     for (guint i = 0; i < variables->len; i++)
         variable_find(to, rename(((Variable *)variables->pdata[i])->subject, data),
                       ((Variable *)variables->pdata[i])->sort);

@@ -3,6 +3,7 @@
 #include "base/choose.h"
 #include "base/error.h"
 #include "base/escape.h"
+#include "base/strings.h"
 #include "logic/form.h"
 
 #include <math.h>
@@ -15,7 +16,12 @@ static const gint64 LARGEST_NUMBER = 999999999999999;
 
 static void write_number(GString *out, const char *key, gint64 number) {
     const char *quote = number > LARGEST_NUMBER || number < -LARGEST_NUMBER ? "\"" : "";
-    g_string_append_printf(out, ", \"%s\": %s%" G_GINT64_FORMAT "%s", key, quote, number, quote);
+    append_text(out, ", \"");
+    append_text(out, key);
+    append_text(out, "\": ");
+    append_text(out, quote);
+    append_number(out, number);
+    append_text(out, quote);
 }
 
 static const char *operand_key(Operand operand) {
@@ -24,7 +30,8 @@ static const char *operand_key(Operand operand) {
 
 // Leaves the object open.
 static void write_subject(GString *out, const Subject *subject) {
-    g_string_append_printf(out, "{\"about\": \"%s\"", ABOUT_NAMES[subject->about]);
+    append_text(out, "{\"about\": ");
+    escape_json(out, ABOUT_NAMES[subject->about]);
     if (subject_has_operand(subject))
         write_number(out, operand_key(subject->operand), subject->operand.index);
     if (subject->about == ABOUT_SAME_DTYPE)
@@ -251,13 +258,8 @@ static Cond read_formula(Reader *reader, const cJSON *json) {
 static Cond read_steps(Reader *reader, const cJSON *list) {
     reader->step_count = cJSON_GetArraySize(list);
     g_autofree Cond *steps = reader->steps = g_new0(Cond, reader->step_count);
-    // The first pass only meets the subjects in the order in which the diagram was small.
-    const cJSON *item = NULL;
-    cJSON_ArrayForEach(item, list) {
-        read_formula(reader, item);
-        reader->step++;
-    }
-    for (item = list->child->prev; reader->step-- > 0; item = item->prev)
+    reader->step = reader->step_count;
+    for (const cJSON *item = list->child->prev; reader->step-- > 0; item = item->prev)
         steps[reader->step] = read_formula(reader, item);
     return steps[0];
 }

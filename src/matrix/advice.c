@@ -28,8 +28,9 @@ static gboolean are_variants(const Op *a, const Op *b) {
            (g_strcmp0(a->variant_of, b->name) == 0 || g_strcmp0(b->variant_of, a->name) == 0);
 }
 
-// Classes whose kernels are built alike: from the same loops, with the same kinds of operand.
-static gboolean are_kindred_classes(const char *a, const char *b) {
+// A bit for each family that the class is in. The kernels of one are built alike: from the same loops, with
+// the same kinds of operand.
+static guint families_of(const char *class) {
     static const char *const FAMILIES[][8] = {
         {"unary", "binary", "comparison", "logical", "bitwise", "gated", "conversion"},
         {"linear", "convolution", "recurrent", "attention", "fused"},
@@ -38,10 +39,10 @@ static gboolean are_kindred_classes(const char *a, const char *b) {
         {"movement", "indexing", "shape", "creation"},
         {"conversion", "quantization"},
     };
+    guint families = 0;
     for (gsize i = 0; i < G_N_ELEMENTS(FAMILIES); i++)
-        if (g_strv_contains(FAMILIES[i], a) && g_strv_contains(FAMILIES[i], b))
-            return TRUE;
-    return FALSE;
+        families |= (guint)g_strv_contains(FAMILIES[i], class) << i;
+    return families;
 }
 
 // Whether `part` is whole words of `name`, as conv is of quantized_conv and conv2d.
@@ -53,14 +54,12 @@ static gboolean has_words(const char *name, const char *part) {
 }
 
 // 0 where the two are not alike at all.
-static int likeness(const Op *op, const Op *other) {
-    if (op == NULL)
-        return 0;
+static int likeness(const Op *op, const Op *other, gboolean are_kindred) {
     gboolean is_same_class = g_str_equal(op->class, other->class);
     // max is no model for max_pool2d, but quantized_conv and conv_backward are named for their models.
     gboolean wraps = (g_str_equal(op->class, "quantization") || g_str_equal(op->class, "training")) &&
                      has_words(op->name, other->name);
-    if (!is_same_class && !wraps && !are_kindred_classes(op->class, other->class))
+    if (!is_same_class && !wraps && !are_kindred)
         return 0;
     gboolean is_kin = strstr(op->name, other->name) != NULL || strstr(other->name, op->name) != NULL;
     return 1 + (op->parameter_count == other->parameter_count) + 2 * (op->arity == other->arity) +
@@ -153,11 +152,13 @@ static gboolean share_a_dtype(const Builder *builder, const GPtrArray *parts, gu
     return shared == NULL || shared->len > 0;
 }
 
-static const Row *most_alike(const Builder *builder, const Op *op, const GPtrArray *working, guint backend) {
+static const Row *most_alike(const Builder *builder, const Op *op, const GPtrArray *working,
+                             const guint *families, guint backend) {
     const Row *like = NULL;
-    for (int i = 0, best = 0; i < (int)working->len; i++) {
+    guint own = op ? families_of(op->class) : 0;
+    for (int i = 0, best = 0; op != NULL && i < (int)working->len; i++) {
         const Op *other = working->pdata[i];
-        int score = 2 * likeness(op, other);
+        int score = 2 * likeness(op, other, (own & families[i]) != 0);
         if (score == 0 || score < best)
             continue;
         // Of equals, one whose kernel can be shown.
@@ -177,6 +178,9 @@ void advice_for_gaps(Builder *builder, guint backend) {
         if (status_works(row_cell(row, backend)->status) && catalog_op(builder->catalog, row->name) != NULL)
             g_ptr_array_add(working, (gpointer)catalog_op(builder->catalog, row->name));
     }
+    g_autofree guint *families = g_new(guint, working->len + 1);
+    for (guint i = 0; i < working->len; i++)
+        families[i] = families_of(((const Op *)working->pdata[i])->class);
     g_autoptr(GArray) common = common_edits(builder, working, backend);
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = rows->pdata[i];
@@ -187,7 +191,7 @@ void advice_for_gaps(Builder *builder, guint backend) {
         if (!compose(builder, op, backend, COMPOSITION_DEPTH, cell->composed_of) ||
             !share_a_dtype(builder, cell->composed_of, backend))
             g_ptr_array_set_size(cell->composed_of, 0);
-        const Row *like = most_alike(builder, op, working, backend);
+        const Row *like = most_alike(builder, op, working, families, backend);
         cell->like = like != NULL ? like->name : NULL;
         if (like != NULL)
             list_edits(builder, cell, row_cell(like, backend));
@@ -200,16 +204,28 @@ void advice_for_gaps(Builder *builder, guint backend) {
     }
 }
 
+// The rows (Row) of the op's variants.
+static GPtrArray *variants_of(const Builder *builder, const Row *row) {
+    GPtrArray *variants = g_ptr_array_new();
+    const Op *op = catalog_op(builder->catalog, row->name);
+    for (guint i = 0; op != NULL && i < builder->report->rows->len; i++) {
+        Row *other = builder->report->rows->pdata[i];
+        if (are_variants(op, catalog_op(builder->catalog, other->name)))
+            g_ptr_array_add(variants, other);
+    }
+    return variants;
+}
+
 // The tests and a backend use one name, and their dialects give it two meanings.
-static void check_variant(Builder *builder, const Row *row, const Test *test, guint backend) {
+static void check_variant(Builder *builder, const Row *row, const GPtrArray *variants, const Test *test,
+                          guint backend) {
     const BackendScan *scan = survey_backend(builder->survey, backend);
     Meanings meanings = speaker_means((Speaker){&builder->ledger, scan->vocabulary.dialect}, test->spelling,
                                       strlen(test->spelling));
-    const Op *tested = catalog_op(builder->catalog, row->name);
-    for (guint i = 0; i < builder->report->rows->len && tested != NULL; i++) {
-        const Row *other = builder->report->rows->pdata[i];
+    for (guint i = 0; i < variants->len; i++) {
+        const Row *other = variants->pdata[i];
         const Cell *cell = row_cell(other, backend);
-        if (!status_works(cell->status) || !are_variants(tested, catalog_op(builder->catalog, other->name)))
+        if (!status_works(cell->status))
             continue;
         const Evidence *place = cell_best(cell);
         if ((meanings_have(&meanings, other->name) && spellings_are_alike(place->spelling, test->spelling)) ||
@@ -226,11 +242,13 @@ static void check_row(Builder *builder, const Row *row, gboolean expects_tests) 
                             ? &g_array_index(row->tests, Test, 0)
                             : NULL;
     gboolean is_reported = FALSE;
+    g_autoptr(GPtrArray) variants = NULL;
     for (guint i = 0; i < row->cells->len; i++) {
         const Cell *cell = row_cell(row, i);
         if (!status_works(cell->status)) {
             if (first != NULL)
-                check_variant(builder, row, first, i);
+                check_variant(builder, row, variants = variants ? variants : variants_of(builder, row), first,
+                              i);
             continue;
         }
         if (running != NULL || is_reported)

@@ -227,6 +227,7 @@ static gboolean build(Builder *builder, const char *explained, GError **error) {
 
 Report *matrix_build(const Survey *survey, const char *explained, GError **error) {
     g_autoptr(Report) report = report_new();
+    report->jobs = survey->plan->sources->jobs;
     add_backends(survey, report);
     g_auto(Builder) builder = builder_for(survey, report);
     return build(&builder, explained, error) ? g_steal_pointer(&report) : NULL;

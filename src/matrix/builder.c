@@ -11,7 +11,8 @@ Builder builder_for(const Survey *survey, Report *report) {
                      ledger_new(survey->plan, report),
                      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
                      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
-                     g_hash_table_new(NULL, NULL)};
+                     g_hash_table_new(NULL, NULL),
+                     PTHREAD_MUTEX_INITIALIZER};
 }
 
 void builder_clear(Builder *builder) {
@@ -32,7 +33,7 @@ void builder_file_item(Builder *builder, const Cell *cell, Item item) {
     g_array_append_val(items, item);
 }
 
-static const char *source_line(Builder *builder, const SourceFile *file, guint line) {
+static const char *line_start(Builder *builder, const SourceFile *file, guint line) {
     GPtrArray *starts = g_hash_table_lookup(builder->line_starts, file);
     if (starts == NULL) {
         g_hash_table_insert(builder->line_starts, (gpointer)file, starts = g_ptr_array_new());
@@ -40,9 +41,15 @@ static const char *source_line(Builder *builder, const SourceFile *file, guint l
     }
     for (char *end; starts->len < line && (end = strchr(starts->pdata[starts->len - 1], '\n')) != NULL;)
         g_ptr_array_add(starts, end + 1);
-    if (line == 0 || line > starts->len)
+    return line > 0 && line <= starts->len ? starts->pdata[line - 1] : NULL;
+}
+
+static const char *source_line(Builder *builder, const SourceFile *file, guint line) {
+    pthread_mutex_lock(&builder->lock);
+    const char *start = line_start(builder, file, line);
+    pthread_mutex_unlock(&builder->lock);
+    if (start == NULL)
         return NULL;
-    const char *start = starts->pdata[line - 1];
     g_autofree char *text = g_strndup(start + strspn(start, " \t"), SOURCE_LINE_LIMIT);
     text[strcspn(text, "\r\n")] = '\0';
     return report_keep(builder->report, g_strchomp(text));
@@ -77,8 +84,9 @@ Evidence builder_evidence(Builder *builder, const Clue *clue, const char *note) 
     const Fact *fact = clue->fact;
     gboolean is_wrapped =
         fact->kind == FACT_ARGUMENT || fact->kind == FACT_PARAMETER || fact->kind == FACT_TEMPLATE;
-    g_autofree char *symbol =
-        g_strdup_printf(fact->kind == FACT_TEMPLATE ? "%s<%s>" : "%s(%s)", fact->context, fact->name);
+    g_autofree char *symbol = is_wrapped ? g_strdup_printf(fact->kind == FACT_TEMPLATE ? "%s<%s>" : "%s(%s)",
+                                                           fact->context, fact->name)
+                                         : NULL;
     Evidence evidence = evidence_of(builder, clue, fact->at, is_wrapped ? symbol : fact->name);
     evidence.note = report_keep(builder->report, note);
     return evidence;
@@ -102,7 +110,9 @@ void builder_finding(Builder *builder, const char *id, const Row *row, const Bac
                        line,
                        report_keep(report, message),
                        NULL};
+    pthread_mutex_lock(&builder->lock);
     g_array_append_val(report->findings, finding);
+    pthread_mutex_unlock(&builder->lock);
 }
 
 void builder_diagnostic(Builder *builder, const char *file, int line, const char *format, ...) {

@@ -18,6 +18,7 @@ typedef struct {
     GHashTable *items;          // Cell -> GArray of Item
     GHashTable *line_starts;    // SourceFile -> GPtrArray of places in its text
     GHashTable *named_in_tests; // Row: the tests name the op somewhere, so one of them may run it
+    pthread_mutex_t lock;       // of `line_starts` and the findings, since columns are decided side by side
 } Builder;
 
 Builder builder_for(const Survey *survey, Report *report);

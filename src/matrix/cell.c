@@ -369,31 +369,29 @@ static GArray *decide_column(Builder *builder, guint index, gboolean explains) {
     return working;
 }
 
-typedef struct {
-    const Report *report;
-    GPtrArray *working; // for each backend, a GArray of Decision
-} Columns;
-
-static void settle_column(guint index, void *context) {
-    const Columns *columns = context;
-    when_settle(columns->report->backends->pdata[index], columns->working->pdata[index]);
-}
-
 static void keep_texts(Report *report, GPtrArray *texts) {
     for (guint i = 0; i < texts->len; i++)
         texts->pdata[i] = (gpointer)report_keep(report, texts->pdata[i]);
 }
 
-void cells_decide(Builder *builder, gboolean explains) {
-    Report *report = builder->report;
-    g_autoptr(GPtrArray) working = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    for (guint i = 0; i < report->backends->len; i++)
-        g_ptr_array_add(working, decide_column(builder, i, explains));
-    parallel_for(working->len, builder->survey->plan->sources->jobs, settle_column,
-                 &(Columns){report, working});
-    for (guint i = 0; i < report->rows->len * working->len; i++) {
-        Cell *cell = row_cell(report->rows->pdata[i / working->len], i % working->len);
+typedef struct {
+    Builder *builder;
+    gboolean explains;
+} Columns;
+
+static void settle_column(guint index, void *context) {
+    const Columns *columns = context;
+    Report *report = columns->builder->report;
+    g_autoptr(GArray) working = decide_column(columns->builder, index, columns->explains);
+    when_settle(report->backends->pdata[index], working);
+    for (guint i = 0; i < report->rows->len; i++) {
+        Cell *cell = row_cell(report->rows->pdata[i], index);
         keep_texts(report, cell->dtypes);
         keep_texts(report, cell->conditions);
     }
+}
+
+void cells_decide(Builder *builder, gboolean explains) {
+    const Report *report = builder->report;
+    parallel_for(report->backends->len, report->jobs, settle_column, &(Columns){builder, explains});
 }

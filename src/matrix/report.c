@@ -85,6 +85,7 @@ Report *report_new(void) {
         .inferred = array_of(sizeof(InferredRule)),
         .waivers = array_of(sizeof(Waiver)),
         .strings = g_string_chunk_new(1 << 16),
+        .keeping = PTHREAD_MUTEX_INITIALIZER,
     };
     g_array_set_clear_func(report->inferred, inferred_rule_clear);
     return report;
@@ -106,10 +107,11 @@ void report_free(Report *report) {
 const char *report_keep(Report *report, const char *text) {
     if (text == NULL)
         return NULL;
-    if (g_utf8_validate(text, -1, NULL))
-        return g_string_chunk_insert(report->strings, text);
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return g_string_chunk_insert(report->strings, valid);
+    g_autofree char *valid = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
+    pthread_mutex_lock(&report->keeping);
+    const char *kept = g_string_chunk_insert(report->strings, valid ? valid : text);
+    pthread_mutex_unlock(&report->keeping);
+    return kept;
 }
 
 const char *report_printf(Report *report, const char *format, ...) {

@@ -4,6 +4,8 @@
 
 #include "logic/cond.h"
 
+#include <pthread.h>
+
 // From best to worst.
 typedef enum {
     STATUS_SUPPORTED,
@@ -169,14 +171,16 @@ typedef struct {
     int test_count;          // distinct tests, the unattributed ones included
     gboolean lacks_op_list;  // the rows come only from the backends themselves
     const char *fitting_ops; // optional: the dialect to suggest for --ops
+    guint jobs;              // threads that may work on it; 0 for one on each core
     GStringChunk *strings;
+    pthread_mutex_t keeping;
 } Report;
 
 Report *report_new(void);
 void report_free(Report *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 
-// A copy that lives as long as the report, with invalid UTF-8 replaced. NULL gives NULL.
+// A copy that lives as long as the report, with invalid UTF-8 replaced. NULL gives NULL. Safe on any thread.
 const char *report_keep(Report *report, const char *text);
 const char *report_printf(Report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

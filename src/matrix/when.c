@@ -37,7 +37,8 @@ Cond when_for_op(const Decision *decision, Cond when) {
     const Op *op = catalog_op(decision->builder->catalog, decision->row->name);
     guint most_inputs = dialect_most_inputs(decision->backend->vocabulary.dialect, op);
     gboolean has_output_shape = FALSE;
-    g_autoptr(GArray) subjects = logic_subjects(logic, when);
+    g_autoptr(GArray) subjects =
+        logic_subjects_about(logic, when, 1 << ABOUT_PRESENCE | 1 << ABOUT_RANK | 1 << ABOUT_DIMENSION);
     for (guint i = 0; i < subjects->len; i++) {
         Subject subject = g_array_index(subjects, Subject, i);
         if (subject.about == ABOUT_PRESENCE && !subject.operand.is_output && most_inputs > 0 &&
@@ -279,11 +280,12 @@ static void take_common_flags(Backend *backend, GArray *working) {
     Logic *logic = backend->logic;
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < working->len; i++) {
-        g_autoptr(GArray) subjects = logic_subjects(logic, g_array_index(working, Decision, i).cell->when);
+        g_autoptr(GArray) subjects =
+            logic_subjects_about(logic, g_array_index(working, Decision, i).cell->when, 1 << ABOUT_FLAG);
         for (guint j = 0; j < 2 * subjects->len; j++) {
             Subject flag = g_array_index(subjects, Subject, j / 2);
-            if (flag.about != ABOUT_FLAG || (j % 2 == 0 ? g_hash_table_contains(seen, flag.text)
-                                                        : !g_hash_table_add(seen, (gpointer)flag.text)))
+            if (j % 2 == 0 ? g_hash_table_contains(seen, flag.text)
+                           : !g_hash_table_add(seen, (gpointer)flag.text))
                 continue;
             guint count = count_needing(logic, working, flag, j % 2 == 1);
             if (2 * count > working->len && count >= LEAST_GATED_CELLS)

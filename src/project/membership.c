@@ -52,23 +52,39 @@ gboolean path_is_product(const char *path) {
            path_test_part(path) == 0;
 }
 
-// The rest of the file's path below the deepest of `paths` that holds it; or NULL.
-static const char *below(const SourceFile *file, GHashTable *paths) {
-    g_autofree char *start = g_strdup(file->path);
-    for (char *end = start + strlen(start); end != NULL; end = strrchr(start, '/')) {
-        *end = '\0';
-        const char *rest = file->path + (end - start);
-        if (g_hash_table_contains(paths, start))
-            return rest + (*rest == '/');
+typedef struct {
+    GHashTable *set;
+    guint64 lengths; // a bit for each, modulo 64, so that most folders need no look-up
+} Paths;
+
+static Paths paths_of(const GPtrArray *listed) {
+    Paths paths = {g_hash_table_new(g_str_hash, g_str_equal), 0};
+    for (guint i = 0; i < listed->len; i++) {
+        g_hash_table_add(paths.set, listed->pdata[i]);
+        paths.lengths |= (guint64)1 << strlen(listed->pdata[i]) % 64;
     }
-    return g_hash_table_contains(paths, ".") && path_is_within(file->path, ".") ? file->path : NULL;
+    return paths;
 }
 
-static GHashTable *set_of(const GPtrArray *paths) {
-    GHashTable *set = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < paths->len; i++)
-        g_hash_table_add(set, paths->pdata[i]);
-    return set;
+static void paths_clear(Paths *paths) {
+    g_hash_table_unref(paths->set);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Paths, paths_clear)
+
+// The rest of the file's path below the deepest of `paths` that holds it; or NULL.
+static const char *below(const SourceFile *file, Paths paths) {
+    for (gsize end = strlen(file->path) + 1; end-- > 0;) {
+        const char *rest = file->path + end;
+        if (!(paths.lengths >> end % 64 & 1) || (*rest != '/' && *rest != '\0'))
+            continue;
+        g_autofree char *start = g_strndup(file->path, end);
+        if (g_hash_table_contains(paths.set, start))
+            return rest + (*rest == '/');
+    }
+    return (paths.lengths & 2) && g_hash_table_contains(paths.set, ".") && path_is_within(file->path, ".")
+               ? file->path
+               : NULL;
 }
 
 // Under both a backend's path and a test path, a file goes with the deeper one, and else by its name.
@@ -82,8 +98,8 @@ static gboolean is_build_script(const SourceFile *file) {
 
 void membership_fill_backend(const ScanPlan *plan, BackendPlan *backend) {
     g_autoptr(GRegex) exclusion = exclusion_new(backend->excludes);
-    g_autoptr(GHashTable) paths = set_of(backend->paths);
-    g_autoptr(GHashTable) test_paths = set_of(plan->test_paths);
+    g_auto(Paths) paths = paths_of(backend->paths);
+    g_auto(Paths) test_paths = paths_of(plan->test_paths);
     for (guint i = 0; i < plan->sources->files->len; i++) {
         SourceFile *file = plan->sources->files->pdata[i];
         const char *rest = below(file, paths);
@@ -103,7 +119,7 @@ void membership_fill_tests(ScanPlan *plan) {
         for (guint j = 0; j < files->len; j++)
             g_hash_table_add(in_backend, files->pdata[j]);
     }
-    g_autoptr(GHashTable) paths = set_of(plan->test_paths);
+    g_auto(Paths) paths = paths_of(plan->test_paths);
     for (guint i = 0; i < plan->sources->files->len; i++) {
         SourceFile *file = plan->sources->files->pdata[i];
         const char *rest = file->language != LANGUAGE_OTHER ? below(file, paths) : NULL;

@@ -1,5 +1,6 @@
 #include "report/json.h"
 
+#include "base/parallel.h"
 #include "logic/phrases.h"
 #include "logic/when.h"
 #include "matrix/tally.h"
@@ -121,6 +122,10 @@ static void put_limits(JsonWriter *writer, Logic *logic, const Cell *cell) {
     put_close(writer, ']');
 }
 
+static gboolean has_reading(const Cell *cell) {
+    return cell->has_when && cell->status < STATUS_MISSING;
+}
+
 static void put_reading(JsonWriter *writer, Logic *logic, const Cell *cell) {
     put_json(writer, "when", logic_to_json(logic, cell->when));
     if (cell->accepts != cell->when)
@@ -143,7 +148,7 @@ static void put_cell(JsonWriter *writer, const Report *report, CellAt at) {
     put_string(writer, "waiver", cell->waiver);
     put_strings(writer, "dtypes", cell->dtypes);
     put_strings(writer, "conditions", cell->conditions);
-    if (cell->has_when && cell->status < STATUS_MISSING)
+    if (has_reading(cell))
         put_reading(writer, at.logic, cell);
     PUT_LIST(writer, "evidence", cell->evidence, Evidence, put_evidence);
     if (cell->discarded->len > 0)
@@ -192,8 +197,21 @@ static void put_backend(JsonWriter *writer, const Report *report, guint index) {
     put_close(writer, '}');
 }
 
+// Formulas take most of the time, and a backend's logic keeps those that it has written.
+static void write_formulas(guint column, void *context) {
+    const Selection *selection = context;
+    for (guint i = 0; i < selection->rows->len; i++) {
+        CellAt at = selection_cell(selection, selection->rows->pdata[i], column);
+        if (has_reading(at.cell)) {
+            logic_to_json(at.logic, at.cell->when);
+            logic_to_json(at.logic, at.cell->accepts);
+        }
+    }
+}
+
 void put_report(JsonWriter *writer, const Selection *selection) {
     const Report *report = selection->report;
+    parallel_for(selection->columns->len, report->jobs, write_formulas, (void *)selection);
     put_open(writer, NULL, '{');
     put_int(writer, "schema", REPORT_SCHEMA);
     if (selection->filtered)

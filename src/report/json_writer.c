@@ -66,13 +66,8 @@ void put_json(JsonWriter *writer, const char *key, const char *json) {
 }
 
 void put_int(JsonWriter *writer, const char *key, int number) {
-    char digits[16], *first = digits + sizeof digits;
-    for (unsigned rest = ABS(number); rest > 0 || first == digits + sizeof digits; rest /= 10)
-        *--first = (char)('0' + rest % 10);
-    if (number < 0)
-        *--first = '-';
     start_value(writer, key);
-    append_bytes(writer->out, first, digits + sizeof digits - first);
+    append_number(writer->out, number);
 }
 
 void put_percent(JsonWriter *writer, const char *key, double percent) {

@@ -92,10 +92,21 @@ gboolean pattern_match(const char *pattern, const char *text) {
     return pattern[strspn(pattern, "*")] == '\0';
 }
 
+// Most texts are told from a pattern at once by how they end.
+static gboolean ends_alike(const char *pattern, const char *text, gsize length) {
+    for (gsize left = strlen(pattern); left > 0 && pattern[left - 1] != '*';) {
+        if (length == 0 || pattern[--left] != text[--length])
+            return FALSE;
+    }
+    return TRUE;
+}
+
 gboolean patterns_match(char *const *patterns, const char *text, char separator) {
     if (patterns == NULL || *patterns == NULL)
         return TRUE;
-    for (; *patterns != NULL; patterns++) {
+    for (gsize length = strlen(text); *patterns != NULL; patterns++) {
+        if (!ends_alike(*patterns, text, length))
+            continue;
         for (const char *part = text; part != NULL; part = strchr(part, separator)) {
             part += *part == separator;
             if (pattern_match(*patterns, part))

@@ -6,10 +6,16 @@
 
 enum { BUDGET_PER_BYTE = 32 };
 
-typedef struct {
+typedef struct Start {
     Expansion *expansion;
     const Node *node;
+    const struct Start *before;
 } Start;
+
+typedef struct {
+    Arena *scratch;
+    const Start *last;
+} Starts;
 
 static gboolean comes_out_of(const Expansion *inner, const Expansion *outer) {
     while (inner != NULL && inner != outer)
@@ -17,31 +23,32 @@ static gboolean comes_out_of(const Expansion *inner, const Expansion *outer) {
     return inner != NULL;
 }
 
-static void find_starts(GArray *starts, const Node *node, const Expansion *around) {
+static void find_starts(Starts *starts, const Node *node, const Expansion *around) {
     const Expansion *own = node->origin->expansion;
     for (const Expansion *at = own; at != around && at != NULL && !comes_out_of(around, at); at = at->outer) {
         ((Expansion *)at)->count++;
-        g_array_append_vals(starts, &(Start){(Expansion *)at, node}, 1);
+        starts->last = ARENA_NEW(starts->scratch, Start, (Expansion *)at, node, starts->last);
     }
     for (guint i = 0; i < node->count; i++) {
-        if (node->kids[i] != NULL)
-            find_starts(starts, node->kids[i], own);
+        const Node *kid = node->kids[i];
+        if (kid != NULL && (kid->count > 0 || kid->origin->expansion != own))
+            find_starts(starts, kid, own);
     }
     if (node->kind == IR_FUNCTION && ir_body_slot(node)->block != NULL)
         find_starts(starts, ir_body_slot(node)->block, own);
 }
 
-static void tie_nodes(Unit *unit, const Node *root) {
-    g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(Start));
-    find_starts(starts, root, NULL);
-    for (guint i = 0; i < starts->len; i++) {
-        Start start = g_array_index(starts, Start, i);
-        if (start.expansion->nodes == NULL) {
-            start.expansion->nodes =
-                arena_alloc(&unit->store->arena, start.expansion->count * sizeof(Node *));
-            start.expansion->count = 0;
-        }
-        start.expansion->nodes[start.expansion->count++] = start.node;
+static void tie_nodes(const Parser *p, const Node *root) {
+    Starts starts = {&p->source->scratch, NULL};
+    find_starts(&starts, root, NULL);
+    for (const Start *start = starts.last; start != NULL; start = start->before) {
+        Expansion *expansion = start->expansion;
+        // They come last first, so each array fills from its end.
+        if (expansion->nodes == NULL)
+            expansion->nodes =
+                (const Node **)arena_alloc(&p->unit->store->arena, expansion->count * sizeof(Node *)) +
+                expansion->count;
+        *--expansion->nodes = start->node;
     }
 }
 
@@ -50,7 +57,7 @@ static void finish_calls(Parser *p, const Node *root, const Node *function) {
     const GPtrArray *calls = p->source->calls;
     if (calls->len == 0)
         return;
-    tie_nodes(p->unit, root);
+    tie_nodes(p, root);
     p->in_macro_call = TRUE;
     for (guint i = 0; i < calls->len; i++) {
         MacroCall *record = calls->pdata[i];

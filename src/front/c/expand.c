@@ -24,17 +24,16 @@ static gboolean spend(Preprocessor *self, gsize tokens, const Token *at) {
     return FALSE;
 }
 
-static void next_unexpanded(Preprocessor *self, Token *token) {
+static inline void next_unexpanded(Preprocessor *self, Token *token) {
     while (self->waiting.count > 0) {
-        *token = self->waiting.items[--self->waiting.count];
-        if (token->kind != TOKEN_MACRO_END)
+        if (take_waiting(self, token))
             return;
-        self->active_count--;
     }
     preprocess_next(self, token);
 }
 
-void expand_next(Preprocessor *self, Token *token) {
+// The next token with all macros expanded.
+static void expand_next(Preprocessor *self, Token *token) {
     do {
         next_unexpanded(self, token);
     } while (token_may_be_macro(token) && expand_macro(self, token));
@@ -241,7 +240,7 @@ static gboolean paste(Preprocessor *self, Token *left, const Token *right) {
     return TRUE;
 }
 
-static Token *generate(Preprocessor *self, const Token *written, const Token *call) {
+static inline Token *generate(Preprocessor *self, const Token *written, const Token *call) {
     Token *token = tokens_add(&self->work);
     *token = *written;
     token->origin = call->origin;
@@ -283,6 +282,12 @@ static Range substitute(Preprocessor *self, const MacroBody *body, const Argumen
     const Argument *rest = body->is_variadic ? &arguments[body->parameters - 1] : NULL;
     gboolean has_rest = rest != NULL && rest->written.end > rest->written.begin, joins = FALSE;
     for (const Token *token = body->body; token < end; token++) {
+        if (!joins && rest == NULL && token->kind != TOKEN_PARAMETER && token->kind != TOKEN_PASTE &&
+            token->kind != '#') {
+            left = work->count;
+            generate(self, token, call);
+            continue;
+        }
         if (token->kind == TOKEN_PASTE || token == option_end) {
             joins = token->kind == TOKEN_PASTE;
             continue;
@@ -360,9 +365,16 @@ static gboolean may_start(Preprocessor *self, const Macro *macro, const Token *n
     return spend(self, too_deep ? self->budget : macro_body(macro)->count + 1, name);
 }
 
+static Name name_of_number(guint number) {
+    char digits[16], *end = digits + sizeof digits, *first = end;
+    for (; number > 0 || first == end; number /= 10)
+        *--first = (char)('0' + number % 10);
+    return name_intern(first, end - first);
+}
+
 gboolean expand_macro(Preprocessor *self, Token *token) {
     if (token->kind == KEY_COUNTER) {
-        token->name = name_printf("%u", token_is(token, "__LINE__") ? token->line : self->counter++);
+        token->name = name_of_number(token_is(token, "__LINE__") ? token->line : self->counter++);
         token->kind = TOKEN_NUMBER;
     }
     if (token->kind != TOKEN_NAME || token->flags & TOKEN_SETTLED || self->budget == 0)

@@ -57,6 +57,16 @@ static Node *too_deep(Parser *p, const Token *first) {
     return make_opaque(p, first, ir_mark(p->unit));
 }
 
+// Most operands are a name or a number with nothing more to it, and need no descent through the grammar.
+static inline Node *parse_lone(Parser *p) {
+    const Token *token = p->at;
+    int next = token[1].kind;
+    if ((token->kind != TOKEN_NAME && token->kind != TOKEN_NUMBER) || (token->flags & TOKEN_CONSTANT) ||
+        (next != ',' && next != ')' && next != ';' && next != ']') || p->is_objective)
+        return NULL;
+    return make_leaf(p, token->kind == TOKEN_NAME ? IR_NAME : IR_NUMBER, p->at++);
+}
+
 // `x++` and `--x`.
 static Node *make_step(Parser *p, const Token *first, const Token *step, Node *target) {
     Node *one = make_word(p, "1", step);
@@ -130,6 +140,9 @@ static Node *parse_plain_argument(Parser *p) {
 
 Node *parse_argument(Parser *p) {
     const Token *first = p->at;
+    Node *lone = first[1].kind != ';' && first->kind == TOKEN_NAME ? parse_lone(p) : NULL;
+    if (lone != NULL)
+        return lone;
     gboolean is_statement =
         ((first->kind >= KEY_TRY && first->kind <= KEY_GOTO) && first[1].kind != ',' && first[1].kind != ')');
     Node *node = is_statement ? NULL : parse_plain_argument(p);
@@ -374,6 +387,9 @@ static Node *parse_other_branches(Parser *p, const Token *first, Node *node) {
 
 Node *parse_assignment(Parser *p) {
     const Token *first = p->at;
+    Node *lone = parse_lone(p);
+    if (lone != NULL)
+        return lone;
     if (accept(p, KEY_THROW)) {
         Node *value = starts_operand(p->at) ? parse_deeper(p, parse_assignment) : NULL;
         return make_node(p, IR_THROW, first, KIDS(value));

@@ -1,6 +1,6 @@
 #include "front/c/parser.h"
 
-enum { DEPTH_LIMIT = 3 * NESTING_LIMIT, OPAQUE_TEXT_LIMIT = 80 };
+enum { OPAQUE_TEXT_LIMIT = 80 };
 
 Group enter_group(Parser *p) {
     const Token *open = p->at++;
@@ -71,19 +71,15 @@ Node *guard_condition(Parser *p, const Guard *inner, const Guard *outer) {
     return all;
 }
 
-gboolean descend(Parser *p) {
-    if (G_LIKELY(p->depth < DEPTH_LIMIT)) {
-        p->depth++;
-        return TRUE;
-    }
+void skip_too_deep(Parser *p) {
     preprocess_complain(p->source, p->at, "code nests deeper than the limit of " G_STRINGIFY(NESTING_LIMIT));
     while (!token_ends(p->at))
         p->at = token_after(p->at);
-    return FALSE;
 }
 
 // Code that starts under one #if and ends outside it is there in every build.
-static const Origin *under_common_guard(const Parser *p, const Origin *origin, const Guard *other) {
+G_GNUC_NO_INLINE static const Origin *under_common_guard(const Parser *p, const Origin *origin,
+                                                         const Guard *other) {
     const Guard *common = origin->guard;
     while (!guard_is_within(other, common))
         common = common->outer;
@@ -92,7 +88,7 @@ static const Origin *under_common_guard(const Parser *p, const Origin *origin, c
     return ARENA_NEW(&p->unit->store->arena, Origin, origin->unit, origin->file, common, origin->expansion);
 }
 
-Place place_since(const Parser *p, const Token *first) {
+static inline Place whole_since(const Parser *p, const Token *first) {
     const Token *last = p->at > first ? p->at - 1 : first;
     Place place = {first->origin, first->line, first->begin, MAX(first->end, last->end)};
     if (G_UNLIKELY(last->origin != first->origin)) {
@@ -102,7 +98,11 @@ Place place_since(const Parser *p, const Token *first) {
     return place;
 }
 
-static Place place_of(const Parser *p, const Token *token) {
+Place place_since(const Parser *p, const Token *first) {
+    return whole_since(p, first);
+}
+
+static inline Place place_of(const Parser *p, const Token *token) {
     const Origin *origin = token->origin;
     if (G_UNLIKELY(token->flags & TOKEN_LISTED)) {
         token = token->written;
@@ -129,14 +129,14 @@ Node *make_word(Parser *p, const char *word, const Token *at) {
 }
 
 Node *make_node(Parser *p, IrKind kind, const Token *first, const Node *const *kids, guint count) {
-    return flagged(ir_new(p->unit, kind, NULL, place_since(p, first), kids, count), first);
+    return flagged(ir_new(p->unit, kind, NULL, whole_since(p, first), kids, count), first);
 }
 
 Node *make_named(Parser *p, IrKind kind, const Token *first, const Token *name, const Node *const *kids,
                  guint count) {
     if (name == NULL)
         return make_node(p, kind, first, kids, count);
-    Place whole = place_since(p, first), place = place_of(p, name);
+    Place whole = whole_since(p, first), place = place_of(p, name);
     if (place.origin->file == whole.origin->file && !(name->flags & TOKEN_LISTED)) {
         place.begin = MIN(place.begin, whole.begin);
         place.end = MAX(place.end, whole.end);
@@ -147,7 +147,7 @@ Node *make_named(Parser *p, IrKind kind, const Token *first, const Token *name, 
 }
 
 Node *make_gathered(Parser *p, IrKind kind, const Token *first, guint mark) {
-    return flagged(ir_gather(p->unit, kind, NULL, place_since(p, first), mark), first);
+    return flagged(ir_gather(p->unit, kind, NULL, whole_since(p, first), mark), first);
 }
 
 Node *make_opaque(Parser *p, const Token *first, guint mark) {
@@ -167,7 +167,7 @@ void push_items(Parser *p, ReadItem read, const Token *end) {
         Node *item = first->kind == ',' ? make_opaque(p, first, mark) : read(p);
         ir_push(p->unit, item);
         // Rows that unknown macros or the branches of an #if stand for need no comma between them.
-        gboolean needs_no_comma = p->at > first && starts_operand(p->at) &&
+        gboolean needs_no_comma = p->at > first && !ends_item(p, end) && starts_operand(p->at) &&
                                   ((item->kind == IR_CALL && token_is_macro_like(first)) ||
                                    (p->at->flags & TOKEN_STARTS_LINE && token_is_macro_like(first)) ||
                                    guards_exclude(p->at[-1].origin->guard, p->at->origin->guard));

@@ -41,8 +41,16 @@ void leave_group(Parser *p, Group group);
 // Reads the conditions of the Guards that the preprocessor has made since the last call.
 void finish_branches(Parser *p);
 
+void skip_too_deep(Parser *p);
+
 // FALSE, after skipping the rest of the group, where the code nests too deeply. Else lower `depth` later.
-gboolean descend(Parser *p);
+static inline gboolean descend(Parser *p) {
+    gboolean has_room = p->depth < 3 * NESTING_LIMIT;
+    if (G_UNLIKELY(!has_room))
+        skip_too_deep(p);
+    p->depth += has_room;
+    return has_room;
+}
 
 // From `first` to the last token that was taken.
 Place place_since(const Parser *p, const Token *first);

@@ -25,7 +25,6 @@ void preprocessor_clear(Preprocessor *self) {
     g_clear_pointer(&self->branches, g_array_unref);
     g_clear_pointer(&self->conditionals, g_array_unref);
     arena_clear(&self->scratch);
-    g_free(self->spare.items);
     g_free(self->waiting.items);
     g_free(self->work.items);
 }
@@ -38,15 +37,17 @@ void preprocess_complain(Preprocessor *self, const Token *at, const char *proble
 }
 
 const Token *preprocess_keep(Preprocessor *self, const Token *tokens, guint count) {
-    Tokens *copy = &self->spare;
-    copy->count = 0;
-    tokens_reserve(copy, count + 1);
-    *tokens_add(copy) = (Token){.origin = self->origin};
+    // With room for a partner for each brace, the seal never needs more.
+    guint room = 1 + count + END_MARGIN;
     for (guint i = 0; i < count; i++)
-        copy->items[copy->count++] = tokens[i];
+        room += token_opens(&tokens[i]);
+    Tokens copy = {arena_alloc(&self->scratch, room * sizeof(Token)), 1 + count, room};
+    copy.items[0] = (Token){.origin = self->origin};
+    for (guint i = 0; i < count; i++)
+        copy.items[1 + i] = tokens[i];
     Token fault;
-    tokens_seal(copy, &fault);
-    return (const Token *)arena_copy(&self->scratch, copy->items, copy->count * sizeof(Token)) + 1;
+    tokens_seal(&copy, &fault);
+    return copy.items + 1;
 }
 
 static void set_origin(Preprocessor *self, const Guard *guard) {
@@ -300,7 +301,7 @@ static gboolean leave_input(Preprocessor *self, Token *end) {
     return TRUE;
 }
 
-void preprocess_next(Preprocessor *self, Token *token) {
+static inline void read_token(Preprocessor *self, Token *token) {
     if (G_UNLIKELY(self->omitted.kind != TOKEN_END)) {
         *token = self->omitted;
         self->omitted.kind = TOKEN_END;
@@ -321,6 +322,10 @@ void preprocess_next(Preprocessor *self, Token *token) {
             return;
         }
     }
+}
+
+void preprocess_next(Preprocessor *self, Token *token) {
+    read_token(self, token);
 }
 
 // What the skim knows of the declaration that it is in.
@@ -416,13 +421,12 @@ static const Token *run(Preprocessor *self, Tokens *output) {
         if (G_UNLIKELY(output->count == output->room))
             tokens_reserve(output, 1);
         Token *token = &output->items[output->count];
-        if (G_LIKELY(self->waiting.count == 0)) {
-            preprocess_next(self, token);
-            if (token_may_be_macro(token) && expand_macro(self, token))
-                continue;
-        } else {
-            expand_next(self, token);
-        }
+        if (G_LIKELY(self->waiting.count == 0))
+            read_token(self, token);
+        else if (!take_waiting(self, token))
+            continue;
+        if (token_may_be_macro(token) && expand_macro(self, token))
+            continue;
         if (G_UNLIKELY(output->count == TOKEN_LIMIT))
             preprocess_complain(self, token,
                                 "it has more tokens than the limit of " G_STRINGIFY(TOKEN_LIMIT));

@@ -45,7 +45,6 @@ typedef struct {
     guint number_run;
     Token omitted; // comes next, unless it is a TOKEN_END
     Tokens *output;
-    Tokens spare;
 
     // expand.c
     Tokens waiting; // to be scanned before the text, last first
@@ -80,8 +79,12 @@ void preprocess_complain(Preprocessor *self, const Token *at, const char *proble
 // Replaces `token` and what it takes by their expansion, which then waits. FALSE where it is no macro's call.
 gboolean expand_macro(Preprocessor *self, Token *token);
 
-// The next token with all macros expanded.
-void expand_next(Preprocessor *self, Token *token);
+// Takes the first of the tokens that wait. FALSE where that is only the mark that ends a macro's turn.
+static inline gboolean take_waiting(Preprocessor *self, Token *token) {
+    *token = self->waiting.items[--self->waiting.count];
+    self->active_count -= token->kind == TOKEN_MACRO_END;
+    return token->kind != TOKEN_MACRO_END;
+}
 
 typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNKNOWN } Answer;
 

@@ -1,6 +1,6 @@
 #include "front/c/token.h"
 
-enum { END_MARGIN = 4, FEWEST_TOKENS = 256 };
+enum { FEWEST_TOKENS = 256 };
 
 static const struct {
     TokenKind kind;
@@ -178,10 +178,14 @@ static gboolean is_used_as_name(const Token *keyword) {
 }
 
 Brackets tokens_seal(Tokens *tokens, Token *fault) {
+    static const guint8 MATTERS[G_MAXUINT8 + 1] = {
+        ['('] = 1, [')'] = 1, ['['] = 1, [']'] = 1, ['{'] = 1, ['}'] = 1, [KEY_CLASS... KEY_CATCH] = 1};
     Pairing self;
     self.tokens = tokens, self.depth = 0, self.result = BRACKETS_BALANCED, self.fault = fault;
     for (guint i = 1; i < tokens->count; i++) {
         Token *token = &tokens->items[i];
+        if (!MATTERS[token->kind])
+            continue;
         if (token_opens(token) && self.depth == NESTING_LIMIT) {
             note_fault(&self, token, BRACKETS_TOO_DEEP);
             token->kind = TOKEN_OMITTED;

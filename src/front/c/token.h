@@ -162,6 +162,7 @@ void token_spell(const Token *token, GString *text);
 Name tokens_quote(const Token *begin, const Token *end, gsize limit);
 
 #define NESTING_LIMIT 256
+enum { END_MARGIN = 4 };
 typedef enum { BRACKETS_BALANCED, BRACKETS_UNBALANCED, BRACKETS_TOO_DEEP } Brackets;
 
 // Makes the tokens after the first, which is a TOKEN_END, ready for the parser: every bracket gets a partner

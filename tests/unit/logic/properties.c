@@ -145,7 +145,7 @@ Test(properties, words_json_and_copies_follow_from_the_meaning_alone) {
 static void check_cover(Trial *trial) {
     Logic *logic = trial->logic;
     Cond avoid = logic_not(logic, trial->a), all = COND_FALSE;
-    g_autoptr(GPtrArray) terms = cover_find(logic, trial->a, avoid, G_MAXUINT);
+    g_autoptr(GPtrArray) terms = cover_find(logic, trial->a, avoid, G_MAXUINT, G_MAXUINT);
     for (guint i = 0; i < terms->len; i++) {
         GArray *term = terms->pdata[i];
         all = logic_or(logic, all, term_holds(logic, term));
