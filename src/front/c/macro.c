@@ -60,8 +60,11 @@ static Shape shape_of(const Token *body, guint count) {
     return is_expression(body, count) ? SHAPE_EXPRESSION : SHAPE_CODE;
 }
 
+// One that only closes a brace is not idle: it must be taken from the same branch as the one that opens it.
 static gboolean is_idle(const Token *body, guint count) {
+    int braces = 0;
     for (const Token *token = body; token < body + count; token++) {
+        braces += (token->kind == '{') - (token->kind == '}');
         gboolean is_filler = (token->kind < TOKEN_SCOPE && strchr("(){};<>,", token->kind)) ||
                              token->kind == KEY_DO || token->kind == KEY_WHILE || token->kind == KEY_CAST ||
                              token->kind == KEY_SIZEOF || token->kind == KEY_FALSE ||
@@ -70,7 +73,7 @@ static gboolean is_idle(const Token *body, guint count) {
         if (!is_filler && (token->kind != TOKEN_PARAMETER || token[1].kind == '('))
             return FALSE;
     }
-    return TRUE;
+    return braces == 0;
 }
 
 // A `(` with no partner reaches to the end.

@@ -60,6 +60,13 @@ Test(macros, a_header_gives_the_definition_that_does_something) {
     cr_assert_str_eq(body, "(call check x)");
 }
 
+Test(macros, a_pair_that_opens_and_closes_comes_from_one_branch) {
+    g_autofree char *body = body_with_header("#include \"a.h\"\nvoid f() { BEGIN g(); END h(); }",
+                                             "#ifdef ONE\n#define BEGIN while (a) {\n#define END }\n#else\n"
+                                             "#define BEGIN { start(); {\n#define END } wait(); }\n#endif\n");
+    cr_assert_str_eq(body, "(loop a - (block (call g))) (call h)");
+}
+
 Test(macros, a_header_that_is_not_included_gives_only_what_is_spelt_as_a_macro) {
     const char *header = "#define run(x) no(x)\n#define RUN(x) yes(x)\n#define ADD 1\n";
     g_autofree char *unseen = body_with_header("void f() { run(1); RUN(ADD); }", header);
