@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { COLUMN_LIMIT = 8, DEVICE_LIMIT = 24, LEAST_ROWS = 2 };
+enum { COLUMN_LIMIT = 8, DEVICE_LIMIT = 24, LEAST_ROWS = 2, LEAST_CALLS = 4 };
 
 gboolean name_is_device(const char *name) {
     return words_in(WORDS_AT("layout/gpus"), name) || words_in(WORDS_AT("layout/devices"), name);
@@ -58,67 +58,167 @@ static GPtrArray *column_values(const GPtrArray *rows, guint column) {
     return values;
 }
 
+// The fact's own row at depth 0, and then the call of each macro that it came out of; NULL past the last.
+static const Node *call_around(const Fact *fact, guint depth) {
+    const Expansion *around =
+        fact->site.expansion ? fact->site.expansion->outer : fact->at->origin->expansion;
+    for (guint i = 1; around != NULL && i < depth; i++)
+        around = around->outer;
+    return depth == 0 ? fact->site.row : around ? around->call : NULL;
+}
+
+static Name callee_of(const Node *row) {
+    const Node *callee = row != NULL && row->kind == IR_CALL ? ir_last(row->kids[0]) : NULL;
+    return callee ? callee->name : NULL;
+}
+
 // The rule may match one device's rows alone, such as those with a kernel named cpu_{op}.
-static GPtrArray *rows_like(const Fact *example, const GPtrArray *files) {
+static GPtrArray *rows_like(const Fact *example, const GPtrArray *files, guint depth) {
     GPtrArray *rows = g_ptr_array_new();
-    for (guint i = 0; example != NULL && i < files->len; i++) {
+    for (guint i = 0; i < files->len; i++) {
         const GArray *facts = files->pdata[i];
         for (guint j = 0; j < facts->len; j++) {
             const Fact *fact = &g_array_index(facts, Fact, j);
             if (fact->kind == example->kind && fact->context == example->context &&
-                fact->position == example->position && fact->site.row != NULL)
-                g_ptr_array_add(rows, (gpointer)fact->site.row);
+                fact->position == example->position && call_around(fact, depth) != NULL)
+                g_ptr_array_add(rows, (gpointer)call_around(fact, depth));
         }
     }
     return rows;
 }
 
-GPtrArray *devices_of(const GPtrArray *facts, const GArray *clues, const Rule *rule) {
-    const Fact *example = NULL;
-    for (guint i = 0; example == NULL && i < clues->len; i++)
-        example = g_array_index(clues, Clue, i).rule == rule ? g_array_index(clues, Clue, i).fact : NULL;
-    g_autoptr(GPtrArray) rows = rows_like(example, facts);
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+static void add_from_column(GPtrArray *names, const GPtrArray *rows) {
     for (guint column = 0; column < COLUMN_LIMIT && names->len == 0; column++) {
         g_autoptr(GPtrArray) values = column_values(rows, column);
         gsize start = values->len ? shared_start(values) : 0;
         for (guint i = 0; i < values->len; i++)
             g_ptr_array_add(names, g_ascii_strdown((const char *)values->pdata[i] + start, -1));
     }
+}
+
+// The `cuda` of DEPLOY_CUDA_KERNEL(Relu), or NULL.
+static Name device_of_callee(const Fact *fact) {
+    for (guint depth = 0; call_around(fact, depth) != NULL; depth++) {
+        Name callee = callee_of(call_around(fact, depth)), device = NULL;
+        g_autofree char *snake = name_snake_case(name_is_device(callee) ? callee : "");
+        g_auto(GStrv) words = g_strsplit(snake, "_", -1);
+        for (char **word = words; *word != NULL && device == NULL; word++)
+            device = name_is_device(*word) ? name_of(*word) : NULL;
+        if (device != NULL)
+            return device;
+    }
+    return NULL;
+}
+
+static void add_from_callees(GPtrArray *names, const GArray *clues) {
+    g_autoptr(GHashTable) counts = g_hash_table_new(name_hash, NULL);
+    guint kernels = 0, named = 0;
+    for (guint i = 0; i < clues->len; i++) {
+        const Clue *clue = &g_array_index(clues, Clue, i);
+        kernels += clue->rule->role == ROLE_IMPLEMENTS;
+        Name device = clue->rule->role == ROLE_IMPLEMENTS ? device_of_callee(clue->fact) : NULL;
+        if (device == NULL)
+            continue;
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, device)) + 1;
+        g_hash_table_insert(counts, (gpointer)device, GUINT_TO_POINTER(count));
+        named++;
+        if (count == LEAST_CALLS)
+            g_ptr_array_add(names, g_strdup(device));
+    }
+    if (names->len < 2 || 2 * named <= kernels)
+        g_ptr_array_set_size(names, 0);
+}
+
+GPtrArray *devices_of(const GPtrArray *facts, const GArray *clues, const Rule *rule) {
+    const Fact *example = NULL;
+    for (guint i = 0; example == NULL && i < clues->len; i++)
+        example = g_array_index(clues, Clue, i).rule == rule ? g_array_index(clues, Clue, i).fact : NULL;
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    add_from_callees(names, clues);
+    for (guint depth = 0; example != NULL && names->len == 0 && call_around(example, depth) != NULL;
+         depth++) {
+        g_autoptr(GPtrArray) rows = rows_like(example, facts, depth);
+        add_from_column(names, rows);
+    }
     return names;
 }
 
-static gboolean have_same_paths(const BackendPlan *a, const BackendPlan *b) {
+// A folder that is named after one of them is that one's own, and the other only builds on it.
+static gboolean share_file(const BackendPlan *a, const BackendPlan *b, const SourceFile *file) {
+    guint shared = 0;
+    gboolean holds = FALSE;
     for (guint i = 0; i < a->paths->len; i++) {
-        if (!strings_contain(b->paths, a->paths->pdata[i]))
-            return FALSE;
+        const char *path = a->paths->pdata[i];
+        if (!strings_contain(b->paths, path))
+            continue;
+        shared++;
+        holds |= path_is_within(file->path, path) && !name_picks(a->name, path) && !name_picks(b->name, path);
     }
-    return a->paths->len == b->paths->len;
+    return holds || (shared == a->paths->len && shared == b->paths->len);
 }
 
-static gboolean is_registered_for(const Fact *fact, const char *backend) {
-    const Node *row = fact->site.row;
-    for (guint column = 0; column < MIN(ir_count(row), COLUMN_LIMIT); column++) {
-        if (name_picks(backend, constant_at(row, column)))
-            return TRUE;
-    }
-    return FALSE;
+// Which of the backends that share a file a registration names.
+typedef struct {
+    const char *name;
+    const GPtrArray *others; // their names
+    gboolean is_own, is_foreign, is_for_any;
+} Claim;
+
+// `gpu` stands for any kind of GPU that has no backend of its own.
+static gboolean picks_by_kind(const char *backend, const char *name) {
+    return g_ascii_strcasecmp(backend, "gpu") == 0
+               ? words_in(WORDS_AT("layout/gpus"), name)
+               : words_in(WORDS_AT("layout/gpus"), backend) && name_picks("gpu", name);
 }
 
-void devices_keep_own(const ScanPlan *plan, const BackendPlan *backend, GArray *facts) {
+static void note_name(Claim *claim, const char *name) {
+    gboolean is_own = name_picks(claim->name, name), is_foreign = FALSE, is_foreign_kind = FALSE;
+    for (guint i = 0; name != NULL && i < claim->others->len; i++) {
+        is_foreign |= name_picks(claim->others->pdata[i], name);
+        is_foreign_kind |= picks_by_kind(claim->others->pdata[i], name);
+    }
+    claim->is_own |= is_own || (!is_foreign && picks_by_kind(claim->name, name));
+    claim->is_for_any |= name != NULL && words_mark(WORDS("any_device"), name).last;
+    claim->is_foreign |= is_foreign || is_foreign_kind;
+}
+
+static gboolean note_node(const Node *node, void *claim) {
+    if (node->kind == IR_NAME || node->kind == IR_MEMBER)
+        note_name(claim, node->name);
+    return node->kind != IR_FUNCTION;
+}
+
+// The nearest call that names any of them decides. Last comes all that stands in the statement, as in
+// `BIND(Name("Relu").Device(kCuda), Relu<CudaContext>)`.
+static Claim claim_of(const Fact *fact, Claim claim, gboolean reads_whole) {
+    const Node *row;
+    for (guint depth = 0; !claim.is_own && !claim.is_foreign && (row = call_around(fact, depth)); depth++) {
+        note_name(&claim, callee_of(row));
+        for (guint column = 0; column < MIN(row->count, COLUMN_LIMIT); column++)
+            note_name(&claim, constant_at(row, column));
+    }
+    for (row = fact->site.row; row != NULL && row->kind == IR_CALL && row->parent != NULL &&
+                               row->parent->kind == IR_MEMBER && row->parent->parent->kind == IR_CALL;)
+        row = row->parent->parent;
+    if (reads_whole && row != NULL && !claim.is_own && !claim.is_foreign)
+        ir_walk(row, note_node, &claim);
+    return claim;
+}
+
+void devices_keep_own(const ScanPlan *plan, const BackendPlan *backend, const SourceFile *file,
+                      GArray *facts) {
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (guint i = 0; i < plan->backends->len; i++) {
         const BackendPlan *other = plan->backends->pdata[i];
-        if (other != backend && have_same_paths(other, backend))
+        if (other != backend && share_file(other, backend, file))
             g_ptr_array_add(others, other->name);
     }
     guint kept = 0;
     for (guint i = 0; others->len > 0 && i < facts->len; i++) {
-        const Fact *fact = &g_array_index(facts, Fact, i);
-        gboolean is_foreign = FALSE;
-        for (guint j = 0; fact->site.row != NULL && j < others->len; j++)
-            is_foreign |= is_registered_for(fact, others->pdata[j]);
-        if (!is_foreign || is_registered_for(fact, backend->name))
+        Fact *fact = &g_array_index(facts, Fact, i);
+        Claim claim = claim_of(fact, (Claim){backend->name, others, FALSE, FALSE, FALSE}, source_is_c(file));
+        fact->claimed = claim.is_own || claim.is_for_any;
+        if (claim.is_own || !claim.is_foreign)
             g_array_index(facts, Fact, kept++) = *fact;
     }
     if (others->len > 0)

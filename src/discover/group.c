@@ -81,6 +81,16 @@ gboolean groups_share_template(const Group *a, const Group *b) {
     return FALSE;
 }
 
+gboolean groups_share_call(const Group *group, const Group *other) {
+    const Fact *first = group_fact(group, 0);
+    for (guint i = 0; i < other->clues->len; i++) {
+        const Fact *fact = group_fact(other, i);
+        if (fact_file(fact) == fact_file(first) && fact->at->line == first->at->line)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 guint group_stride(const Group *group) {
     return group->clues->len / SAMPLE + 1;
 }
@@ -91,6 +101,14 @@ double group_share(const Group *group, gboolean (*test)(const Fact *fact, const 
     for (guint i = 0; i < group->clues->len; i += group_stride(group), tried++)
         passed += test(group_fact(group, i), context);
     return (double)passed / MAX(tried, 1);
+}
+
+static gboolean is_claimed(const Fact *fact, G_GNUC_UNUSED const void *context) {
+    return fact->claimed;
+}
+
+gboolean group_is_claimed(const Group *group) {
+    return group_share(group, is_claimed, NULL) > 0.8;
 }
 
 double group_purity(const Group *group) {

@@ -54,12 +54,18 @@ gboolean group_is_bare(const Group *group);
 // Whether their rules read the same family of constants.
 gboolean groups_share_template(const Group *a, const Group *b);
 
+// Whether `other` has a clue on the line of the group's first, as a macro's call and its expansion do.
+gboolean groups_share_call(const Group *group, const Group *other);
+
 // The step at which its clues make a fair sample.
 guint group_stride(const Group *group);
 
 // The share of a sample of its facts that pass the test.
 double group_share(const Group *group, gboolean (*test)(const Fact *fact, const void *context),
                    const void *context);
+
+// Whether its registrations name this backend, in files that others share.
+gboolean group_is_claimed(const Group *group);
 
 // The share of its spellings that are familiar.
 double group_purity(const Group *group);

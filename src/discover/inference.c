@@ -13,7 +13,7 @@ GArray *backend_facts_of(const BackendScan *backend, const SourceFile *file) {
     g_autoptr(GPtrArray) rules = backend->reads_all ? NULL : backend_code_rules(backend);
     GArray *facts = rules ? facts_for_rules(rules, file) : facts_find(file->unit, NULL, NULL);
     registries_complete_facts(backend, file, facts);
-    devices_keep_own(backend->scan, backend->plan, facts);
+    devices_keep_own(backend->scan, backend->plan, file, facts);
     return facts;
 }
 

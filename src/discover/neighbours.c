@@ -92,8 +92,10 @@ static void borrow(BackendScan *backend, Rule *rule, const Group *example) {
     group_favour(group);
 }
 
+// Letter case is passed over, since the name opencl does not tell that its class is OpenCL.
 static gboolean is_like(const Group *group, const Rule *rule) {
-    return group->rule->fact == rule->fact && g_str_equal(group_template(group), rule->names[0]) &&
+    return group->rule->fact == rule->fact &&
+           g_ascii_strcasecmp(group_template(group), rule->names[0]) == 0 &&
            (!group_is_bare(group) || g_str_equal(group_context(group), rule->in ? rule->in[0] : ""));
 }
 

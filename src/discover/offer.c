@@ -37,17 +37,6 @@ static gboolean names_are_kin(const char *a, const char *b) {
            g_str_equal(words_a[0], words_b[0]);
 }
 
-// A macro's call and its expansion are one place.
-static gboolean is_same_call(const Group *group, const Group *other) {
-    const Fact *first = group_fact(group, 0);
-    for (guint i = 0; i < other->clues->len; i++) {
-        const Fact *fact = group_fact(other, i);
-        if (fact_file(fact) == fact_file(first) && fact->at->line == first->at->line)
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static gboolean is_sibling(const Choice *choice, const Group *group) {
     const Group *leader = choice->leader;
     if (group->rule->fact != leader->rule->fact || group->rule->fact == FACT_CASE)
@@ -112,7 +101,7 @@ static gboolean registers_the_rest(const Choice *choice, const Group *group) {
 static gboolean does_their_work(const Choice *choice, const Group *group) {
     const Group *leader = choice->leader;
     if (group->rule->fact != leader->rule->fact || !group->registers || !same_template(group, leader) ||
-        group_is_bare(group) || leader->working == 1 || is_same_call(group, leader))
+        group_is_bare(group) || leader->working == 1 || groups_share_call(group, leader))
         return FALSE;
     guint taken_over = 0;
     char folded[NAME_SIZE];
@@ -205,14 +194,16 @@ static const char *family_to_open(const Choice *choice, const Group *group) {
 
 static Offer offer_for_kernels(const Choice *choice, const Group *group, gboolean is_kin, guint overlap) {
     const Group *leader = choice->leader;
-    // Where no group was good enough to stand beside a support function, a lesser one must not.
-    gboolean may_run = leader->rule->role == ROLE_IMPLEMENTS;
+    // Where no group was good enough to stand beside a support function, a lesser one must not. Beside
+    // registrations that name their device, one that names none only declares the op.
+    gboolean may_run =
+        leader->rule->role == ROLE_IMPLEMENTS && (!group_is_claimed(leader) || group_is_claimed(group));
     if (may_run && is_another_pattern(choice, group))
         return (Offer){ROLE_IMPLEMENTS, "it ties more ops to classes, by the same types", NULL};
     if (may_run && is_sibling(choice, group))
         return (Offer){ROLE_IMPLEMENTS, "it is of one family with the leading group", NULL};
     if (is_kin && overlap < group->known && 2 * overlap >= leader->known &&
-        group->rule->fact == FACT_ARGUMENT && !group_is_bare(group) && is_same_call(leader, group))
+        group->rule->fact == FACT_ARGUMENT && !group_is_bare(group) && groups_share_call(leader, group))
         return (Offer){ROLE_IMPLEMENTS, "the leading macro expands to it, and some ops use it directly",
                        NULL};
     if (may_run && (complements(choice, group) || registers_the_rest(choice, group)))
@@ -224,8 +215,10 @@ static Offer offer_for_kernels(const Choice *choice, const Group *group, gboolea
     if (may_run && does_their_work(choice, group))
         return (Offer){ROLE_IMPLEMENTS, "it does the work that the leading group's kernels leave undone",
                        NULL};
+    // In files that backends share, a function that this one does not register is another's.
     if (group->rule->fact == FACT_FUNCTION && leader->rule->fact != FACT_FUNCTION &&
-        group->known >= CONVINCING && !has_adopted(choice, ROLE_DEFINES) && is_defined_by(choice, group))
+        !group_is_claimed(leader) && group->known >= CONVINCING && !has_adopted(choice, ROLE_DEFINES) &&
+        is_defined_by(choice, group))
         return (Offer){ROLE_DEFINES, "the leading group points to these functions", NULL};
     return (Offer){0};
 }
@@ -258,7 +251,7 @@ Offer offer_for(const Choice *choice, const Group *group) {
         group->nature == NATURE_KERNELS ? offer_for_kernels(choice, group, is_kin, overlap) : (Offer){0};
     if (offer.why == NULL && overlap >= 5 && 10 * overlap >= 8 * leader->known && kind != FACT_ENUMERATOR &&
         group->rule->in != NULL && groups_share_template(group, leader) && !group_is_bare(group) &&
-        !is_same_call(group, leader))
+        !groups_share_call(group, leader))
         return (Offer){ROLE_TOUCHES, "it names the same ops, so a new op goes here too", NULL};
     return offer;
 }

@@ -99,6 +99,8 @@ static double weight_of_form(const Group *group, const Code *code) {
         weight *= 0.4;
     if (fact->kind == FACT_ARGUMENT && !runs && group_share(group, fact_carries_code, code) < 0.8)
         weight *= fact->in_macro && group_share(group, is_inside_function, NULL) < 0.5 ? 1 : 0.6;
+    if (group_is_claimed(group))
+        weight *= NEIGHBOUR_BONUS * NEIGHBOUR_BONUS;
     if (group_share(group, is_in_file_of, WORDS("look_alike_files")) > 0.5)
         weight *= 0.5;
     if (group_share(group, is_in_file_of, WORDS("generated_files")) > 0.5)
@@ -111,8 +113,24 @@ static gboolean is_named_checker(const Group *group) {
            (says(group, WORDS("checking")) && !says(group, WORDS("registering")));
 }
 
+// What REGISTER_GRADIENT(Relu) expands to may say no more than that it registers.
+static gboolean is_written_as_look_alike(const Fact *fact, G_GNUC_UNUSED const void *context) {
+    const Expansion *written = fact->site.expansion ? fact->site.expansion : fact->at->origin->expansion;
+    while (written != NULL && written->outer != NULL)
+        written = written->outer;
+    const Node *macro = written && written->function == NULL ? ir_last(written->call->kids[0]) : NULL;
+    return macro != NULL && words_in(WORDS("registering"), macro->name) &&
+           words_in(WORDS("looking_alike"), macro->name) && !words_in(WORDS("kernel_classes"), macro->name);
+}
+
+// A constant such as kNameRelu is the op's name, whatever it is used for.
 static gboolean is_named_look_alike(const Group *group) {
-    return says(group, WORDS("looking_alike")) && !says(group, WORDS("kernel_classes"));
+    gboolean is_constant = group->rule->fact == FACT_ARGUMENT || group->rule->fact == FACT_CASE ||
+                           group->rule->fact == FACT_ENTRY;
+    gboolean is_only_name = is_constant && words_in(WORDS("naming"), group_template(group)) &&
+                            !words_in(WORDS("looking_alike"), label_of(group));
+    return (says(group, WORDS("looking_alike")) && !says(group, WORDS("kernel_classes")) && !is_only_name) ||
+           group_share(group, is_written_as_look_alike, NULL) > 0.7;
 }
 
 // Its code will tell what a switch is for, so its function's name only sets its place in the queue.

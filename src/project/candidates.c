@@ -10,8 +10,6 @@
 // A folder with more than SIBLING_LIMIT children holds something else, such as ops.
 enum { SIBLING_LIMIT = 64, LEAST_VERSIONED = 8, CLASS_LIMIT = 500 };
 
-#define GENERIC_NAME "generic"
-
 typedef struct {
     Census *census;
     GPtrArray *candidates;
@@ -257,6 +255,15 @@ static gboolean add_lowerings(Search *search, const Folder *folder) {
     return best != NULL;
 }
 
+// Delegates take some ops from the runtime's own kernels, which lie beside them.
+static gboolean holds_own_kernels(const Search *search, const Folder *folder) {
+    const Folder *parent = folder->parent;
+    if (parent == NULL || !words_are(LAYOUT("kernels"), folder->name) ||
+        count_children(parent, LAYOUT("delegates")) == 0 || folder->files->len < LEAST_VERSIONED)
+        return FALSE;
+    return census_strength(search->census, folder->files) >= 2 * LEAST_VERSIONED;
+}
+
 static void search_folder(Search *search, const Folder *folder) {
     if (add_lowerings(search, folder))
         return;
@@ -283,6 +290,10 @@ static void search_folder(Search *search, const Folder *folder) {
     for (guint i = 0; i < count; i++)
         members += is_member[i];
     gboolean is_generic = members >= 2 && add_generic(search, folder, is_member);
+    if (members < 2 && holds_own_kernels(search, folder)) {
+        add_part(search, GENERIC_NAME, folder->path, STANDING_MEMBER);
+        return;
+    }
     Standing standing = is_named_family(folder) ? STANDING_MEMBER
                         : members >= 2          ? STANDING_SIBLING
                                                 : STANDING_STRAY;

@@ -6,6 +6,9 @@
 #include "project/census.h"
 #include "project/folders.h"
 
+// The name of the kernels that are for no one device.
+#define GENERIC_NAME "generic"
+
 // From the least sure.
 typedef enum {
     STANDING_SUFFIX,  // it is files that end in a device's name

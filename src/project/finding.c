@@ -91,6 +91,9 @@ static gboolean is_backend(const Finding *self, const BackendScan *candidate) {
     if (leader == NULL || backend_op_count(candidate) == 0 || leader->doubted ||
         leader->nature == NATURE_REFUSALS || (leader->nature == NATURE_ANSWERS && !leader->named_support))
         return FALSE;
+    // What some backends share may only translate the modes of an op.
+    if (leader->has_modes && words_in(WORDS_AT("layout/shared"), candidate->plan->name))
+        return FALSE;
     return ((leader->favoured || leader->registers) && standing > STANDING_STRAY) ||
            (leader->known >= LEAST_OPS &&
             (standing == STANDING_MEMBER ||
@@ -138,9 +141,18 @@ static gboolean whole_has_more(ScanPlan *plan, guint ops, Name id) {
     return has_more;
 }
 
+static gboolean holds_backend(const ScanPlan *plan, const Folder *folder) {
+    for (guint i = 0; i < plan->backends->len; i++) {
+        if (path_is_within(((const BackendPlan *)plan->backends->pdata[i])->paths->pdata[0], folder->path))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void find_importer(const Finding *self, const Folder *folder, const Folder **best, guint *strength) {
     if (folder->parent != NULL && words_in(WORDS_AT("layout/importers"), folder->name) &&
-        folder->files->len > 0 && g_ptr_array_find(self->rest, folder->files->pdata[0], NULL)) {
+        folder->files->len > 0 && g_ptr_array_find(self->rest, folder->files->pdata[0], NULL) &&
+        !holds_backend(self->plan, folder)) {
         g_autoptr(GPtrArray) files = folder_files(folder);
         guint own = census_strength(self->census, files);
         *best = own > *strength ? folder : *best;
@@ -234,13 +246,25 @@ static gboolean join_halves(ScanPlan *plan, Survey *survey) {
     return has_joined;
 }
 
+// As DEPLOY_CPU(Relu) does beside DEPLOY_CUDA(Relu).
+static gboolean has_twin_for_other_device(const Idiom *idiom, const GPtrArray *idioms) {
+    for (guint i = 0; name_is_device(idiom->text) && i < idioms->len; i++) {
+        const Idiom *other = idioms->pdata[i];
+        if (other != idiom && 2 * idiom_size(other) > idiom_size(idiom) && name_is_device(other->text) &&
+            2 * idioms_share(idiom, "", other, "") > idiom_size(idiom))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 // The folder, outside every candidate, in which a call registers `least` ops or more; or NULL.
 static const Folder *registered_elsewhere(const Finding *self, guint least, gboolean with_devices) {
     g_autoptr(GPtrArray) idioms = census_idioms(self->census, self->rest);
     for (guint i = 0; i < idioms->len && idiom_size(idioms->pdata[i]) >= MAX(least, SURE_OPS); i++) {
         const Idiom *idiom = idioms->pdata[i];
-        if (idiom->is_call && words_in(WORDS("registering"), idiom->text) &&
-            (!with_devices || census_registers_devices(self->census, idiom->files)))
+        gboolean registers = words_in(WORDS("registering"), idiom->text) &&
+                             (!with_devices || census_registers_devices(self->census, idiom->files));
+        if (idiom->is_call && (registers || has_twin_for_other_device(idiom, idioms)))
             return folder_holding(self->root, idiom->files);
     }
     return NULL;
@@ -285,20 +309,25 @@ static gboolean is_one_backend(const Finding *self, Kept kept) {
            whole_has_more(self->plan, 2 * kept.most, NULL);
 }
 
-// Takes the survey over, and gives one with a backend for each device that its registrations name.
-static Survey *split_by_device(const Finding *self, Survey *survey, GError **error) {
-    ScanPlan *plan = self->plan;
-    const BackendScan *whole = survey_backend(survey, 0);
+static void forget_backend(ScanPlan *plan, const char *name) {
+    g_ptr_array_remove(plan->backends, plan_backend(plan, name));
+}
+
+// Replaces a backend by one for each device that its registrations name, and a device's own folder then holds
+// only a library. Where it names several, the survey is freed.
+static void split_by_device(ScanPlan *plan, Survey **survey, guint index) {
+    const BackendScan *whole = survey_backend(*survey, index);
     g_autoptr(GPtrArray) devices = devices_of(whole->facts, whole->clues, backend_main_rule(whole));
     if (devices->len == 0)
-        return survey;
-    survey_free(survey);
-    g_autoptr(GPtrArray) lone = g_steal_pointer(&plan->backends);
-    plan->backends = plan_backends_new();
+        return;
+    g_clear_pointer(survey, survey_free);
+    g_autoptr(GPtrArray) lone = plan_backends_new();
+    g_ptr_array_add(lone, g_ptr_array_steal_index(plan->backends, index));
     const BackendPlan *shared = lone->pdata[0];
-    for (guint i = 0; i < devices->len; i++)
+    for (guint i = 0; i < devices->len; i++) {
+        forget_backend(plan, devices->pdata[i]);
         add_backend(plan, devices->pdata[i], shared->paths, shared->excludes);
-    return run(plan, self->is_trial, error);
+    }
 }
 
 static gboolean has_outsiders(const Finding *self) {
@@ -328,10 +357,17 @@ static Survey *survey_c_family(Finding *self, gboolean outsiders_too, GError **e
     self->is_whole = registry != NULL || is_one_backend(self, kept);
     if (self->is_whole) {
         g_clear_pointer(&survey, survey_free);
-        Survey *whole = survey_whole(plan, registry ? widened(self, registry) : ".", self->is_trial, error);
-        return whole ? split_by_device(self, whole, error) : NULL;
+        survey = survey_whole(plan, registry ? widened(self, registry) : ".", self->is_trial, error);
+        if (survey == NULL)
+            return NULL;
+        split_by_device(plan, &survey, 0);
+        return survey ? g_steal_pointer(&survey) : run(plan, self->is_trial, error);
     }
     gboolean has_joined = survey != NULL && join_halves(plan, survey);
+    for (guint i = 0; survey != NULL && i < survey->backends->len; i++) {
+        if (g_str_equal(survey_backend(survey, i)->plan->name, GENERIC_NAME))
+            split_by_device(plan, &survey, i);
+    }
     if (!add_large_importer(self, kept.most) && !has_joined && survey != NULL)
         return g_steal_pointer(&survey);
     g_clear_pointer(&survey, survey_free);

@@ -91,6 +91,18 @@ static gboolean implements_interface(Census *census, const Folder *folder, const
     return FALSE;
 }
 
+// As c908_opt beside c906_opt: their names have several words, and start or end with the same one.
+static gboolean is_named_like(const Folder *folder, const GPtrArray *models) {
+    const char *last = strrchr(folder->name, '_');
+    gsize first = strcspn(folder->name, "_") + 1;
+    for (guint i = 0; last != NULL && i < models->len; i++) {
+        const char *other = ((const Folder *)models->pdata[i])->name;
+        if (g_str_has_suffix(other, last) || strncmp(other, folder->name, first) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean holds_backends(const Folder *folder) {
     guint devices = 0;
     for (guint i = 0; i < folder->children->len; i++) {
@@ -127,7 +139,7 @@ void siblings_mark(Census *census, const Folder *folder, gboolean *is_member, gb
                 are_categories(child_at(folder, i), idioms->pdata[i], child_at(folder, j), idioms->pdata[j]);
     }
     g_autofree gboolean *is_model = g_memdup2(is_member, count * sizeof *is_member);
-    g_autoptr(GPtrArray) models = g_ptr_array_new();
+    g_autoptr(GPtrArray) models = g_ptr_array_new(), joined = g_ptr_array_new();
     for (guint i = 0; i < count; i++) {
         if (is_model[i])
             g_ptr_array_add(models, folder->children->pdata[i]);
@@ -143,7 +155,11 @@ void siblings_mark(Census *census, const Folder *folder, gboolean *is_member, gb
             is_member[i] = i != j && may_compare &&
                            are_alike(child, idioms->pdata[i], other, idioms->pdata[j], !is_model[j]);
         }
+        if (is_member[i])
+            g_ptr_array_add(joined, (gpointer)child);
     }
+    for (guint i = 0; !has_categories && i < count; i++)
+        is_member[i] |= is_open[i] && is_named_like(child_at(folder, i), joined);
 }
 
 char *siblings_own_part(const SourceFile *file, const GPtrArray *files) {

@@ -182,7 +182,26 @@ static void sift_other_subjects(Clue *clues, guint count) {
     }
 }
 
+// Where most calls of one kind name this backend, the others are for devices that the scan leaves out.
+static void sift_unclaimed(GArray *clues) {
+    g_autoptr(GHashTable) leads = NULL; // a context -> by how many the claimed are the most
+    for (guint i = 0; leads == NULL && i < clues->len; i++)
+        leads = g_array_index(clues, Clue, i).fact->claimed ? g_hash_table_new(NULL, NULL) : NULL;
+    for (guint i = 0; leads != NULL && i < clues->len; i++) {
+        const Fact *fact = g_array_index(clues, Clue, i).fact;
+        int lead = GPOINTER_TO_INT(g_hash_table_lookup(leads, fact->context)) + (fact->claimed ? 1 : -1);
+        g_hash_table_insert(leads, (gpointer)fact->context, GINT_TO_POINTER(lead));
+    }
+    for (guint i = 0; leads != NULL && i < clues->len; i++) {
+        Clue *clue = &g_array_index(clues, Clue, i);
+        if (clue->discarded == NULL && clue->fact->kind == FACT_ARGUMENT && !clue->fact->claimed &&
+            GPOINTER_TO_INT(g_hash_table_lookup(leads, clue->fact->context)) > 0)
+            clue->discarded = "it is registered for another device";
+    }
+}
+
 void clues_sift_nested(GArray *clues) {
+    sift_unclaimed(clues);
     sift_helpers(clues);
     sift_side_fields(clues);
     for (guint first = 0, end; first < clues->len; first = end) {

@@ -43,6 +43,7 @@ typedef struct {
     guint8 quoted : 1;    // it is written as a string
     guint8 declared : 1;  // it only declares
     guint8 in_macro : 1;  // of an argument: what is called is a macro
+    guint8 claimed : 1;   // in a file that backends share, it names this one
     guint8 registers : 1; // it is from rules/registrations.h
 } Fact;
 

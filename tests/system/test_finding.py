@@ -62,6 +62,56 @@ def test_a_registration_may_name_its_device(tmp_path):
     assert found(tmp_path, files) == {"cpu": set(OPS), "cuda": set(OPS[:4])}
 
 
+@pytest.mark.parametrize(
+    "macro, call",
+    [
+        ("#define DEPLOY_{D}(op) static Entry {d}_##op({d}_table(), #op, make<op##Op>)\n", "DEPLOY_{D}({op});\n"),
+        (
+            "#define REGISTER_ON(op, device) static bool op##device = Table<device>::get().add(#op, make<op##Op>)\n",
+            "REGISTER_ON({op}, {D});\n",
+        ),
+    ],
+)
+def test_a_macro_may_name_the_device(tmp_path, macro, call):
+    def written(text, device, op=""):
+        return text.replace("{D}", device.upper()).replace("{d}", device).replace("{op}", op.title())
+
+    files = {"core/table.h": written(macro, "cpu") + written(macro, "cuda")}
+    for op in OPS:
+        kernel = f'#include "core/table.h"\nstruct {op.title()}Op : Op {{ void run() {{ compute(); }} }};\n'
+        files[f"ops/{op}.cc"] = kernel + written(call, "cpu", op) + written(call, "cuda", op) * (op in OPS[:8])
+    assert found(tmp_path, files) == {"cpu": set(OPS), "cuda": set(OPS[:8])}
+
+
+def test_a_folder_of_a_device_is_only_a_library_of_what_is_registered_for_it(tmp_path):
+    files = {f"ops/{op}.cc": f"REGISTER_KERNEL({op.title()}, kCpu, run_{op});\n" for op in OPS}
+    for op in OPS[:8]:
+        files[f"ops/{op}.cc"] += f"REGISTER_KERNEL({op.title()}, kOpenCL, launch_{op});\n"
+    files |= {f"ops/opencl/{op}.cc": f"void Cl{op.title()}::Compute() {{ enqueue(); }}\n" for op in OPS[:6]}
+    files |= {f"ops/arm/{op}.cc": f"void Arm{op.title()}::Compute() {{ loop(); }}\n" for op in OPS[:9]}
+    assert found(tmp_path, files) == {"arm": set(OPS[:9]), "cpu": set(OPS), "opencl": set(OPS[:8])}
+
+
+def test_a_runtimes_own_kernels_stand_beside_its_delegates(tmp_path):
+    many = [*OPS, "exp", "log", "sin", "cos", "sqrt"]
+    files = {f"lite/kernels/{op}.c": f"REGISTER_OP(OP_{op.upper()}, run_{op});\n" for op in many}
+    files |= {"lite/delegates/orca/ops.c": table(OPS), "lite/delegates/seal/ops.c": table(OPS[:8])}
+    assert found(tmp_path, files) == {"generic": set(many), "orca": set(OPS), "seal": set(OPS[:8])}
+
+
+def test_a_small_sibling_is_known_by_a_name_like_the_others(tmp_path):
+    files = {f"src/{name}/ops.c": table(OPS) for name in ("cpu", "k1_opt")} | {"src/k2_opt/ops.c": table(OPS[:3])}
+    assert found(tmp_path, files) == {"cpu": set(OPS), "k1_opt": set(OPS), "k2_opt": set(OPS[:3])}
+
+
+def test_what_backends_share_to_translate_modes_is_none(tmp_path):
+    modes = ["Relu", "Tanh", "Elu", "Abs", "Sqrt"]
+    cases = "".join(f"  case ActivationMode::{op}: return make_{op.lower()}();\n" for op in modes)
+    files = {"backends/neon/ops.c": table(OPS), "backends/orca/ops.c": table(OPS)}
+    files["backends/aclCommon/convert.cc"] = f"Info convert(ActivationMode mode) {{\n switch (mode) {{\n{cases}}}\n}}\n"
+    assert set(found(tmp_path, files)) == {"neon", "orca"}
+
+
 def test_files_in_the_folders_of_ops_may_name_their_device(tmp_path):
     files = {f"ops/{op}/{op}_cpu.c": f"BIND(OP_{op.upper()}, {op}_cpu);\n" for op in OPS}
     files |= {f"ops/{op}/gpu/kernel.cu": f"BIND(OP_{op.upper()}, {op}_gpu);\n" for op in OPS[:6]}
