@@ -52,6 +52,8 @@ static void take_registry(const Registry *registry, GHashTable *by_unit, Vocabul
         holding->is_whole |=
             (fact->kind == FACT_ENTRY && registry->form == FORM_CODE) || fact->kind == FACT_FUNCTION;
         holding->has_only_methods &= fact->kind == FACT_FUNCTION;
+        if (fact->kind == FACT_FUNCTION && holding->interface == NULL)
+            holding->interface = fact->context;
         if (registry->form == FORM_CODE)
             add_part(holding, class_of(fact));
     }
@@ -125,16 +127,40 @@ static void take_choices(Holding *holding, const GArray *facts, Vocabulary vocab
     }
 }
 
+// The op of `relu`, or with a prefix such as "convert_", of `convert_relu`; or NULL.
+static gpointer op_of_function(const Fact *fact, const char *prefix, Vocabulary vocabulary) {
+    const char *name = fact->site.node->name;
+    return !fact->declared && g_str_has_prefix(name, prefix) ? op_named(vocabulary, name + strlen(prefix))
+                                                             : NULL;
+}
+
+// The first word that more than half of its functions' names have, or "".
+static Name usual_prefix(const GArray *facts) {
+    Name leading = name_of("");
+    guint lead = 0;
+    for (guint i = 0; i < facts->len; i++) {
+        const Fact *fact = &g_array_index(facts, Fact, i);
+        if (fact->kind != FACT_FUNCTION)
+            continue;
+        const char *name = fact->site.node->name, *end = strchr(name + 1, '_');
+        Name prefix = name_intern(name, end ? end + 1 - name : 0);
+        leading = lead == 0 ? prefix : leading;
+        lead += prefix == leading ? 1 : -1;
+    }
+    return lead >= LEAST_FUNCTIONS && !words_in(REGISTRY_WORDS("looking_alike"), leading) ? leading
+                                                                                          : name_of("");
+}
+
 // Most of its functions are named after ops, or else it is.
 static void take_definitions(Holding *holding, const GArray *facts, Vocabulary vocabulary) {
     g_autoptr(GHashTable) ops = g_hash_table_new(NULL, NULL);
+    Name prefix = usual_prefix(facts);
     guint functions = 0;
     for (guint i = 0; i < facts->len; i++) {
         const Fact *fact = &g_array_index(facts, Fact, i);
         functions += fact->kind == FACT_FUNCTION;
-        if (fact->kind == FACT_FUNCTION && !fact->declared &&
-            op_named(vocabulary, fact->site.node->name) != NULL)
-            g_hash_table_add(ops, op_named(vocabulary, fact->site.node->name));
+        if (fact->kind == FACT_FUNCTION && op_of_function(fact, prefix, vocabulary) != NULL)
+            g_hash_table_add(ops, op_of_function(fact, prefix, vocabulary));
     }
     g_autofree char *stem = source_stem(holding->file);
     gpointer own = op_named(vocabulary, g_str_has_prefix(stem, "op_") ? stem + strlen("op_") : stem);
@@ -154,7 +180,8 @@ GPtrArray *holdings_find(const Sources *sources, Vocabulary vocabulary, const GP
         const Unit *unit = sources_unit(sources, files->pdata[i]);
         if (unit == NULL)
             continue;
-        Holding holding = {unit->file, g_hash_table_new(NULL, NULL), g_ptr_array_new(), FALSE, TRUE, FALSE};
+        Holding holding = {unit->file, g_hash_table_new(NULL, NULL), g_ptr_array_new(), NULL, FALSE, TRUE,
+                           FALSE};
         g_ptr_array_add(holdings, g_memdup2(&holding, sizeof holding));
         g_hash_table_insert(by_unit, (gpointer)unit, holdings->pdata[holdings->len - 1]);
         g_ptr_array_add(facts, facts_find(unit, NULL, NULL));

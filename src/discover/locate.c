@@ -4,6 +4,7 @@
 #include "base/strings.h"
 #include "catalog/name.h"
 #include "discover/holdings.h"
+#include "discover/parts.h"
 #include "discover/sniff.h"
 #include "rules/reference.h"
 
@@ -175,14 +176,17 @@ static Located *add_located(GPtrArray *found, const char *name, guint op_count, 
     gboolean is_sure = words_in(REGISTRY_WORDS("backend_places"), folder) ||
                        words_mark(REGISTRY_WORDS("backend_places"), stem).last ||
                        (first->file->language == LANGUAGE_YAML && first->parts->len > 0);
-    Located located = {g_strdup(name), g_ptr_array_new_with_free_func(g_free), op_count, is_sure,
-                       !first->has_only_methods};
+    Located located = {g_strdup(name),   g_ptr_array_new_with_free_func(g_free),
+                       op_count,         is_sure,
+                       first->interface, !first->has_only_methods};
     g_ptr_array_add(found, g_memdup2(&located, sizeof located));
     return found->pdata[found->len - 1];
 }
 
 static void add_file(GPtrArray *found, const Holding *holding, const char *named, const Owner *owner) {
-    g_autofree char *name = is_plain(named) ? name_of_owner(owner) : telling_words(named);
+    g_autofree char *own = telling_words(named), *owners = name_of_owner(owner);
+    const char *name =
+        *own == '\0' || (named == source_name(holding->file) && name_picks(own, owners)) ? owners : own;
     g_ptr_array_add(add_located(found, name, g_hash_table_size(holding->ops), holding)->paths,
                     g_strdup(holding->file->path));
 }
@@ -246,6 +250,8 @@ static void add_together(GPtrArray *found, const Owner *owner, const GPtrArray *
     }
     g_autofree char *name = name_of_owner(owner);
     Located *located = add_located(found, name, count, largest_of(kept));
+    located->is_sure |= owner->is_in_family;
+    located->registers |= !registers && 2 * kept->len > count; // a file for each op is no API
     for (guint i = 0; i < kept->len; i++) {
         const SourceFile *file = ((const Holding *)kept->pdata[i])->file;
         g_autofree char *folder = g_path_get_dirname(file->path);
@@ -273,6 +279,17 @@ static void add_owner(GPtrArray *found, const Owner *owner) {
             g_ptr_array_add(together, (gpointer)holding);
     }
     add_together(found, owner, together);
+}
+
+// Those that implement one interface are backends, wherever they lie.
+static void mark_implementations(GPtrArray *found) {
+    for (guint i = 0; i < found->len; i++) {
+        Located *own = found->pdata[i];
+        for (guint j = 0; own->interface != NULL && own->op_count >= SMALL_OPS && j < found->len; j++) {
+            const Located *other = found->pdata[j];
+            own->is_sure |= i != j && other->interface == own->interface && other->op_count >= SMALL_OPS;
+        }
+    }
 }
 
 // Beside backends that say so, an API layer or a pass must be as large as they are to be taken for one.
@@ -351,6 +368,7 @@ GPtrArray *registries_locate(Sources *sources, const Catalog *catalog, const GPt
     GPtrArray *found = g_ptr_array_new_with_free_func(located_free);
     for (guint i = 0; i < owners->len; i++)
         add_owner(found, owners->pdata[i]);
+    mark_implementations(found);
     drop_nested(found);
     drop_lesser(found);
     join_namesakes(found);

@@ -9,6 +9,7 @@ typedef struct {
     GPtrArray *paths;   // strings: folders and files. Backends that one file holds each have that file.
     guint op_count;     // of the catalogue's ops
     gboolean is_sure;   // its path says that it is a backend, so it counts even beside one in C
+    Name interface;     // the one that its methods for ops implement, or NULL
     gboolean registers; // and does not only have functions that are named after ops
 } Located;
 

@@ -1,5 +1,6 @@
 #include "discover/neighbours.h"
 
+#include "catalog/name.h"
 #include "discover/adopt.h"
 
 #include <string.h>
@@ -26,9 +27,13 @@ GArray *neighbours_examples(const GPtrArray *backends) {
     return examples;
 }
 
+enum { CAPITALS, TITLE, SMALL, AS_WRITTEN, STYLE_COUNT };
+
 static char *in_style(const char *name, int style) {
-    char *text = style == 0 ? g_ascii_strup(name, -1) : g_ascii_strdown(name, -1);
-    if (style == 1)
+    char *text = style == AS_WRITTEN ? g_strdup(name)
+                 : style == CAPITALS ? g_ascii_strup(name, -1)
+                                     : g_ascii_strdown(name, -1);
+    if (style == TITLE)
         text[0] = g_ascii_toupper(text[0]);
     return text;
 }
@@ -37,12 +42,15 @@ static char *in_style(const char *name, int style) {
 static char **renamed(char *const *texts, const char *from, const char *to) {
     char **copies = g_strdupv((char **)texts);
     for (char **copy = copies; copy != NULL && *copy != NULL && strlen(from) >= LEAST_NAME; copy++) {
-        for (int style = 0; style < 3 && !strstr("{op}{dtype}", from) && !strpbrk(to, "{}*"); style++) {
+        for (int style = 0; style < STYLE_COUNT && !strstr("{op}{dtype}", from) && !strpbrk(to, "{}*");
+             style++) {
             g_autofree char *old = in_style(from, style), *new = in_style(to, style);
             GString *text = g_string_new(*copy);
-            g_string_replace(text, old, new, 1);
+            gboolean is_done = g_string_replace(text, old, new, 1) > 0;
             g_free(*copy);
             *copy = g_string_free(text, FALSE);
+            if (is_done)
+                break;
         }
     }
     return copies;
@@ -92,8 +100,22 @@ static void borrow(BackendScan *backend, Rule *rule, const Group *example) {
     group_favour(group);
 }
 
+// In Owner::{op}, from the owner's last word on: a backend's class may be called anything before that.
+static const char *telling_part(const char *template) {
+    const char *method = name_unqualified(template);
+    if (method == template || strstr(method, "{op}") == NULL || !g_ascii_isupper(template[0]))
+        return template;
+    gsize at = method - template - strlen("::") - 1;
+    while (at > 0 && !name_word_starts(template, at))
+        at--;
+    return template + at;
+}
+
 // Letter case is passed over, since the name opencl does not tell that its class is OpenCL.
 static gboolean is_like(const Group *group, const Rule *rule) {
+    if (rule->fact == FACT_FUNCTION && group->rule->fact == FACT_FUNCTION &&
+        g_str_equal(telling_part(group_template(group)), telling_part(rule->names[0])))
+        return TRUE;
     return group->rule->fact == rule->fact &&
            g_ascii_strcasecmp(group_template(group), rule->names[0]) == 0 &&
            (!group_is_bare(group) || g_str_equal(group_context(group), rule->in ? rule->in[0] : ""));

@@ -404,6 +404,16 @@ static gboolean is_sure(const Located *place) {
     return place->is_sure && !words_in(WORDS_AT("layout/fronts"), place->paths->pdata[0]);
 }
 
+static guint count_known_ops(const BackendScan *backend) {
+    g_autoptr(GPtrArray) spellings = g_ptr_array_new();
+    backend_add_spellings(backend, spellings);
+    guint count = 0;
+    for (guint i = 0; i < spellings->len; i++)
+        count +=
+            vocabulary_find(backend->vocabulary, spellings->pdata[i], strlen(spellings->pdata[i])) != NULL;
+    return count;
+}
+
 static Survey *survey_all_languages(Finding *self, GError **error) {
     ScanPlan *plan = self->plan;
     g_autoptr(GPtrArray) located = locate_registries(plan);
@@ -424,7 +434,9 @@ static Survey *survey_all_languages(Finding *self, GError **error) {
         const BackendScan *backend = survey_backend(survey, i);
         guint ops = backend_op_count(backend);
         // Beside them, a little C is a runtime, or a stray folder.
-        if (ops == 0 || (self->is_whole && has_named && ops < most_located) ||
+        if (ops == 0 ||
+            ((self->is_whole || standing_of(self, backend->plan) <= STANDING_STRAY) &&
+             (has_named || !dispatches(backend)) && count_known_ops(backend) < most_located) ||
             (STRAY_SHARE * ops < most_located &&
              (ops < SURE_OPS || standing_of(self, backend->plan) < STANDING_MEMBER))) {
             drop_backend(plan, survey, i);

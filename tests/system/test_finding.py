@@ -104,6 +104,15 @@ def test_a_small_sibling_is_known_by_a_name_like_the_others(tmp_path):
     assert found(tmp_path, files) == {"cpu": set(OPS), "k1_opt": set(OPS), "k2_opt": set(OPS[:3])}
 
 
+def test_a_backends_methods_are_known_by_its_neighbours(tmp_path):
+    def methods(owner):
+        return "".join(f"Tensor {owner}Backend::{op}(Tensor x) {{ return call(x); }}\n" for op in OPS)
+
+    files = {"backends/orca/ops.cc": methods("Whale"), "backends/seal/ops.cc": methods("Pup")}
+    files |= {"backends/lazy/ops.cc": methods("Jit"), "backends/lazy/nodes.cc": table(OPS[:9], "make_node")}
+    assert found(tmp_path, files)["lazy"] == set(OPS)
+
+
 def test_what_backends_share_to_translate_modes_is_none(tmp_path):
     modes = ["Relu", "Tanh", "Elu", "Abs", "Sqrt"]
     cases = "".join(f"  case ActivationMode::{op}: return make_{op.lower()}();\n" for op in modes)

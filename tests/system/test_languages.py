@@ -5,7 +5,7 @@ import shlex
 import shutil
 
 import pytest
-from support import SOURCE, opcov
+from support import SOURCE, opcov, write
 
 BREAKS = [
     ("python-decorators/npu/ops.py", "@converts\ndef relu", "def relu"),
@@ -85,6 +85,49 @@ def test_backends_are_found_with_no_flags(tmp_path):
     shutil.copytree(cases / "rust-match/src", tmp_path / "backends/vm/src")
     shutil.copytree(cases / "python-decorators/npu", tmp_path / "tools/convert")
     assert backends_in(tmp_path) == ["dsp", "npu", "vm"]
+
+
+OPS = "add mul sub div relu tanh sigmoid softmax concat gather pad transpose exp log sin cos sqrt abs neg erf".split()
+
+
+def found_among(root, files):
+    for path, text in files.items():
+        write(root / path, text)
+    report = json.loads(opcov(root, "scan", "--format", "json").stdout)
+    return {backend["name"]: backend["counts"]["supported"] for backend in report["backends"]}
+
+
+def test_crates_that_implement_one_trait_are_backends(tmp_path):
+    def implementation(ops):
+        methods = "".join(f"    fn {op}(x: Tensor) -> Tensor {{ launch(x) }}\n" for op in ops)
+        return f"impl TensorOps for Device {{\n{methods}}}\n"
+
+    arms = "".join(f"        Op::{op.title()} => record(op),\n" for op in OPS[:7])
+    files = {"net-orca/src/ops.rs": implementation(OPS[:13]), "net-seal/src/ops.rs": implementation(OPS[:12])}
+    files["net-trace/src/lib.rs"] = f"fn trace(op: Op) {{\n    match op {{\n{arms}    }}\n}}\n"
+    assert found_among(tmp_path, files).items() >= {"orca": 13, "seal": 12}.items()
+
+
+def test_targets_in_python_count_beside_a_library_in_c(tmp_path):
+    def mapping(ops):
+        return "MAPPING = {\n" + "".join(f"    '{op.title()}': Layer({op}_mapper),\n" for op in ops) + "}\n"
+
+    files = {"Targets/Orca/Platform.py": mapping(OPS), "Targets/Seal/Platform.py": mapping(OPS[:9])}
+    files["library/kernels.c"] = "".join(f"void {op}_f32(float *x) {{ x[0] = f(x[0]); }}\n" for op in OPS[:10])
+    assert found_among(tmp_path, files) == {"orca": 20, "seal": 9}
+
+
+def test_functions_with_one_prefix_are_a_backend(tmp_path):
+    source = "".join(f"def aten_{op}(graph, node):\n    graph.emit(node)\n" for op in OPS)
+    assert found_among(tmp_path, {"op_mapper/orca.py": source}) == {"orca": 20}
+
+
+def test_a_store_through_a_reference_is_work(tmp_path):
+    arms = "".join(f"        Op::{op.title()} => compute_{op}(x, y),\n" for op in OPS[:8])
+    loop = "for (i, o) in x.iter().zip(y.iter_mut()) { *o = i.max(0.0); }"
+    kernels = "".join(f"fn compute_{op}(x: &[f32], y: &mut [f32]) {{ {loop} }}\n" for op in OPS[:8])
+    source = f"fn run(op: Op, x: &[f32], y: &mut [f32]) {{\n    match op {{\n{arms}    }}\n}}\n{kernels}"
+    assert found_among(tmp_path, {"orca/lib.rs": source}) == {"orca": 8}
 
 
 def test_the_keys_of_one_file_are_backends(tmp_path):

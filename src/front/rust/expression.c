@@ -225,6 +225,10 @@ static Node *lower_binary(void *context, const Syntax *node) {
     Reader *reader = context;
     const Syntax *sign = syntax_field(node, "operator");
     Node *left = lower_field(reader, node, "left"), *right = lower_field(reader, node, "right");
+    // `*out = x` stores through the reference, and does not rebind it.
+    const Syntax *target = syntax_is(node, "binary_expression") ? NULL : syntax_field(node, "left");
+    if (syntax_is(target, "unary_expression"))
+        left = make_unary(reader->tree.unit, OP_DEREFERENCE, left);
     Node *result = TREE_MAKE(&reader->tree, syntax_is(node, "binary_expression") ? IR_BINARY : IR_ASSIGN,
                              NULL, node, left, right);
     result->op = operator_of(sign ? sign->type : "");
