@@ -35,11 +35,12 @@ static void append_visible(GString *out, gunichar character) {
 
 // Most text needs no care, so it is copied in runs. Moves past the run; returns whether any text is left.
 static inline gboolean copy_plain(GString *out, const char **text, const char *special) {
-    const char *start = *text, *limit = start + strcspn(start, special);
-    while (*text < limit && (guchar)(**text - ' ') < 0x7F - ' ')
-        (*text)++;
-    append_bytes(out, start, *text - start);
-    return **text != '\0';
+    const char *start = *text, *end = start, *limit = start + strcspn(start, special);
+    while (end < limit && (guchar)(*end - ' ') < 0x7F - ' ')
+        end++;
+    append_bytes(out, start, end - start);
+    *text = end;
+    return *end != '\0';
 }
 
 void escape_terminal(GString *out, const char *text) {

@@ -6,6 +6,7 @@
 #include "catalog/name.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char *const KINDS[] = {"float", "signed",  "unsigned", "bool", "quantized",
@@ -74,15 +75,28 @@ const DtypeInfo *dtype_info(const char *name) {
     return g_hash_table_lookup(table()->by_name, name);
 }
 
-int dtype_compare(const char *a, const char *b) {
-    const DtypeInfo *first = dtype_info(a), *second = dtype_info(b);
-    if (first != NULL && second != NULL)
-        return (int)(first - second);
-    return first != NULL ? -1 : second != NULL ? 1 : strcmp(a, b);
+typedef struct {
+    gsize rank;
+    const char *name;
+} Ranked;
+
+static int compare_ranked(const void *a, const void *b) {
+    const Ranked *first = a, *second = b;
+    return first->rank != second->rank ? (first->rank < second->rank ? -1 : 1)
+                                       : strcmp(first->name, second->name);
 }
 
-int dtypes_compare(const void *a, const void *b) {
-    return dtype_compare(*(const char *const *)a, *(const char *const *)b);
+void dtypes_sort(GPtrArray *names) {
+    if (names->len < 2)
+        return;
+    g_autofree Ranked *ranked = g_new(Ranked, names->len);
+    for (guint i = 0; i < names->len; i++) {
+        const DtypeInfo *row = dtype_info(names->pdata[i]);
+        ranked[i] = (Ranked){row ? (gsize)(row - dtype_table()) : G_MAXSIZE, names->pdata[i]};
+    }
+    qsort(ranked, names->len, sizeof *ranked, compare_ranked);
+    for (guint i = 0; i < names->len; i++)
+        names->pdata[i] = (char *)ranked[i].name;
 }
 
 // The length of the text less a last word such as the t of int8_t, and the separators before that.

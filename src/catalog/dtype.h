@@ -32,10 +32,7 @@ const DtypeInfo *dtype_table(void);
 const DtypeInfo *dtype_info(const char *name);
 
 // Orders names as the table does, and then projects' own by their bytes.
-int dtype_compare(const char *a, const char *b);
-
-// The same, for g_ptr_array_sort.
-int dtypes_compare(const void *a, const void *b);
+void dtypes_sort(GPtrArray *names);
 
 // opcov's name for `length` bytes that are a type and no more (fp32, uint8_t, Half), or NULL.
 const char *dtype_spelt(const char *text, gsize length);

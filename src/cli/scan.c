@@ -151,7 +151,7 @@ static gboolean scan(const Flags *flags, const ScanInput *input, const char *fol
     g_autoptr(Report) baseline = flags->baseline ? report_read_json(flags->baseline, error) : NULL;
     if (flags->baseline != NULL && baseline == NULL)
         return FALSE;
-    g_autoptr(Report) report = scan_input_run(input, folder, NULL, error);
+    const Report *report = scan_input_run_last(input, folder, error);
     g_autoptr(Selection) selection = report ? selection_new(report, &flags->filter, error) : NULL;
     if (selection == NULL || !gates_judge(&flags->gates, report, causes, error))
         return FALSE;

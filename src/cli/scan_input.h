@@ -23,3 +23,6 @@ Report *scan_input_run_with(const ScanInput *input, const ScanOptions *options, 
 
 // With `explained`, the report has only that op.
 Report *scan_input_run(const ScanInput *input, const char *folder, const char *explained, GError **error);
+
+// For a process's only scan. Nothing of it is freed, which would take a twentieth of the time.
+const Report *scan_input_run_last(const ScanInput *input, const char *folder, GError **error);

@@ -58,11 +58,11 @@ static GPtrArray *headers_of(const Sources *sources) {
     return headers;
 }
 
-static void parse_all(const Survey *survey) {
-    g_autoptr(GPtrArray) files = g_ptr_array_copy(survey->plan->tests, NULL, NULL);
+static void parse_all(Survey *survey) {
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
     for (guint i = 0; i < survey->backends->len; i++)
         g_ptr_array_extend(files, survey_backend(survey, i)->plan->files, NULL, NULL);
-    sources_parse(survey->plan->sources, files);
+    survey->tests = suite_read(survey->plan->sources, survey->plan->tests, files);
 }
 
 typedef struct {
@@ -333,7 +333,6 @@ static Survey *survey_once(const ScanPlan *plan, const GPtrArray *markers, const
     for (guint i = 0; i < plan->backends->len; i++)
         g_ptr_array_add(survey->backends, backend_new(plan, plan->backends->pdata[i], markers));
     parse_all(survey);
-    survey->tests = suite_read(plan->sources, plan->tests);
     survey->test_dialect = dialect_of_imports(plan->catalog, plan->tests);
     settle_rules(survey, headers);
     settle_dialects(survey);

@@ -191,7 +191,7 @@ static gboolean blame_operand(const Trial *trial, Cond demand, Operand operand, 
     g_autoptr(GPtrArray) taken = logic_dtypes(trial->logic, demand, operand);
     if (spoken == NULL || taken->len == 0 || strings_contain(taken, spoken))
         return FALSE;
-    g_ptr_array_sort(taken, dtypes_compare);
+    dtypes_sort(taken);
     const char *own = value_of(trial, &subject), *which = operand_words(trial, operand);
     *ruling = (Ruling){
         FIT_FAILS, CAUSE_DTYPE,

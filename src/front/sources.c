@@ -140,8 +140,18 @@ const Unit *sources_unit(const Sources *sources, const SourceFile *file) {
     return file->unit;
 }
 
-static void parse_one(SourceFile *file, G_GNUC_UNUSED guint index, const void *sources) {
-    sources_unit(sources, file);
+typedef struct {
+    const Sources *sources;
+    guint first_count;
+    FileWork work;
+    const void *context;
+} Parsing;
+
+static void parse_one(SourceFile *file, guint index, const void *context) {
+    const Parsing *parsing = context;
+    sources_unit(parsing->sources, file);
+    if (index < parsing->first_count)
+        parsing->work(file, index, parsing->context);
 }
 
 static int longer_first(gconstpointer a, gconstpointer b) {
@@ -151,6 +161,12 @@ static int longer_first(gconstpointer a, gconstpointer b) {
 }
 
 void sources_parse(const Sources *sources, const GPtrArray *files) {
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    sources_parse_beside(sources, files, none, NULL, NULL);
+}
+
+void sources_parse_beside(const Sources *sources, const GPtrArray *files, const GPtrArray *first,
+                          FileWork work, const void *context) {
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < files->len; i++) {
@@ -159,7 +175,9 @@ void sources_parse(const Sources *sources, const GPtrArray *files) {
             g_ptr_array_add(waiting, file);
     }
     g_ptr_array_sort(waiting, longer_first); // so that no core is left with a long file at the end
-    sources_each(sources, waiting, parse_one, sources);
+    g_autoptr(GPtrArray) all = g_ptr_array_copy((GPtrArray *)first, NULL, NULL);
+    g_ptr_array_extend(all, waiting, NULL, NULL);
+    sources_each(sources, all, parse_one, &(Parsing){sources, first->len, work, context});
 }
 
 const SourceFile *sources_find_include(const Sources *sources, const SourceFile *from, const char *name) {

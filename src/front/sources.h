@@ -30,6 +30,10 @@ const Unit *sources_unit(const Sources *sources, const SourceFile *file);
 // Skims `files` (SourceFile) on all the threads.
 void sources_parse(const Sources *sources, const GPtrArray *files);
 
+// The same, on the threads that are left while each of `first` is skimmed and given to `work`.
+void sources_parse_beside(const Sources *sources, const GPtrArray *files, const GPtrArray *first,
+                          FileWork work, const void *context);
+
 // The units (Unit) of all that `files` (SourceFile) include or import, however indirectly, nearest first and
 // without their own. Only files that were read count. Safe on any thread. The caller frees the array.
 GPtrArray *sources_included(const Sources *sources, const GPtrArray *files);

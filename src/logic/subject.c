@@ -114,7 +114,10 @@ void add_named_words(const Logic *logic, Cond a, GPtrArray *words) {
 }
 
 void sort_words(const Variable *variable, GPtrArray *words) {
-    g_ptr_array_sort(words, variable->subject.about == ABOUT_DTYPE ? dtypes_compare : strings_compare);
+    if (variable->subject.about == ABOUT_DTYPE)
+        dtypes_sort(words);
+    else
+        g_ptr_array_sort(words, strings_compare);
 }
 
 Cond logic_holds(Logic *logic, Subject subject) {

@@ -1,6 +1,7 @@
 #include "matrix/build.h"
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/strings.h"
 #include "base/suggest.h"
 #include "matrix/advice.h"
@@ -203,24 +204,30 @@ static void enter_names(Builder *builder, const char *explained) {
     report_sort_rows(builder->report);
 }
 
+static void review_column(guint index, void *builder) {
+    mistakes_find(builder, index);
+}
+
+static void advise_column(guint index, void *builder) {
+    advice_for_gaps(builder, index);
+}
+
 static gboolean build(Builder *builder, const char *explained, GError **error) {
     guint count = builder->survey->backends->len;
     enter_names(builder, explained);
     if (g_hash_table_size(builder->items) == 0)
         return fail_for_no_op(builder, error);
     cells_decide(builder, explained != NULL);
-    for (guint i = 0; i < count; i++) {
-        mistakes_find(builder, i);
+    parallel_for(count, builder->report->jobs, review_column, builder);
+    for (guint i = 0; i < count; i++)
         untaken_list(builder, i);
-    }
     doubts_about_files(builder);
     foreign_list(builder);
     doubts_about_rules(builder);
     doubts_about_rows(builder);
     skips_apply(builder);
     advice_on_tests(builder);
-    for (guint i = 0; i < count; i++)
-        advice_for_gaps(builder, i);
+    parallel_for(count, builder->report->jobs, advise_column, builder);
     g_array_sort(builder->report->findings, compare_findings);
     return explained == NULL || keep_only(builder, explained, error);
 }

@@ -309,7 +309,7 @@ static void add_dtypes(const Decision *decision, Cond when) {
         if (subject->about == ABOUT_DTYPE && !subject->operand.is_output)
             g_ptr_array_extend_and_steal(dtypes, logic_dtypes(decision->logic, when, subject->operand));
     }
-    g_ptr_array_sort(dtypes, dtypes_compare);
+    dtypes_sort(dtypes);
     g_ptr_array_extend(decision->cell->dtypes, dtypes, NULL, NULL);
 }
 

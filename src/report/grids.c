@@ -107,7 +107,7 @@ static void dtype_grid(Page *page, const Selection *selection, guint column) {
         if (at.cell->dtypes->len == 0)
             g_ptr_array_add(untyped, (char *)at.row->name);
     }
-    g_ptr_array_sort(titles, dtypes_compare);
+    dtypes_sort(titles);
     g_ptr_array_insert(titles, 0, "op");
     page_heading(page, "Dtypes in %s", selection_name(selection, column));
     page_table(page, G_MAXUINT, strings_terminated(titles));

@@ -68,10 +68,10 @@ static void read_file(SourceFile *file, guint index, const void *context) {
         unit_forget_bodies(file->unit);
 }
 
-GPtrArray *suite_read(const Sources *sources, const GPtrArray *files) {
+GPtrArray *suite_read(const Sources *sources, const GPtrArray *files, const GPtrArray *others) {
     GPtrArray *tests = g_ptr_array_new_with_free_func(test_file_free);
     for (guint i = 0; i < files->len; i++)
         g_ptr_array_add(tests, test_file_new(files->pdata[i]));
-    sources_each(sources, files, read_file, tests);
+    sources_parse_beside(sources, others, files, read_file, tests);
     return tests;
 }

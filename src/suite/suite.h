@@ -4,5 +4,6 @@
 #include "front/sources.h"
 #include "suite/testcase.h"
 
-// A TestFile for each of `files` (SourceFile), in their order. The array owns them.
-GPtrArray *suite_read(const Sources *sources, const GPtrArray *files);
+// A TestFile for each of `files` (SourceFile), in their order. The array owns them. Threads that have no
+// test left to read skim `others`.
+GPtrArray *suite_read(const Sources *sources, const GPtrArray *files, const GPtrArray *others);

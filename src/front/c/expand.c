@@ -220,7 +220,8 @@ static void stringify(Preprocessor *self, Range argument, Token *string) {
 
 // The joined token is cited where the user wrote a part of it. FALSE where they make no one token.
 static gboolean paste(Preprocessor *self, Token *left, const Token *right) {
-    g_autoptr(GString) text = g_string_sized_new(64);
+    self->pasted = self->pasted ? g_string_truncate(self->pasted, 0) : g_string_sized_new(64);
+    GString *text = self->pasted;
     spell_value(self, left, text);
     spell_value(self, right, text);
     Lexer lexer = lexer_for_text(text->str, text->len);

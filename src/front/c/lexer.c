@@ -153,8 +153,17 @@ static gboolean starts_line(const Lexer *lexer, const char *at) {
     return at == lexer->text || at[-1] == '\n' || (at - lexer->text > 1 && at[-1] == '/' && at[-2] == '*');
 }
 
+// Or a continuation.
+G_GNUC_NO_INLINE static const char *skip_comment(Lexer *lexer, const char *at) {
+    lexer->at = at;
+    move_to(lexer, *at == '/' ? comment_end(lexer, at) : at + continuation(at));
+    return lexer->at;
+}
+
 static inline const char *skip_space(Lexer *lexer, guint8 *flags) {
-    for (const char *at = lexer->at;; *flags |= TOKEN_SPACED) {
+    const char *at = lexer->at;
+    *flags = *at == ' ' && at < lexer->end ? TOKEN_SPACED : 0;
+    for (at += *flags != 0;; *flags |= TOKEN_SPACED) {
         if (((guint8)*at > ' ' && *at != '/' && *at != '\\') || at >= lexer->end)
             return at;
         if (*at == '\n') {
@@ -165,9 +174,7 @@ static inline const char *skip_space(Lexer *lexer, guint8 *flags) {
         } else if ((guint8)*at <= ' ') {
             at++;
         } else if (starts_comment(at) || continuation(at)) {
-            lexer->at = at;
-            move_to(lexer, *at == '/' ? comment_end(lexer, at) : at + continuation(at));
-            at = lexer->at;
+            at = skip_comment(lexer, at);
         } else {
             return at;
         }
@@ -224,7 +231,7 @@ static Name intern_short(const char *text, gsize length) {
     return name_intern(text, length);
 }
 
-static const char *read_quoted(Lexer *lexer, Token *token, const char *quote) {
+G_GNUC_NO_INLINE static const char *read_quoted(Lexer *lexer, Token *token, const char *quote) {
     const char *end = *quote == '"' ? string_end(lexer, quote) : quoted_end(quote);
     gsize margin = *quote == '"' ? MAX(raw_opening(lexer, quote), 1) : 0, length = end - quote - margin;
     gboolean closed = length >= margin && end[-1] == *quote;
@@ -246,21 +253,11 @@ static inline const char *read_name(Lexer *lexer, Token *token, const char *star
     return at;
 }
 
-void lexer_next(Lexer *lexer, Token *token) {
-    guint8 flags = 0;
-    const char *start = skip_space(lexer, &flags), *at = start;
-    // One by one, because GCC clears a whole struct here with a slow string instruction.
-    token->name = NULL;
-    token->line = lexer->line;
-    token->begin = start - lexer->text;
-    token->flags = flags;
-    if (at >= lexer->end) {
-        token->kind = TOKEN_END;
-    } else if ((*at >= '0' && *at <= '9') || (*at == '.' && at[1] >= '0' && at[1] <= '9')) {
+G_GNUC_NO_INLINE static const char *read_other(Lexer *lexer, Token *token, const char *start) {
+    const char *at = start;
+    if ((*at >= '0' && *at <= '9') || (*at == '.' && at[1] >= '0' && at[1] <= '9')) {
         at = take(token, TOKEN_NUMBER, number_end(at));
         token->name = intern_short(start, at - start);
-    } else if (is_name_byte(*at)) {
-        at = read_name(lexer, token, at);
     } else if (*at == '"' || *at == '\'') {
         at = read_quoted(lexer, token, at);
     } else if (*at == '#' && !lexer->in_directive && starts_line(lexer, at)) {
@@ -269,6 +266,28 @@ void lexer_next(Lexer *lexer, Token *token) {
     } else {
         at = read_punctuator(token, at);
     }
+    return at;
+}
+
+void lexer_next(Lexer *lexer, Token *token) {
+    // Half of all tokens are of one of these bytes, which start nothing longer.
+    static const guint8 STANDS_ALONE[256] = {
+        ['('] = 1, [')'] = 1, ['['] = 1, [']'] = 1, ['{'] = 1, ['}'] = 1, [','] = 1, [';'] = 1};
+    guint8 flags = 0;
+    const char *at = skip_space(lexer, &flags);
+    // One by one, because GCC clears a whole struct here with a slow string instruction.
+    token->name = NULL;
+    token->line = lexer->line;
+    token->begin = at - lexer->text;
+    token->flags = flags;
+    if (G_UNLIKELY(at >= lexer->end))
+        token->kind = TOKEN_END;
+    else if (STANDS_ALONE[(guint8)*at])
+        token->kind = token->sign = *at++;
+    else if (is_name_byte(*at) && (*at < '0' || *at > '9'))
+        at = read_name(lexer, token, at);
+    else
+        at = read_other(lexer, token, at);
     token->end = at - lexer->text;
     lexer->at = at;
 }
@@ -340,6 +359,9 @@ Name lexer_included(const Lexer *words) {
 
 gboolean lexer_is_unbalanced(const Lexer *words) {
     int depth = 0;
+    gsize length = MAX(words->end - words->at, 0);
+    if (memchr(words->at, '{', length) == NULL && memchr(words->at, '}', length) == NULL)
+        return FALSE;
     for (const char *at = words->at; at < words->end; at++)
         depth += (*at == '{') - (*at == '}');
     return depth != 0;

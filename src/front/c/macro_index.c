@@ -8,6 +8,7 @@ static void header_free(gpointer data) {
         macro_clear(&g_array_index(header->macros, HeaderMacro, i).macro);
     g_array_unref(header->macros);
     g_ptr_array_unref(header->includes);
+    g_ptr_array_unref(header->unbalanced);
     g_clear_pointer(&header->included, g_ptr_array_unref);
     g_free(header);
 }
@@ -55,7 +56,8 @@ HeaderMacros *header_macros_find(const SourceFile *file) {
     HeaderMacros *header = g_new(HeaderMacros, 1);
     *header = (HeaderMacros){.file = file,
                              .macros = g_array_new(FALSE, FALSE, sizeof(HeaderMacro)),
-                             .includes = g_ptr_array_new()};
+                             .includes = g_ptr_array_new(),
+                             .unbalanced = g_ptr_array_new()};
     g_autoptr(GHashTable) undefined = g_hash_table_new(name_hash, NULL);
     Lexer lexer = lexer_for_text(file->text, file->length);
     guint dead = 0; // the depth inside an `#if 0`
@@ -71,7 +73,6 @@ HeaderMacros *header_macros_find(const SourceFile *file) {
             dead -= directive == DIRECTIVE_ENDIF ||
                     (dead == 1 && directive >= DIRECTIVE_ELIF && directive <= DIRECTIVE_ELSE);
         } else if (directive == DIRECTIVE_DEFINE && macro_init(&entry.macro, file, words)) {
-            header->has_unbalanced |= entry.is_unbalanced = lexer_is_unbalanced(&words);
             g_array_append_val(header->macros, entry);
         } else if (directive == DIRECTIVE_UNDEF && macro_init(&entry.macro, file, words)) {
             g_hash_table_insert(undefined, (gpointer)entry.macro.name, GUINT_TO_POINTER(header->macros->len));
@@ -80,6 +81,11 @@ HeaderMacros *header_macros_find(const SourceFile *file) {
         }
     }
     drop_undefined(header->macros, undefined);
+    for (guint i = 0; i < header->macros->len; i++) {
+        const Macro *macro = &g_array_index(header->macros, HeaderMacro, i).macro;
+        if (lexer_is_unbalanced(&macro->words) && !g_ptr_array_find(header->unbalanced, macro->name, NULL))
+            g_ptr_array_add(header->unbalanced, (gpointer)macro->name);
+    }
     return header;
 }
 

@@ -6,18 +6,17 @@
 
 typedef struct HeaderMacros {
     const SourceFile *file;
-    guint number;        // among the index's headers
-    GArray *macros;      // HeaderMacro: those that outlive it
-    GPtrArray *includes; // Name
-    GPtrArray *included; // HeaderMacros: see header_included()
-    gboolean has_unbalanced;
+    guint number;          // among the index's headers
+    GArray *macros;        // HeaderMacro: those that outlive it
+    GPtrArray *includes;   // Name
+    GPtrArray *included;   // HeaderMacros: see header_included()
+    GPtrArray *unbalanced; // Name: those that open a brace or close one
 } HeaderMacros;
 
 typedef struct HeaderMacro {
     Macro macro;
     const HeaderMacros *header;
     struct HeaderMacro *next; // of the same name, and earlier
-    gboolean is_unbalanced;
 } HeaderMacro;
 
 typedef struct MacroIndex {

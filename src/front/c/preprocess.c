@@ -5,6 +5,8 @@
 
 #define TOKEN_LIMIT 4000000
 enum { NUMBER_RUN_LIMIT = 256, LIST_PEEK = 400, BYTES_PER_TOKEN = 4 };
+// Room for tokens costs nothing until it is used, and growing it costs a copy.
+enum { FIRST_ROOM = 1 << 15 };
 
 // An #if that is open.
 typedef struct {
@@ -27,6 +29,8 @@ void preprocessor_clear(Preprocessor *self) {
     arena_clear(&self->scratch);
     g_free(self->waiting.items);
     g_free(self->work.items);
+    if (self->pasted != NULL)
+        g_string_free(self->pasted, TRUE);
 }
 
 void preprocess_complain(Preprocessor *self, const Token *at, const char *problem) {
@@ -459,7 +463,7 @@ const Token *preprocess_file(Preprocessor *self, Tokens *output) {
     *self->input = (Input){lexer_for_text(file->text, file->length), file};
     self->origin = self->unit->store->origin;
     self->is_skimming = TRUE;
-    tokens_reserve(output, MIN(file->length / 16, 1 << 14) + 16);
+    tokens_reserve(output, MIN(file->length / 8, FIRST_ROOM) + 16);
     const Token *tokens = run(self, output);
     self->is_skimming = FALSE;
     return tokens;
@@ -473,6 +477,6 @@ const Token *preprocess_stretch(Preprocessor *self, Place place, guint version, 
     self->input->lexer.line = place.line;
     self->origin = place.origin;
     self->version = version;
-    tokens_reserve(output, MIN((place.end - place.begin) / BYTES_PER_TOKEN, 1 << 14) + 16);
+    tokens_reserve(output, MIN(place.end - place.begin, FIRST_ROOM) + 16);
     return run(self, output);
 }

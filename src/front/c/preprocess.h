@@ -49,6 +49,7 @@ typedef struct {
     // expand.c
     Tokens waiting; // to be scanned before the text, last first
     Tokens work;
+    GString *pasted; // or NULL
     const Macro *active[MACRO_DEPTH_LIMIT];
     guint active_count, argument_depth, counter;
 } Preprocessor;

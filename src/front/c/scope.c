@@ -85,11 +85,8 @@ static void make_visible(Scope *scope, const HeaderMacros *header, GPtrArray *wa
         return;
     scope->visible->data[header->number / 8] |= 1 << header->number % 8;
     g_ptr_array_add(waiting, (gpointer)header);
-    for (guint i = 0; header->has_unbalanced && i < header->macros->len; i++) {
-        const HeaderMacro *entry = &g_array_index(header->macros, HeaderMacro, i);
-        if (entry->is_unbalanced)
-            note_unbalanced(scope, entry->macro.name);
-    }
+    for (guint i = 0; i < header->unbalanced->len; i++)
+        note_unbalanced(scope, header->unbalanced->pdata[i]);
 }
 
 void scope_include(Scope *scope, const SourceFile *file) {

@@ -1,5 +1,7 @@
 #include "front/c/token.h"
 
+#include "base/strings.h"
+
 enum { FEWEST_TOKENS = 256 };
 
 static const struct {
@@ -95,7 +97,8 @@ gboolean name_has_lower_case(Name name) {
 }
 
 gboolean token_is_macro_like(const Token *token) {
-    if (token->kind != TOKEN_NAME || token->name[1] == '\0')
+    if (token->kind != TOKEN_NAME || token->name[1] == '\0' ||
+        (token->name[0] >= 'a' && token->name[0] <= 'z'))
         return FALSE;
     Name name = token->name;
     gsize capitals = 0;
@@ -113,7 +116,7 @@ void token_spell(const Token *token, GString *text) {
     if (token->kind == TOKEN_STRING)
         g_string_append_c(g_string_append(g_string_append_c(text, '"'), token->name), '"');
     else if (token->name != NULL)
-        g_string_append(text, token->name);
+        append_text(text, token->name);
     else if (token->kind == TOKEN_UPDATE || token->kind == TOKEN_STEP)
         g_string_append_printf(text, "%s%c%c", token->sign == '<' ? "<" : "", token->sign,
                                token->kind == TOKEN_STEP ? token->sign : '=');

@@ -1,6 +1,7 @@
 #include "catalog/dtype.h"
 #include "base/embedded.h"
 #include "base/json.h"
+#include "base/strings.h"
 #include "support/run.h"
 
 Test(dtype, reads_the_spellings_of_sources) {
@@ -56,9 +57,13 @@ Test(dtype, keeps_a_project_s_own_name) {
 }
 
 Test(dtype, orders_the_table_before_own_names) {
-    cr_assert(dtype_compare("f16", "bf16") < 0);
-    cr_assert(dtype_compare("own", "qs8") > 0);
-    cr_assert(dtype_compare("a", "b") < 0);
+    g_auto(GStrv) given = g_strsplit("own b qs8 bf16 a f16", " ", -1);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (char **name = given; *name != NULL; name++)
+        g_ptr_array_add(names, *name);
+    dtypes_sort(names);
+    g_autofree char *sorted = strings_join(names, " ");
+    cr_assert_str_eq(sorted, "f16 bf16 qs8 a b own");
     cr_assert(dtype_info("qs8")->kind == DTYPE_QUANTIZED && dtype_info("bf16")->bits == 16);
     cr_assert_null(dtype_info("float"));
 }

@@ -22,7 +22,7 @@ static void read_all(const Catalog *catalog, const char *path, const char *text)
     g_autoptr(Lookup) lookup = lookup_new(sources);
     g_autoptr(GArray) facts = facts_find(unit, NULL, NULL);
     registrations_find(lookup, (Vocabulary){catalog, NULL}, unit, facts);
-    g_ptr_array_unref(suite_read(sources, sources->files));
+    g_ptr_array_unref(suite_read(sources, sources->files, sources->files));
 }
 
 static void damage(GString *text, GRand *dice) {

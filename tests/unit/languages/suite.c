@@ -8,7 +8,7 @@ static void assert_running(const char *path, const Example *examples, gsize coun
     for (gsize i = 0; i < count; i++) {
         g_autoptr(Sources) sources = sources_new(".", 1);
         sources_unit(sources, sources_add_text(sources, path, examples[i].source));
-        g_autoptr(GPtrArray) files = suite_read(sources, sources->files);
+        g_autoptr(GPtrArray) files = suite_read(sources, sources->files, sources->files);
         const GArray *cases = ((const TestFile *)files->pdata[0])->cases;
         g_autoptr(GString) letters = g_string_new(NULL);
         for (guint j = 0; j < cases->len; j++)
