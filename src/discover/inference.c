@@ -17,8 +17,21 @@ GArray *backend_facts_of(const BackendScan *backend, const SourceFile *file) {
     return facts;
 }
 
+// Rules that find a switch which accepts ops, and one which runs them, know the idiom however few the ops
+// are.
+static gboolean has_both_switches(const BackendScan *backend) {
+    guint roles = 0;
+    for (guint i = 0; i < backend->clues->len; i++) {
+        const Clue *clue = &g_array_index(backend->clues, Clue, i);
+        if (clue->discarded == NULL && clue->fact->kind == FACT_CASE)
+            roles |= 1U << clue->rule->role;
+    }
+    return (roles >> ROLE_ACCEPTS & 1) && (roles >> ROLE_IMPLEMENTS & 1);
+}
+
 gboolean backend_needs_discovery(const BackendScan *backend) {
-    return backend->choice.discover || (backend->choice.automatic && backend_op_count(backend) < FEW_OPS);
+    return backend->choice.discover ||
+           (backend->choice.automatic && backend_op_count(backend) < FEW_OPS && !has_both_switches(backend));
 }
 
 void backend_weigh_groups(BackendScan *backend) {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { BUCKET_BITS = 17, CHUNK = 32 << 10, RECENT = 1 << 11 };
+enum { BUCKET_BITS = 17, CHUNK = 32 << 10 };
 
 static NameHead *buckets[1 << BUCKET_BITS];
 
@@ -92,29 +92,12 @@ G_GNUC_NO_INLINE static Name add(NameHead **bucket, NameHead *first, const char 
     return head->text;
 }
 
-G_GNUC_NO_INLINE static Name find_or_add(const char *text, gsize length, guint32 hash) {
+Name name_intern(const char *text, gsize length) {
+    guint32 hash = hash_text(text, length);
     NameHead **bucket = &buckets[hash >> (32 - BUCKET_BITS)];
     NameHead *first = __atomic_load_n(bucket, __ATOMIC_ACQUIRE);
     Name name = find(first, text, length, hash);
     return name ? name : add(bucket, first, text, length, hash);
-}
-
-typedef struct {
-    guint32 hash, length;
-    Name name;
-} Recent;
-
-Name name_intern(const char *text, gsize length) {
-    // Code uses a few names again and again, and these stay in the core's own cache.
-    static _Thread_local Recent recent[RECENT];
-    guint32 hash = hash_text(text, length);
-    Recent *slot = &recent[hash % RECENT];
-    if (slot->hash == hash && slot->length == length && slot->name != NULL &&
-        are_equal(slot->name, text, length))
-        return slot->name;
-    slot->hash = hash;
-    slot->length = (guint32)length;
-    return slot->name = find_or_add(text, length, hash);
 }
 
 Name name_of(const char *text) {

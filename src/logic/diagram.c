@@ -5,6 +5,7 @@
 
 enum {
     FIRST_CAPACITY = 64,
+    NEIGHBOURHOOD = 1024,
     STEP_LIMIT = 400000,
     HEIGHT_LIMIT = 1000, // bounds every recursion over a diagram
 };
@@ -86,11 +87,20 @@ static guint64 mix(guint64 hash, guint64 value) {
     return hash ^ hash >> 32;
 }
 
+// The nodes in use at one time are mostly of one age. A key near the youngest node that it speaks of thus
+// keeps a large table's look-ups in the processor's cache.
+static guint32 key_near(Cond youngest, guint64 hash) {
+    return is_constant(youngest) ? (guint32)hash : youngest + (guint32)hash % NEIGHBOURHOOD;
+}
+
 static guint32 hash_node(guint64 level, const Edge *edges, guint count) {
     guint64 hash = level;
-    for (guint i = 0; i < count; i++)
+    Cond youngest = COND_FALSE;
+    for (guint i = 0; i < count; i++) {
         hash = mix(hash, (guint64)edges[i].most * 0x10001 + ((guint64)edges[i].child << 20));
-    return (guint32)hash;
+        youngest = MAX(youngest, edges[i].child);
+    }
+    return key_near(youngest, hash);
 }
 
 static void link_node(Logic *logic, Cond a) {
@@ -227,7 +237,7 @@ static inline Cond combine(Logic *logic, Cond absorbing, Cond a, Cond b) {
 }
 
 static Computed *cache_entry(const Logic *logic, Cond a, Cond b) {
-    return &logic->cache[mix(0, (guint64)a << 32 | b) & (logic->capacity - 1)];
+    return &logic->cache[key_near(MAX(a, b), mix(0, (guint64)a << 32 | b)) & (logic->capacity - 1)];
 }
 
 static Cond combine_nodes(Logic *logic, Cond absorbing, Cond a, Cond b) {
