@@ -175,7 +175,8 @@ void sources_parse_beside(const Sources *sources, const GPtrArray *files, const 
             g_ptr_array_add(waiting, file);
     }
     g_ptr_array_sort(waiting, longer_first); // so that no core is left with a long file at the end
-    g_autoptr(GPtrArray) all = g_ptr_array_copy((GPtrArray *)first, NULL, NULL);
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    g_ptr_array_extend(all, (GPtrArray *)first, NULL, NULL);
     g_ptr_array_extend(all, waiting, NULL, NULL);
     sources_each(sources, all, parse_one, &(Parsing){sources, first->len, work, context});
 }
