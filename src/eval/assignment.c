@@ -93,7 +93,10 @@ static const Value *assign(Evaluator *self, const Node *node, const Node *target
     frame_assign(self, slot, value);
     if (value->kind == VALUE_TRUTH && (is_outward || is_at_site(self)))
         frame_assign(self, slot_at(self, self->frame, 0), value);
-    if (is_at_site(self))
+    // A count that the site's own code declared ends with it.
+    gboolean is_own_count = node->op != OP_NONE && variable != NULL && self->run.site != NULL &&
+                            variable->begin > self->run.site->begin && !(variable->flags & IR_INDIRECT);
+    if (is_at_site(self) && !is_own_count)
         hand_over(self, node, value);
     else if (is_outward && !is_verdict(self, value))
         note_effect(self, EFFECT_PREPARES, node);

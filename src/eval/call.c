@@ -20,6 +20,7 @@ typedef struct {
     const Step *steps;
     guint refusal_count, step_count;
     gint64 cost;
+    gboolean hides_tests; // a strict run may find otherwise
 } Summary;
 
 static void declare_arguments(Evaluator *self, const Node *function, const Call *call, const Value *code) {
@@ -170,9 +171,7 @@ static gboolean is_running(const Evaluator *self, const Node *function) {
     return count > 0;
 }
 
-const Value *call_function(Evaluator *self, const Node *function, const Call *call, const Value *code) {
-    if (self->frame->depth >= DEPTH_LIMIT || is_running(self, function) || self->run.fuel <= 0)
-        return NULL;
+static const Value *follow(Evaluator *self, const Node *function, const Call *call, const Value *code) {
     Tone tone = call->use == USE_DROPPED && !self->run.is_question ? TONE_PLAIN : current_tone(self);
     gboolean decides = call->use != USE_DROPPED && tone == TONE_PLAIN &&
                        function->end - function->begin < SHORT_FUNCTION && returns_truth(self, function) &&
@@ -194,6 +193,11 @@ const Value *call_function(Evaluator *self, const Node *function, const Call *ca
                             8 * (self->frame->depth == 0) + 64 * decides};
     const Value *key = value_make(self->values, &model, items);
     Summary *summary = key->node ? g_hash_table_lookup(self->summaries, key) : NULL;
+    if (self->is_strict && (summary == NULL || summary->hides_tests)) {
+        model.spare = TRUE;
+        key = value_make(self->values, &model, items);
+        summary = key->node ? g_hash_table_lookup(self->summaries, key) : NULL;
+    }
     model.number = self->run.serial;
     if (summary == NULL && key->node &&
         (summary = g_hash_table_lookup(self->summaries, value_make(self->values, &model, items))) != NULL)
@@ -201,12 +205,14 @@ const Value *call_function(Evaluator *self, const Node *function, const Call *ca
     if (summary != NULL) {
         // It costs what it did, so that how far a site is read does not depend on which came before it.
         self->run.fuel -= MIN(summary->cost, THOROUGH_FUEL);
+        self->run.hidden_tests += summary->hides_tests;
         return apply(self, summary, function, call);
     }
     gint64 fuel = self->run.fuel;
-    guint consultations = self->run.consultations;
+    guint consultations = self->run.consultations, hidden_tests = self->run.hidden_tests;
     Summary made = summarise(self, function, call, code, tone, decides);
     made.cost = fuel - self->run.fuel;
+    made.hides_tests = self->run.hidden_tests > hidden_tests;
     // What a lambda sees of its maker's variables is not in the key.
     if (key->node != NULL && self->run.fuel > 0 && (code == NULL || code->number == 0))
         g_hash_table_insert(self->summaries,
@@ -215,6 +221,19 @@ const Value *call_function(Evaluator *self, const Node *function, const Call *ca
                                            : value_make(self->values, &model, items)),
                             arena_copy(&self->arena, &made, sizeof made));
     return apply(self, &made, function, call);
+}
+
+const Value *call_function(Evaluator *self, const Node *function, const Call *call, const Value *code) {
+    if (self->frame->depth >= DEPTH_LIMIT || is_running(self, function) || self->run.fuel <= 0)
+        return NULL;
+    gboolean was_strict = self->is_strict;
+    guint hidden_tests = self->run.hidden_tests;
+    self->is_strict = was_strict && strict_follows(self, call);
+    const Value *result = follow(self, function, call, code);
+    self->is_strict = was_strict;
+    if (self->run.hidden_tests > hidden_tests && !strict_follows(self, call))
+        self->run.hidden_tests = hidden_tests;
+    return result;
 }
 
 static gboolean tells_of_node(const Value *value) {
@@ -432,8 +451,10 @@ static const Value *call_named(Evaluator *self, const Node *callee, Call *call) 
     Candidates found = find_callee(self, callee, call);
     const Node *function = found.count ? found.functions[0] : NULL;
     // A library's accessors and statuses mean what they say, however they are built.
-    gboolean is_library = function != NULL && (!symbols_own(self->symbols, function) ||
-                                               (call->object != NULL && call->object->kind == VALUE_TERM));
+    gboolean is_library =
+        function != NULL &&
+        (!symbols_own(self->symbols, function) ||
+         (call->object != NULL && call->object->kind == VALUE_TERM && call->object->aspect != ASPECT_DTYPE));
     const Value *value = is_library && call->use != USE_DROPPED ? term_access(self, call) : NULL;
     if (value == NULL && function != NULL &&
         !(is_library && (words->any & (WORD(SUCCESS) | WORD(FAILURE) | WORD(TESTS_TYPE) | WORD(EMPTY)))))

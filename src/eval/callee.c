@@ -28,6 +28,12 @@ static Candidates find_by_name(Evaluator *self, const Node *callee, Call *call) 
         return (Candidates){0};
     Candidates found =
         class ? symbols_methods(self->symbols, class, call->name, (int)call->count) : (Candidates){0};
+    // A dtype may have methods of its own, and no variable says of what class.
+    const Node *lone = is_method && class == NULL && call->object->aspect == ASPECT_DTYPE
+                           ? symbols_lone_method(self->symbols, call->name)
+                           : NULL;
+    if (lone != NULL)
+        return (Candidates){{lone}, 1, NULL};
     if (found.count == 0 && found.declared == NULL)
         return is_method && (call->object->kind != VALUE_TERM || call->object->form != FORM_ROOT ||
                              call->object->reach != 0 || call->object->node != NULL)

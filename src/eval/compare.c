@@ -71,12 +71,12 @@ static gboolean reaches_one_operand(const Value *value) {
     return operands != 0 && (operands & (operands - 1)) == 0;
 }
 
-// A product of the node's sizes, or a count of its elements.
-static gboolean is_size(Evaluator *self, const Value *value) {
+gboolean is_size(Evaluator *self, const Value *value) {
     gboolean is_extreme = value->kind == VALUE_TERM && value->form == FORM_CALL && value->count == 2 &&
                           (lexeme(self, value->name)->words.whole & WORD(PURE));
     if (!is_extreme && (value->kind != VALUE_TERM || value->form != FORM_OPERATOR))
-        return value->aspect == ASPECT_DIMENSION ||
+        return value->aspect == ASPECT_DIMENSION || value->name == self->element_count_name ||
+               value->name == self->sizeof_name ||
                (value->form == FORM_INDEX && value->base->aspect == ASPECT_SHAPE) || value_is_number(value);
     return is_size(self, value->items[0]) && is_size(self, value->items[value->count - 1]);
 }
@@ -100,8 +100,9 @@ static gboolean opaque_counts(Evaluator *self, IrOperator op, const Value *term,
          (term->form == FORM_ROOT && (term->node == NULL || term->node->parent->kind != IR_LIST)));
     // In an assertion, or under a message, a relation between sizes is a check on the model.
     gboolean relates = (term->reach & REACHES_OPERANDS) && (other->reach & REACHES_OPERANDS) &&
-                       (term->aspect == ASPECT_RANK ? other->aspect == ASPECT_RANK
-                                                    : is_size(self, term) && is_size(self, other));
+                       (term->aspect == ASPECT_RANK || term->aspect == ASPECT_SHAPE
+                            ? other->aspect == term->aspect
+                            : is_size(self, term) && is_size(self, other));
     relates |= term->aspect == ASPECT_ATTRIBUTE && other->kind == VALUE_TERM &&
                other->form == FORM_OPERATOR && other->items[0]->aspect == ASPECT_RANK;
     if (tone == TONE_UNSUPPORTED)
@@ -125,8 +126,11 @@ static Truth compare_opaque(Evaluator *self, IrOperator op, const Value *a, cons
         value_is_number(b) && b->number == 0 && a->form == FORM_CALL && a->reach != 0 &&
         (lexeme(self, a->name)->words.any & (WORD(COUNT) | WORD(GETS))) && op == OP_EQUAL &&
         !(lexeme(self, a->name)->words.any & WORD(ATTRIBUTES)) && current_tone(self) != TONE_QUESTION;
+    tests_emptiness |= a->form == FORM_INDEX && is_size(self, a) && value_is_number(b) && b->number == 0 &&
+                       !self->run.is_question;
     if (((a->flags | b->flags) & IS_WORK) || b->kind == VALUE_CODE || a->form == FORM_COUNTER ||
-        b->form == FORM_COUNTER || tests_emptiness || !opaque_counts(self, op, a, b))
+        b->form == FORM_COUNTER || tests_emptiness || tests_state(self, a) ||
+        !(opaque_counts(self, op, a, b) || (comparison_limits(self, op, a, b) && strict_counts(self))))
         return TRUTH_EITHER;
     Name left = value_describe(a), right = value_describe(b);
     if (left == NULL || right == NULL) {
@@ -177,8 +181,9 @@ static Truth compare_dtype(Evaluator *self, const Value *term, const Value *othe
         Subject same = {.about = ABOUT_SAME_DTYPE,
                         .operand = (swaps ? other : term)->operand,
                         .other = (swaps ? term : other)->operand};
-        return current_tone(self) == TONE_MALFORMED ? TRUTH_EITHER
-                                                    : truth_exact(self, logic_holds(self->logic, same));
+        return blames_others(self) && !strict_counts(self)
+                   ? TRUTH_EITHER
+                   : truth_exact(self, logic_holds(self->logic, same));
     }
     const char *dtype = dtype_of(self, other);
     // The node's own `type` may be its kind of op, but an operand's is a dtype whatever the project calls it.
@@ -207,10 +212,16 @@ static const Value *rounding_step(const Value *value, const Value *size) {
 // Code that only a size below 1 reaches serves empty or unsized tensors, and is not the op's kernel.
 static gboolean skips_empty_tensor(Evaluator *self, const Value *term, IrOperator op, const Value *other) {
     const Node *statement = self->frame->statement;
-    return term->aspect == ASPECT_DIMENSION && term->number == 0 && term->operand.index == 0 &&
-           value_is_number(other) &&
-           (op == OP_EQUAL ? other->number == 0 : other->number <= (op == OP_LESS)) && statement != NULL &&
-           statement->kind == IR_IF && !self->run.is_question;
+    if (!value_is_number(other) || (op == OP_EQUAL ? other->number != 0 : other->number > (op == OP_LESS)))
+        return FALSE;
+    return term->name == self->element_count_name ||
+           (term->aspect == ASPECT_DIMENSION && term->number == 0 && term->operand.index == 0 &&
+            statement != NULL && statement->kind == IR_IF && (!self->run.is_question || op == OP_EQUAL));
+}
+
+static gboolean is_count_of_none(Evaluator *self, const Value *term, const Value *other) {
+    return value_is_number(other) && other->number == 0 &&
+           (lexeme(self, term->name)->words.last & WORD(COUNT));
 }
 
 static Truth compare_term(Evaluator *self, IrOperator op, const Value *term, const Value *other,
@@ -240,8 +251,16 @@ static Truth compare_term(Evaluator *self, IrOperator op, const Value *term, con
     if (step != NULL)
         return compare(self, op, term_operator(self, OP_MODULO, term, step), value_number(self->values, 0),
                        at);
+    // min(rank, 4) == rank
+    const Value *extreme = other->form == FORM_CALL ? other : term, *own = extreme == other ? term : other;
+    if (op == OP_EQUAL && extreme->form == FORM_CALL && extreme->count == 2 && extreme->items[0] == own &&
+        g_strcmp0(extreme->name, "min") == 0)
+        return compare(self, OP_AT_MOST, own, extreme->items[1], at);
     if (skips_empty_tensor(self, term, op, other))
         return truth_known(op == OP_GREATER);
+    if (term->aspect == ASPECT_ATTRIBUTE && (tests_state(self, term) || is_count_of_none(self, term, other) ||
+                                             (!self->run.is_question && tests_arity(self, op, term, other))))
+        return TRUTH_EITHER;
     if (term->aspect == ASPECT_DTYPE && op == OP_EQUAL)
         return compare_dtype(self, term, other, at);
     const Node *dtypes = term->aspect == ASPECT_DTYPE && value_is_number(other) ? enum_of(self, other) : NULL;
@@ -256,17 +275,26 @@ static Truth compare_term(Evaluator *self, IrOperator op, const Value *term, con
                        term->axis,           (int)term->number, term->name};
     gboolean takes_words = term->aspect == ASPECT_ATTRIBUTE || term->aspect == ASPECT_DOMAIN;
     if (value_is_number(other) && !(takes_words && (other->flags & IS_ENUMERATOR)))
-        return number_counts(self, term, op, other->number)
+        return number_counts(self, term, op, other->number) ||
+                       (comparison_limits(self, op, term, other) && strict_counts(self))
                    ? truth_exact(self, number_atom(self, subject, op, other->number))
                    : TRUTH_EITHER;
     if (!takes_words || op != OP_EQUAL)
         return compare_opaque(self, op, term, other, at);
-    return current_tone(self) == TONE_MALFORMED
+    return blames_others(self) && !strict_counts(self)
                ? TRUTH_EITHER
                : truth_exact(self, logic_is(self->logic, subject, literal_name(other)));
 }
 
-static Truth compare_null(Evaluator *self, const Value *value) {
+static Truth is_absent(Evaluator *self, const Value *value) {
+    if (value->aspect == ASPECT_TENSOR)
+        return truth_not(truth_exact(
+            self, logic_holds(self->logic, (Subject){.about = ABOUT_PRESENCE, .operand = value->operand})));
+    Name text = value_describe(value);
+    return text ? truth_not(opaque(self, text, NULL)) : TRUTH_EITHER;
+}
+
+static Truth compare_null(Evaluator *self, const Value *value, const Node *at) {
     if (value->kind == VALUE_NULL || value->kind == VALUE_NUMBER)
         return truth_known(value->number == 0);
     if (value->kind == VALUE_TRUTH)
@@ -278,14 +306,16 @@ static Truth compare_null(Evaluator *self, const Value *value) {
         value->form == FORM_CALL && g_strcmp0(value->name, "getenv") == 0 ? value_describe(value) : NULL;
     if (setting != NULL)
         return truth_not(opaque(self, setting, NULL));
-    if (value->aspect != ASPECT_TENSOR && value->aspect != ASPECT_NODE)
-        return TRUTH_EITHER;
-    if (value->operand.index == 0)
+    gboolean is_operand = value->aspect == ASPECT_TENSOR || value->aspect == ASPECT_NODE;
+    if (is_operand && value->operand.index == 0)
         return TRUTH_NO;
-    Tone tone = current_tone(self);
-    return tone == TONE_QUESTION || tone == TONE_UNSUPPORTED
-               ? truth_not(truth_exact(self, logic_holds(self->logic, (Subject){.about = ABOUT_PRESENCE,
-                                                                                .operand = value->operand})))
+    Tone tone = is_operand ? current_tone(self) : TONE_PLAIN;
+    if (tone == TONE_QUESTION || tone == TONE_UNSUPPORTED)
+        return is_absent(self, value);
+    // To refuse a node that has something, such as a bias, is a limit.
+    gboolean is_part = is_operand || (value->form == FORM_MEMBER && value->reach != 0);
+    return is_part && is_refused_when_set(self, at) && strict_counts(self)
+               ? (Truth){is_absent(self, value).yes, COND_TRUE}
                : TRUTH_EITHER;
 }
 
@@ -345,6 +375,7 @@ Truth compare(Evaluator *self, IrOperator op, const Value *a, const Value *b, co
                                  a, b, at));
     if (a->kind != VALUE_NULL && b->kind != VALUE_NULL) {
         bind_by_row(self, a->kind == VALUE_TEXT ? b : a, a->kind == VALUE_TEXT ? a : b);
+        bind_by_kind(self, a->kind == VALUE_CONSTANT ? b : a, a->kind == VALUE_CONSTANT ? a : b);
         a = bound(self, a);
         b = bound(self, b);
     }
@@ -354,7 +385,7 @@ Truth compare(Evaluator *self, IrOperator op, const Value *a, const Value *b, co
         return compare_options(self, op, a, b, at);
     gboolean is_zero = b->kind == VALUE_NUMBER && b->number == 0;
     if (b->kind == VALUE_NULL || (is_zero && op == OP_EQUAL && (a->flags & IS_POINTER)))
-        return compare_null(self, a);
+        return compare_null(self, a, at);
     if (a->kind == VALUE_TRUTH || (b->kind == VALUE_TRUTH && op == OP_EQUAL)) {
         if (op != OP_EQUAL ||
             (b->kind != VALUE_TRUTH && b->kind != VALUE_NUMBER && a->yes + a->no != COND_TRUE))
@@ -402,12 +433,14 @@ static Cond dtype_question(Evaluator *self, const Value *call) {
 static Truth truth_of_term(Evaluator *self, const Value *value, const Node *at) {
     if ((value->flags & IS_POINTER) || (value->form == FORM_CALL && g_strcmp0(value->name, "getenv") == 0) ||
         (value->aspect >= ASPECT_NODE && value->aspect <= ASPECT_SHAPE))
-        return truth_not(compare_null(self, value));
-    if (value->aspect != ASPECT_NONE || (value->kind == VALUE_TERM && value->form == FORM_OPERATOR))
+        return truth_not(compare_null(self, value, at));
+    if (value->aspect != ASPECT_NONE || (value->kind == VALUE_TERM && value->form == FORM_OPERATOR) ||
+        value->name == self->element_count_name)
         return truth_not(compare_term(self, OP_EQUAL, value, value_number(self->values, 0), at));
     const WordMarks *words = &lexeme(self, value->name)->words;
     gboolean asks = value->form == FORM_CALL && (words->any & (WORD(ASKS) | WORD(PROPERTY)));
-    if ((value->flags & IS_WORK) || value->form == FORM_COUNTER || (words->any & WORD(EMPTY)))
+    if ((value->flags & IS_WORK) || value->form == FORM_COUNTER || (words->any & WORD(EMPTY)) ||
+        tests_state(self, value))
         return TRUTH_EITHER;
     Cond dtypes = asks ? dtype_question(self, value) : COND_FALSE;
     if (dtypes != COND_FALSE)
@@ -415,14 +448,29 @@ static Truth truth_of_term(Evaluator *self, const Value *value, const Node *at) 
     Tone tone = current_tone(self);
     gboolean is_flag = value->form == FORM_MEMBER && value->base->aspect == ASPECT_TENSOR &&
                        ((words->first & WORD(ASKS)) || (words->any & (WORD(PROPERTY) | WORD(QUANTIZED))));
+    // An operand's field that is no flag is a number, or a pointer whose type is not known.
+    if (value->form == FORM_MEMBER && (value->reach & REACHES_OPERANDS) && tone != TONE_QUESTION &&
+        !truth_limits(self, value))
+        return tone == TONE_UNSUPPORTED || is_refused_when_set(self, at)
+                   ? truth_not(compare_term(self, OP_EQUAL, value, value_number(self->values, 0), at))
+                   : TRUTH_EITHER;
     gboolean counts =
         tone == TONE_QUESTION || (is_flag && declines_plainly(self)) ||
         (tone == TONE_UNSUPPORTED && (asks || value->form != FORM_CALL) && value->node == NULL) ||
         (tone == TONE_PLAIN && asks &&
          (reaches_one_operand(value) || value->base == self->node ||
           (value->count > 0 && value->items[0] == self->node)));
-    Name text = counts ? value_describe(value) : NULL;
-    return text != NULL || tone == TONE_QUESTION ? opaque(self, text, at) : TRUTH_EITHER;
+    Name text = counts || (truth_limits(self, value) && strict_counts(self)) ? value_describe(value) : NULL;
+    if (text == NULL && tone != TONE_QUESTION)
+        return TRUTH_EITHER;
+    // A switch keeps its default unless the user sets it, so only the other value is a condition.
+    Truth test = opaque(self, text, at);
+    const Node *initial = value->form == FORM_ROOT && value->node && value->node->parent->kind != IR_LIST
+                              ? ir_kid(value->node, 1)
+                              : NULL;
+    if (!counts && initial != NULL && initial->kind == IR_TRUTH)
+        *(initial->op ? &test.yes : &test.no) = COND_TRUE;
+    return test;
 }
 
 Truth truth_of(Evaluator *self, const Value *value, const Node *at) {

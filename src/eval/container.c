@@ -130,16 +130,18 @@ static const Value *test_type(Evaluator *self, const Call *call, guint64 words) 
                                                                       : subject;
 }
 
-// any_of, all_of and none_of, with a function for the test; NULL for any other call.
+// any_of, all_of and their like, with a function for the test or a list of truths; NULL for any other call.
 static const Value *quantify(Evaluator *self, const Call *call, const Value *list, const Value *test) {
-    gboolean is_all = g_str_equal(call->name, "all_of"), is_any = g_str_equal(call->name, "any_of");
-    if (!(is_all || is_any || g_str_equal(call->name, "none_of")) || test->kind != VALUE_CODE ||
-        (test->node->flags & IR_DECLARED) || (list->flags & IS_OPEN))
+    gboolean is_all = g_str_equal(call->name, "all_of") || g_str_equal(call->name, "all"),
+             is_any = g_str_equal(call->name, "any_of") || g_str_equal(call->name, "any");
+    if (!(is_all || is_any || g_str_equal(call->name, "none_of")) ||
+        (test != NULL &&
+         (test->kind != VALUE_CODE || (test->node->flags & IR_DECLARED) || (list->flags & IS_OPEN))))
         return NULL;
     Truth found = TRUTH_NO;
     for (guint i = 0; i < list->count; i++) {
         Call one = {.at = call->at, .arguments = &list->items[i], .count = 1, .use = USE_TESTED};
-        const Value *answer = call_function(self, test->node, &one, test);
+        const Value *answer = test ? call_function(self, test->node, &one, test) : list->items[i];
         Truth holds = answer ? truth_of(self, answer, call->at) : TRUTH_EITHER;
         holds = is_all ? truth_not(holds) : holds;
         found = (Truth){either(self, found.yes, holds.yes), both(self, found.no, holds.no)};
@@ -152,6 +154,8 @@ static const Value *call_on_list(Evaluator *self, const Call *call, const Value 
     const Value *key = call->count > (call->object == NULL) ? call->arguments[call->count - 1] : NULL;
     if (words & (WORD(BEGINS) | WORD(ENDS)))
         return words & WORD(ENDS) ? self->null : list;
+    if (key == NULL && call->object == NULL && list->items[0]->kind == VALUE_TRUTH)
+        return quantify(self, call, list, NULL);
     if (key == NULL)
         return (words & WORD(COUNT)) && !(list->flags & IS_OPEN) && call->object != NULL
                    ? value_number(self->values, list->count)
@@ -172,6 +176,24 @@ static const Value *call_on_list(Evaluator *self, const Call *call, const Value 
                : NULL;
 }
 
+// What a call finds of all the node's sizes or operands at once; or NULL. One item stands for each.
+static const Value *call_on_each(Evaluator *self, const Call *call, const Value *first) {
+    gboolean is_start = first->form == FORM_CALL && first->base != NULL &&
+                        (lexeme(self, first->name)->words.whole & WORD(BEGINS));
+    const Value *all = is_start ? first->base : first;
+    if (all->aspect != ASPECT_SHAPE && all->aspect != ASPECT_OPERANDS)
+        return NULL;
+    const Value *last = call->count > 0 ? call->arguments[call->count - 1] : self->unknown;
+    if (all->aspect == ASPECT_SHAPE && ((lexicon_topics(self->lexicon, call->name) & TOPIC_PRODUCT) ||
+                                        g_strcmp0(last->name, "multiplies") == 0))
+        return term_element_count(self, all, 0);
+    if (last->kind != VALUE_CODE)
+        return NULL;
+    const Value *item = term_index(self, all, VALUE(self->values, .kind = VALUE_TERM, .form = FORM_COUNTER));
+    return quantify(self, call, value_make(self->values, &(Value){.kind = VALUE_LIST, .count = 1}, &item),
+                    last);
+}
+
 const Value *call_standard(Evaluator *self, const Call *call) {
     const WordMarks *words = &lexeme(self, call->name)->words;
     const Value *first = call->object ? call->object : call->count > 0 ? call->arguments[0] : NULL, *a, *b;
@@ -182,6 +204,11 @@ const Value *call_standard(Evaluator *self, const Call *call) {
         if (found != NULL)
             return found;
     }
+    // A module may stand before the function, as in np.prod(shape).
+    const Value *summed =
+        call_on_each(self, call, first->reach == 0 && call->count > 0 ? call->arguments[0] : first);
+    if (summed != NULL)
+        return summed;
     // A list that a method may have changed is no longer known.
     const Node *receiver = call->object ? ir_kid(ir_last(call->at->kids[0]), 0) : NULL;
     Slot *slot =

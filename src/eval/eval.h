@@ -65,6 +65,8 @@ typedef struct {
     gboolean has_effect;   // apart from the value that it gives
     Cond works;            // some path does work and succeeds; for a question, the answer can be yes
     Cond passes;           // some path succeeds, with work or without
+    Cond strict;           // `works`, less the nodes for which it returns early with nothing done
+    gboolean hides_tests;  // a strict run may narrow `strict` and `passes`
     Cond declared;         // the types, opsets and domain that a registration states
     Cond built;            // the #if around the site
     const Node *body;      // the function that the site leads to, or NULL
@@ -86,6 +88,9 @@ void evaluator_free(Evaluator *evaluator);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evaluator, evaluator_free)
 
 Logic *evaluator_logic(const Evaluator *evaluator);
+
+// In a strict run, a test's form alone decides whether it is a condition, and no message beside it.
+void evaluator_set_strict(Evaluator *evaluator, gboolean is_strict);
 
 // What the code does for the op that the site names. A path counts as work from the site on, and as a refusal
 // from the function's entry.

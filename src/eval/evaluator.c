@@ -19,6 +19,7 @@ Evaluator *evaluator_new(const GPtrArray *own, const GPtrArray *shared) {
     self->this_name = name_of("this");
     self->answer_name = name_of("the answer");
     self->sizeof_name = name_of("sizeof");
+    self->element_count_name = name_of("element_count");
     self->summaries = g_hash_table_new(NULL, NULL);
     self->guards = g_hash_table_new(NULL, NULL);
 
@@ -54,6 +55,10 @@ void evaluator_free(Evaluator *self) {
 
 Logic *evaluator_logic(const Evaluator *self) {
     return self->logic;
+}
+
+void evaluator_set_strict(Evaluator *self, gboolean is_strict) {
+    self->is_strict = is_strict;
 }
 
 static void start_run(Evaluator *self, gboolean is_question) {
@@ -172,21 +177,26 @@ static Verdict finish(Evaluator *self, Verdict verdict, Paths ends) {
     verdict.works = ends.worked != COND_FALSE && ends.prepared == ends.any
                         ? ends.worked
                         : either(self, ends.worked, ends.prepared);
+    verdict.strict = verdict.works;
     if (verdict.works != COND_FALSE && !self->run.is_question) {
         // Nodes that other code serves before the site is reached work too.
         if (both(self, ends.aside, self->run.reached) == COND_FALSE)
-            verdict.works = either(self, verdict.works, ends.aside);
+            verdict.strict = verdict.works = either(self, verdict.works, ends.aside);
         // A kernel may find that there is nothing to do, but not for a type or a shape.
         Cond otherwise = logic_forget(self->logic, verdict.works,
                                       1 << ABOUT_OPAQUE | 1 << ABOUT_PRESENCE | 1 << ABOUT_ATTRIBUTE);
         Cond shortcut = both(self, both(self, ends.any, otherwise), logic_not(self->logic, verdict.works));
         verdict.works = logic_simplify(self->logic, verdict.works, logic_not(self->logic, shortcut));
     }
+    gboolean is_same = verdict.strict == verdict.works;
     verdict.works = without_null_checks(self, verdict.works);
+    verdict.strict = is_same ? verdict.works : without_null_checks(self, verdict.strict);
+    verdict.hides_tests = self->run.hidden_tests > 0;
     verdict.has_effect = self->run.has_effect;
     if (logic_take_overflow(self->logic) || self->run.fuel <= 0) {
         const Node *function = self->frame->function ? self->frame->function : verdict.body;
-        verdict.works = verdict.passes = COND_TRUE;
+        verdict.works = verdict.strict = verdict.passes = COND_TRUE;
+        verdict.hides_tests = FALSE;
         self->refusals->len = 0;
         self->steps->len = MIN(self->steps->len, 1);
         g_array_append_val(
@@ -373,8 +383,9 @@ static Paths run_links(Evaluator *self, const Site *site, const Links *links, Ve
 
 static Verdict run_row(Evaluator *self, const Site *site) {
     Verdict verdict = verdict_for(self, site->node);
-    self->run.row = site->node->kind == IR_STRING ? site : NULL;
-    Cond reached = self->run.is_question ? COND_TRUE : table_reached(self, site);
+    self->run.row = site;
+    Cond reached =
+        self->run.is_question ? COND_TRUE : both(self, table_reached(self, site), row_reached(self, site));
     Frame frame;
     frame_enter(self, &frame, NULL, (Paths){.any = reached, .inside = reached});
     note_step(self, STEP_CHOOSES, site->node,

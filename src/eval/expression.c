@@ -168,6 +168,8 @@ static const Value *evaluate_unary(Evaluator *self, const Node *node, Use use) {
         demand(self, node, status_succeeds(self, value), END_DECLINES);
         return value->kind == VALUE_STATUS ? self->unknown : value;
     }
+    if (node->op == OP_DEREFERENCE && value->aspect == ASPECT_SHAPE && operand->kind == IR_MEMBER)
+        return term_index(self, value, value_number(self->values, 0));
     return node->op == OP_NEGATE || node->op == OP_COMPLEMENT ? term_operator(self, node->op, value, NULL)
                                                               : value;
 }

@@ -175,7 +175,7 @@ void bind_by_row(Evaluator *self, const Value *term, const Value *text) {
         return;
     self->run.consultations++;
     const Site *site = self->run.row;
-    if (site == NULL || bound(self, term) != term)
+    if (site == NULL || site->node->kind != IR_STRING || bound(self, term) != term)
         return;
     const Node *decorators =
         site->definition ? ir_kid(site->definition,
@@ -185,6 +185,30 @@ void bind_by_row(Evaluator *self, const Value *term, const Value *text) {
                          holds_text(site->node->parent, text->name);
     if (text->name == site->node->name || is_listed || holds_text(decorators, text->name))
         bind(self, term, VALUE(self->values, .kind = VALUE_TEXT, .name = site->node->name));
+}
+
+gboolean names_op(Name constant, Name op) {
+    gsize length = strlen(constant), own = strlen(op);
+    return own > 1 && length >= own && g_ascii_strcasecmp(constant + length - own, op) == 0 &&
+           (length == own || (length == own + 1 && constant[0] == 'k') ||
+            (length > own + 2 && g_ascii_strncasecmp(constant + length - own - 3, "op_", 3) == 0));
+}
+
+void bind_by_kind(Evaluator *self, const Value *term, const Value *constant) {
+    if (term->aspect != ASPECT_ATTRIBUTE || constant->kind != VALUE_CONSTANT ||
+        !(lexeme(self, term->name)->words.first & WORD(NODE)))
+        return;
+    self->run.consultations++;
+    const Node *node = self->run.row ? self->run.row->node : NULL,
+               *name = ir_last(node) ? ir_last(node) : node;
+    if (name == NULL || name->name == NULL || bound(self, term) != term)
+        return;
+    const Value *own =
+        name->kind == IR_NAME || name->kind == IR_MEMBER ? evaluate_apart(self, node) : self->unknown;
+    if (enum_of(self, own) != NULL && enum_of(self, own) == enum_of(self, constant))
+        bind(self, term, own);
+    else if (names_op(constant->name, name->name))
+        bind(self, term, constant);
 }
 
 void bind_key(Evaluator *self, const Node *key, const Node *constant) {

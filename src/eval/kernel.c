@@ -42,7 +42,8 @@ static void add_own_runners(Evaluator *self, const Node *class, GPtrArray *metho
     for (guint i = 0; members != NULL && i < members->len; i++) {
         const Node *method = members->pdata[i];
         int rank = is_special(method, class) ? 0 : rank_of(self, method, members);
-        if (rank < best || (method->flags & IR_ABSTRACT) || symbols_class_of(self->symbols, method) != class)
+        if (rank < best || (method->flags & IR_ABSTRACT) ||
+            !symbols_is_method_of(self->symbols, method, class))
             continue;
         if (rank > best) {
             g_ptr_array_set_size(methods, 0);
@@ -78,7 +79,7 @@ static void add_other_methods(Evaluator *self, const Node *class, GPtrArray *met
         const Node *method = members->pdata[i];
         if (!is_special(method, class) && !(method->flags & IR_DECLARED) &&
             !(lexeme(self, method->name)->words.first & (WORD(ASKS) | WORD(GETS))) &&
-            symbols_class_of(self->symbols, method) == class)
+            symbols_is_method_of(self->symbols, method, class))
             g_ptr_array_add(methods, (gpointer)method);
     }
 }

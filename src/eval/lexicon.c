@@ -37,6 +37,19 @@ const Lexeme *lexicon_enter(const Lexicon *lexicon, Name text) {
                : rival;
 }
 
+guint lexicon_topics(const Lexicon *lexicon, Name name) {
+    enum { WHOLE = TOPIC_PRODUCT | TOPIC_CHORE, IS_KNOWN = 1 << 16 };
+    static const char *const KEYS[] = {"state", "capability", "signed", "product", "chores", NULL};
+    guint *kept = &((Lexeme *)lexicon_look_up(lexicon, name))->topics;
+    guint topics = name ? __atomic_load_n(kept, __ATOMIC_RELAXED) : IS_KNOWN;
+    if (topics == 0) {
+        WordMarks marks = words_mark(words_joined("eval", KEYS), name);
+        topics = (guint)((marks.any & ~(guint64)WHOLE) | marks.whole) | IS_KNOWN;
+        __atomic_store_n(kept, topics, __ATOMIC_RELAXED);
+    }
+    return topics;
+}
+
 const char *lexicon_dtype(const Lexicon *lexicon, Name name) {
     const char **kept = &((Lexeme *)lexicon_look_up(lexicon, name))->dtype;
     const char *dtype = name ? __atomic_load_n(kept, __ATOMIC_ACQUIRE) : "";

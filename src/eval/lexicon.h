@@ -35,6 +35,7 @@ typedef struct {
     gboolean is_constant; // it is written as constants and types are: RELU, kRelu, Relu
     gboolean is_macro;    // it has no small letter
     int digit;            // the lone digit that it ends in, or -1
+    guint topics;         // for lexicon_topics(): 0 until they are asked for
     const char *dtype;    // for lexicon_dtype(): NULL until it is asked for, and "" for none
 } Lexeme;
 
@@ -51,6 +52,18 @@ static inline const Lexeme *lexicon_look_up(const Lexicon *lexicon, Name name) {
     const Lexeme *known = name ? __atomic_load_n(&name_head(name)->lexeme, __ATOMIC_ACQUIRE) : &NO_WORDS;
     return G_LIKELY(known != NULL) ? known : lexicon_enter(lexicon, name);
 }
+
+// Lists that little code asks about, so a name is searched for them only then. The last two hold whole names.
+typedef enum {
+    TOPIC_STATE = 1,
+    TOPIC_CAPABILITY = 2,
+    TOPIC_SIGNED = 4,
+    TOPIC_PRODUCT = 8,
+    TOPIC_CHORE = 16,
+} Topic;
+
+// A bit for each Topic that the name has.
+guint lexicon_topics(const Lexicon *lexicon, Name name);
 
 // The dtype that the name stands for, or NULL.
 const char *lexicon_dtype(const Lexicon *lexicon, Name name);

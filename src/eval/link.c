@@ -292,6 +292,26 @@ static void add_functions(Search *search, const Node *parent) {
     }
 }
 
+// Whoever runs such a class calls the method that its siblings have too. The rest serve that one.
+static void add_entry_methods(Search *search, const Node *class, const Node *naming) {
+    Evaluator *self = search->self;
+    const GPtrArray *members = symbols_members(self->symbols, class->name);
+    guint most = 0;
+    for (guint i = 0; members != NULL && i < members->len; i++) {
+        const Node *method = members->pdata[i];
+        if (method == naming || method->name == class->name || (method->flags & IR_DECLARED) ||
+            (lexeme(self, method->name)->words.first & (WORD(ASKS) | WORD(GETS))) ||
+            !symbols_is_method_of(self->symbols, method, class))
+            continue;
+        guint count = symbols_count_methods(self->symbols, method->name);
+        if (count > 2 * most)
+            g_ptr_array_set_size(search->links.kernels, 0);
+        if (2 * count >= most)
+            add_kernel(search, VALUE(self->values, .kind = VALUE_CODE, .node = method));
+        most = MAX(most, count);
+    }
+}
+
 Links links_find(Evaluator *self, const Site *site) {
     Search search = {self, site, {g_ptr_array_new(), g_ptr_array_new(), FALSE}, 0, 0, FALSE};
     const Node *node = site->definition ? site->definition : site->node;
@@ -324,14 +344,8 @@ Links links_find(Evaluator *self, const Site *site) {
                                 ir_body(method)->kids[0]->kind == IR_RETURN
                             ? symbols_class_of(self->symbols, method)
                             : NULL;
-    const GPtrArray *members = class ? symbols_members(self->symbols, class->name) : NULL;
-    for (guint i = 0; members != NULL && i < members->len; i++) {
-        const Node *other = members->pdata[i];
-        if (other != method && other->name != class->name && !(other->flags & IR_DECLARED) &&
-            !(lexeme(self, other->name)->words.first & (WORD(ASKS) | WORD(GETS))) &&
-            symbols_class_of(self->symbols, other) == class)
-            add_kernel(&search, VALUE(self->values, .kind = VALUE_CODE, .node = other));
-    }
+    if (class != NULL)
+        add_entry_methods(&search, class, method);
     return search.links;
 }
 

@@ -26,6 +26,7 @@ typedef enum { USE_VALUE, USE_TESTED, USE_RETURNED, USE_DROPPED } Use;
 typedef enum {
     TONE_PLAIN,
     TONE_MALFORMED,   // the message blames the model
+    TONE_MISUSE,      // an assertion in a getter or a support check, which guards against its callers
     TONE_UNSUPPORTED, // the message owns up to a limit
     TONE_QUESTION,    // the code says whether the node is supported, so every test counts
 } Tone;
@@ -98,9 +99,10 @@ typedef struct {
     gboolean is_quiet; // values are wanted, and nothing is run for its effect
     Binding bindings[BINDING_LIMIT];
     guint binding_count;
+    guint hidden_tests;   // how many were met that count only in a strict run
     guint consultations;  // how often a binding decided something
     const Node *site;     // the IR_CASE, or the statement that compares; or NULL
-    const Site *row;      // the registration that names the op in a string, or NULL
+    const Site *row;      // the registration that names the op, or NULL
     const Node *constant; // the site's
     gboolean runs_to_end; // the comparison turns other ops away, so all that follows is the op's
     Cond reached;
@@ -142,7 +144,7 @@ struct Evaluator {
     Values *values;
     Arena arena;
     const Value *unknown, *null, *node;
-    Name this_name, answer_name, sizeof_name;
+    Name this_name, answer_name, sizeof_name, element_count_name;
     struct cJSON *registrations; // rules/registrations.json, once it is needed
     Memo globals;           // Node -> Value: of names that are no variables of a frame, and of declarations
     GHashTable *summaries;  // a call, as a Value -> Summary
@@ -152,6 +154,7 @@ struct Evaluator {
     Memo enums;             // an enumerator (Value), or the Name of a field for a dtype -> IR_ENUM
     Memo tables;            // IR_VARIABLE -> the functions that look in it
     const Node *dtype_enum; // the IR_ENUM of dtypes that the code last used, or NULL
+    gboolean is_strict;
     Frame *frame;
     guint frame_count, nesting;
     Run run;
@@ -284,6 +287,8 @@ const Value *term_call(Evaluator *self, const Call *call, guint8 flags);
 // What the call reads of the node, as input(0) and rank(x) do; or NULL.
 const Value *term_access(Evaluator *self, const Call *call);
 const Value *term_operand(Evaluator *self, Aspect aspect, gboolean is_output, gint64 index);
+// How many elements the shape has from that axis on.
+const Value *term_element_count(Evaluator *self, const Value *shape, gint64 axis);
 // Gives the frame's parameters what their names and types tell.
 void declare_root_parameters(Evaluator *self);
 // The value, or the node where a variable of that name and type must hold it.
@@ -299,7 +304,13 @@ Truth truth_exact(Evaluator *self, Cond when);
 const Value *bound(Evaluator *self, const Value *value);
 // The dtype that a constant stands for, or NULL.
 const char *dtype_of(Evaluator *self, const Value *value);
+// A product of the node's sizes, or a count of its elements.
+gboolean is_size(Evaluator *self, const Value *value);
 Tone current_tone(Evaluator *self);
+// Whether the running test is taken for a check on the model, or on the caller.
+gboolean blames_others(Evaluator *self);
+// Whether it is short, and has no branch or loop.
+gboolean is_straight(const Node *statement);
 // What the strings and names of a short statement say.
 Tone tone_of_message(Evaluator *self, const Node *statement);
 // Whether a log line says that something is not supported, and not that it is.
@@ -308,6 +319,24 @@ gboolean message_complains(Evaluator *self, const Node *statement);
 // Whether the running test is that of `if (test) return code;`, `abort();` or a throw, with no macro and no
 // word about the operands.
 gboolean declines_plainly(Evaluator *self);
+
+// strict.c
+
+// Whether a test of that form can turn away a valid node. `other` is no heavier than `term`.
+gboolean comparison_limits(Evaluator *self, IrOperator op, const Value *term, const Value *other);
+gboolean truth_limits(Evaluator *self, const Value *term);
+// Whether `at` is the `x` of `if (x) ...` or `if (x != NULL) ...`, which is no check for a null pointer.
+gboolean is_refused_when_set(Evaluator *self, const Node *at);
+// For such a test that does not count otherwise: notes it, and says whether it counts in this run.
+gboolean strict_counts(Evaluator *self);
+// Whether its last statement returns, throws or jumps.
+gboolean ends_by_leaving(const Node *arm);
+// Whether the tests in the function that it calls are read strictly too.
+gboolean strict_follows(Evaluator *self, const Call *call);
+// Whether it asks if the device is ready, or the like, which is never a condition.
+gboolean tests_state(Evaluator *self, const Value *term);
+// Whether it only checks that the node has the op's operands.
+gboolean tests_arity(Evaluator *self, IrOperator op, const Value *term, const Value *other);
 
 // enumeration.c
 
@@ -329,6 +358,9 @@ gboolean switch_names_all(Evaluator *self, const Node *block, const Node *label)
 
 // Where the code that looks up a row's table gets that far. No frame is running.
 Cond table_reached(Evaluator *self, const Site *site);
+
+// The same for a row that stands under an `if` in a function.
+Cond row_reached(Evaluator *self, const Site *site);
 
 // status.c
 
@@ -396,6 +428,10 @@ void bind_site(Evaluator *self, const Site *site);
 // A kernel that serves several ops may ask which it has: a term compared with one of their names holds the
 // op.
 void bind_by_row(Evaluator *self, const Value *term, const Value *text);
+// Whether the constant is the op's name, in any case, and after `k` or `OP_`.
+gboolean names_op(Name constant, Name op);
+// The same for the node's own kind, where that is compared with an enumerator.
+void bind_by_kind(Evaluator *self, const Value *term, const Value *constant);
 // Binds the term that `sibling` tests to another site's constant, or for NULL to one that no code names.
 void bind_like(Evaluator *self, const Site *sibling, const Site *site);
 // Binds the expression that a table is searched for to the constant of a row.

@@ -22,6 +22,7 @@ core_sources += files(
   'state.c',
   'statement.c',
   'status.c',
+  'strict.c',
   'switch.c',
   'symbols.c',
   'table.c',

@@ -45,11 +45,30 @@ Use use_of_arguments(Evaluator *self, Name name, Use use) {
                : USE_VALUE;
 }
 
-// The paths go on, and what they did so far no longer counts.
+// Whether the statement opens a branch that is taken in place of some other code.
+static gboolean replaces_work(const Node *statement) {
+    const Node *arm = statement, *parent = statement ? statement->parent : NULL;
+    if (parent != NULL && parent->kind == IR_BLOCK) {
+        guint at = 0;
+        while (parent->kids[at] != statement)
+            at++;
+        if (at > 0)
+            return parent->kids[at - 1] != NULL && parent->kids[at - 1]->kind == IR_CASE;
+        arm = parent;
+        parent = parent->parent;
+    }
+    if (parent == NULL || parent->kind != IR_IF)
+        return parent != NULL && parent->kind <= IR_LABEL && parent->kind >= IR_BLOCK &&
+               replaces_work(arm->parent->kind == IR_BLOCK ? arm : parent);
+    return ir_kid(parent, 2) != NULL || ends_by_leaving(arm);
+}
+
+// The paths go on. Where it stands for the work, what they did before only led up to that.
 static void complain(Evaluator *self, const Node *at) {
     Paths *paths = &self->frame->paths;
     note_refusal(self, at, paths->any, END_IDLE);
-    paths->worked = both(self, paths->worked, self->frame->fell_through);
+    if (replaces_work(self->frame->statement))
+        paths->worked = both(self, paths->worked, self->frame->fell_through);
     paths->prepared = COND_FALSE;
 }
 
@@ -207,6 +226,8 @@ static gboolean is_pure(Evaluator *self, const Call *call, const Lexeme *name) {
 
 static gboolean only_asks(Evaluator *self, const Call *call, const Lexeme *name) {
     guint64 words = name->words.any;
+    if (call->object == NULL && (lexicon_topics(self->lexicon, call->name) & TOPIC_CHORE))
+        return TRUE;
     // memcpy(&eps, ...) only reads.
     const Node *first = ir_kid(call->at, 1);
     if ((name->words.whole & WORD(LIBRARY)) && first != NULL && first->kind == IR_UNARY &&

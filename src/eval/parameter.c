@@ -1,6 +1,10 @@
 // What the parameters of the first function hold, which no caller tells.
 #include "eval/machine.h"
 
+#include "ir/source.h"
+
+#include <string.h>
+
 static const WordMarks *type_words(Evaluator *self, const Node *variable) {
     const Node *type = ir_last(type_core(ir_kid(variable, 0)));
     return &lexeme(self, type ? type->name : NULL)->words;
@@ -10,10 +14,11 @@ static gboolean is_tensor(Evaluator *self, const Node *variable) {
     return (type_words(self, variable)->last & WORD(TENSOR)) && ir_kid(variable, 0)->kind != IR_INSTANCE;
 }
 
-// An enum or a number is passed by value, and a node is not.
+// An enum or a number is passed by value, and a node is not. Only C and C++ say which it is.
 static gboolean can_be_node(const Node *variable) {
-    const Node *type = ir_kid(variable, 0);
-    return type == NULL || (variable->flags & IR_INDIRECT) || type_core(type) != type;
+    const Node *type = ir_kid(variable, 0), *name = ir_last(type);
+    return type == NULL || (variable->flags & IR_INDIRECT) || type_core(type) != type ||
+           (!source_is_c(variable->origin->file) && name != NULL && strstr(name->name, "Node") != NULL);
 }
 
 static gboolean is_named_as_node(Evaluator *self, const Node *variable) {

@@ -189,7 +189,7 @@ static void count_result(Evaluator *self, const Node *at, const Value *value) {
                              source->kids[1]->kind == IR_NAME && frame_find(self, source->kids[0]->name) &&
                              frame_find(self, source->kids[1]->name);
     // A call that was followed has counted its own work.
-    if (source->kind == IR_CALL && value->kind == VALUE_UNKNOWN && is_typed)
+    if (source->kind == IR_CALL && value->kind == VALUE_UNKNOWN)
         return;
     if (source->kind == IR_NAME && is_typed && (lexeme(self, source->name)->words.last & WORD(STATUS)) &&
         !returns_data(self, frame->function))

@@ -284,6 +284,28 @@ const Node *symbols_class_of(const Symbols *symbols, const Node *function) {
     return class;
 }
 
+gboolean symbols_is_method_of(const Symbols *symbols, const Node *function, const Node *class) {
+    const Node *own = symbols_class_of(symbols, function);
+    return own == class || (own != NULL && own->name == class->name && own->parent == class->parent &&
+                            own->origin->file->language == LANGUAGE_RUST);
+}
+
+guint symbols_count_methods(const Symbols *symbols, Name name) {
+    guint count = 0;
+    for (const Symbol *symbol = first_named(symbols, name); symbol != NULL; symbol = symbol->next)
+        count += symbol->node->kind == IR_FUNCTION && symbol->owner != NULL &&
+                 !(symbol->node->flags & IR_DECLARED);
+    return count;
+}
+
+const Node *symbols_lone_method(const Symbols *symbols, Name name) {
+    const Symbol *only = first_named(symbols, name);
+    return only != NULL && only->next == NULL && only->is_own && only->in_class &&
+                   only->node->kind == IR_FUNCTION && !(only->node->flags & IR_DECLARED)
+               ? only->node
+               : NULL;
+}
+
 static Candidates find_methods(const Symbols *symbols, const Node *class, Name name, int arguments,
                                int depth) {
     Candidates found = {0};
@@ -291,7 +313,7 @@ static Candidates find_methods(const Symbols *symbols, const Node *class, Name n
     const GPtrArray *members = symbols_members(symbols, class->name);
     for (guint i = 0; members != NULL && i < members->len; i++) {
         const Node *method = members->pdata[i];
-        if (method->name == name && symbols_class_of(symbols, method) == class)
+        if (method->name == name && symbols_is_method_of(symbols, method, class))
             consider(&found, &best, method, 1 + fit(method, arguments));
     }
     const Node *bases = ir_kid(class, CLASS_BASES);

@@ -40,6 +40,15 @@ const Node *symbols_class(const Symbols *symbols, const Node *type);
 // The class that a function is a method of, or NULL.
 const Node *symbols_class_of(const Symbols *symbols, const Node *function);
 
+// Rust declares a type's methods in blocks of their own, each of which is a class of the type's name.
+gboolean symbols_is_method_of(const Symbols *symbols, const Node *function, const Node *class);
+
+// How many methods of that name the classes define.
+guint symbols_count_methods(const Symbols *symbols, Name name);
+
+// The method of that name, where the backend has just one in all its classes; or NULL.
+const Node *symbols_lone_method(const Symbols *symbols, Name name);
+
 // Every IR_FUNCTION that a class or a scope of that name declares or defines; or NULL.
 const GPtrArray *symbols_members(const Symbols *symbols, Name owner);
 

@@ -4,6 +4,8 @@
 #include "ir/source.h"
 
 enum { USER_LIMIT = 8 };
+// In bytes of source.
+enum { SHORT_CHOICE = 400 };
 
 typedef struct {
     const Node *function;
@@ -134,4 +136,46 @@ Cond table_reached(Evaluator *self, const Site *site) {
     if (reached == COND_TRUE)
         self->refusals->len = 0;
     return reached;
+}
+
+static gboolean find_own_name(const Node *node, void *context) {
+    Search *search = context;
+    gboolean is_compared = node->parent->kind == IR_BINARY && node->parent->op == OP_EQUAL;
+    if (is_compared && node->name != NULL && names_op(node->name, search->name))
+        search->found = node;
+    return search->found == NULL;
+}
+
+Cond row_reached(Evaluator *self, const Site *site) {
+    const Node *function = site->kind == SITE_ROW ? ir_enclosing(site->node, IR_FUNCTION) : NULL;
+    const Node *choice = function && !site->definition ? ir_enclosing(site->node, IR_IF) : NULL;
+    if (choice == NULL || ir_enclosing(choice, IR_FUNCTION) != function || site->node->name == NULL ||
+        ir_kid(choice, 0) == NULL)
+        return COND_TRUE;
+    // An arm for the op alone is its kernel, and the row only a call in it.
+    Search own = {.name = site->node->name};
+    for (const Node *node = choice; node != function && own.found == NULL; node = node->parent) {
+        if (node->kind == IR_IF && node->kids[0] != NULL)
+            ir_walk(node->kids[0], find_own_name, &own);
+    }
+    const Node *statement = site->node;
+    while (statement->parent->kind > IR_LABEL || statement->parent->kind == IR_VARIABLE)
+        statement = statement->parent;
+    if ((statement->parent->kind != IR_BLOCK &&
+         (statement->parent != choice || statement == choice->kids[0])) ||
+        (own.found == NULL && choice->end - choice->begin > SHORT_CHOICE))
+        return COND_TRUE;
+    if (own.found != NULL)
+        bind_site(self, &(Site){.kind = SITE_CHOICE, .node = own.found});
+    Frame frame;
+    frame_enter(self, &frame, function, (Paths){.any = COND_TRUE, .apart = COND_TRUE});
+    declare_root_parameters(self);
+    self->run.site = statement;
+    self->run.constant = site->node;
+    execute(self, own.found ? ir_body(function) : choice);
+    frame_leave(self);
+    self->run.site = self->run.constant = NULL;
+    self->run.binding_count = self->steps->len = 0;
+    self->run.has_effect = self->run.stores = FALSE;
+    return self->run.reached;
 }

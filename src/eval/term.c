@@ -232,9 +232,18 @@ const Value *term_index(Evaluator *self, const Value *base, const Value *index) 
     return part ? part : plain_index(self, base, index);
 }
 
-static gboolean is_size(const Value *value) {
-    return value->aspect >= ASPECT_RANK || value->kind == VALUE_NUMBER || value->kind == VALUE_CONSTANT ||
-           value->kind == VALUE_LIST ||
+const Value *term_element_count(Evaluator *self, const Value *shape, gint64 axis) {
+    const Value *items[] = {term_operand(self, ASPECT_TENSOR, shape->operand.is_output, shape->operand.index),
+                            value_number(self->values, axis)};
+    return term_call(
+        self, &(Call){.name = self->element_count_name, .arguments = items, .count = 1 + (axis != 0)}, 0);
+}
+
+static gboolean is_tracked(Evaluator *self, const Value *value) {
+    return value->aspect >= ASPECT_RANK || value->name == self->element_count_name ||
+           value->name == self->sizeof_name ||
+           (value->form == FORM_INDEX && value->base->aspect == ASPECT_SHAPE) ||
+           value->kind == VALUE_NUMBER || value->kind == VALUE_CONSTANT || value->kind == VALUE_LIST ||
            (value->kind == VALUE_TERM && value->form == FORM_OPERATOR && value->height < 3);
 }
 
@@ -289,7 +298,7 @@ const Value *term_operator(Evaluator *self, IrOperator op, const Value *a, const
                       (a->form == FORM_MEMBER ? a->flags & IS_POINTER
                                               : a->form == FORM_CALL && a->reach & REACHES_OPERANDS);
     gboolean is_data = !aligns && self->frame->depth > 0 && !self->run.is_question &&
-                       !(is_size(a) && (b == NULL || is_size(b)));
+                       !(is_tracked(self, a) && (b == NULL || is_tracked(self, b)));
     if (is_data || a->kind == VALUE_UNKNOWN || (b != NULL && b->kind == VALUE_UNKNOWN))
         return self->unknown;
     return value_make(self->values,

@@ -73,7 +73,7 @@ gboolean message_complains(Evaluator *self, const Node *statement) {
     return reading.is_outright || says(statement, DENIALS);
 }
 
-static gboolean is_straight(const Node *statement) {
+gboolean is_straight(const Node *statement) {
     if (statement == NULL || statement->count > SHORT_BRANCH + 4 * (statement->kind != IR_BLOCK))
         return FALSE;
     if (statement->kind == IR_LOOP && (statement->flags & IR_BODY_FIRST))
@@ -170,11 +170,11 @@ Tone current_tone(Evaluator *self) {
         return frame->tone;
     // An assertion in a support check guards against misuse, and answers nothing.
     if (frame->tone == TONE_QUESTION)
-        return is_assertion(self, statement) ? TONE_MALFORMED : TONE_QUESTION;
+        return is_assertion(self, statement) ? TONE_MISUSE : TONE_QUESTION;
     // So does one in a getter.
     if (frame->use == USE_VALUE && is_assertion(self, statement) &&
         tone_of_message(self, statement) != TONE_UNSUPPORTED)
-        return TONE_MALFORMED;
+        return TONE_MISUSE;
     Tone tone = statement->kind == IR_IF       ? tone_of_if(self, statement)
                 : statement->kind == IR_SWITCH ? tone_of_switch(self, statement)
                 : statement->kind == IR_LOOP
@@ -184,4 +184,9 @@ Tone current_tone(Evaluator *self) {
                     ? tone_of_message(self, statement)
                     : TONE_PLAIN;
     return tone == TONE_PLAIN ? frame->tone : tone;
+}
+
+gboolean blames_others(Evaluator *self) {
+    Tone tone = current_tone(self);
+    return tone == TONE_MALFORMED || tone == TONE_MISUSE;
 }

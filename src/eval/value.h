@@ -58,7 +58,7 @@ enum {
 };
 
 // What a value is made from: a bit for the node, and bits that tell operands apart.
-enum { REACHES_NODE = 1, REACHES_OPERANDS = 0xFE };
+enum { REACHES_NODE = 1, REACHES_OUTPUT = 0x80, REACHES_OPERANDS = 0xFE };
 
 // Members that a kind does not use are zero. It has no padding, since it is compared as bytes.
 typedef struct Value {

@@ -136,6 +136,8 @@ static Cond stages_pass(Decision *decision, const Column *column, const Item *ke
             return COND_FALSE;
         }
         passes = logic_and(decision->logic, passes, stage->verdict->passes);
+        decision->strict =
+            logic_and(decision->logic, decision->strict, item_strictly(decision, stage).passes);
     }
     return passes;
 }
@@ -229,8 +231,11 @@ static Cond works_by_gate(Decision *decision, const Column *column, const Item *
     decision->stated = gate->verdict->declared;
     if (has_role(column, ROLE_IMPLEMENTS) && run_undispatched(decision, gate, &verdict)) {
         when_record(decision, &verdict, TRUE);
+        decision->has_work = TRUE;
+        decision->strict = verdict.strict;
         return verdict.works;
     }
+    decision->has_work = !has_role(column, ROLE_IMPLEMENTS);
     if (!has_role(column, ROLE_IMPLEMENTS) && !needs_no_work(decision, gate))
         g_ptr_array_add(decision->cell->assumed,
                         (gpointer)report_keep(decision->builder->report, gate->clue->spelling));
@@ -249,6 +254,14 @@ static void settle_as_gap(Decision *decision, const Item *gate, const Item *kern
         find_accepted_in_vain(decision, COND_FALSE);
     else
         decision->cell->accepts = COND_FALSE;
+}
+
+// A condition that no node meets would imply any other, and so blind the gate.
+static void settle_strict(const Decision *decision) {
+    Cell *cell = decision->cell;
+    Cond strict = logic_and(decision->logic, cell->when, when_for_op(decision, decision->strict));
+    gboolean is_usable = strict != cell->when && logic_possible(decision->logic, strict);
+    cell->strict = is_usable && !logic_take_overflow(decision->logic) ? strict : cell->when;
 }
 
 static void decide(Decision *decision, Column *column) {
@@ -300,6 +313,8 @@ static void decide(Decision *decision, Column *column) {
             settle(decision, STATUS_STUB, kernel, "runs none of the nodes that its stages pass", NULL);
             return;
         }
+        settle_strict(decision);
+        cell->is_idle = !decision->has_work;
         evidence_list(decision->builder, cell, NULL);
         if (is_checked)
             find_accepted_in_vain(decision, works);
@@ -357,6 +372,8 @@ static GArray *decide_column(Builder *builder, guint index, gboolean explains) {
                              row_cell(row, index),
                              builder_items(builder, row_cell(row, index)),
                              explains,
+                             COND_FALSE,
+                             FALSE,
                              COND_FALSE};
         decision.cell->has_when = TRUE;
         if (decision.items != NULL)

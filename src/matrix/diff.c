@@ -12,7 +12,7 @@ const char *const CHANGE_NAMES[] = {
     "backend-added", "backend-removed", "op-added",       "op-removed",       "status",
     "dtypes-gained", "dtypes-lost",     "dtypes-unknown", "conditions-added", "conditions-removed",
     "test-gained",   "test-lost",       "skips-added",    "skips-removed",    "finding-new",
-    "finding-gone",  "kernel-lost",     "kernel-assumed",
+    "finding-gone",  "kernel-lost",     "kernel-assumed", "work-lost",
 };
 
 typedef struct {
@@ -167,6 +167,8 @@ static void compare_cells(Comparison *comparison, const CellPair *pair) {
     gboolean both_work = was != NULL && is != NULL && status_works(was->status) && status_works(is->status);
     if (both_work && was->has_when && is->has_when) {
         compare_formulas(comparison, change, pair, may_gain);
+        if (is->is_idle && !was->is_idle)
+            add(comparison, change, CHANGE_WORK_LOST, is->waiver == NULL);
     } else {
         // One kind of gap is no worse than another: deleting a stub loses nothing.
         gboolean worse = status_works(change.from) && change.to > change.from;
@@ -229,9 +231,23 @@ static char *finding_key(const Comparison *comparison, const Report *report, con
                      pairing_new_backend(comparison->pairing, finding->backend), NULL);
 }
 
+// A test that is only reworded can bring the finding to light, and no node fails that did not.
+static gboolean fails_anew(const Comparison *comparison, const Finding *finding) {
+    for (guint i = 0; i < comparison->pairing->cells->len; i++) {
+        const CellPair *pair = &g_array_index(comparison->pairing->cells, CellPair, i);
+        if (pair->was != NULL && pair->is != NULL && g_str_equal(pair->op, finding->op) &&
+            g_strcmp0(pair->new_backend->name, finding->backend) == 0)
+            return !pair->was->has_when || !status_works(pair->is->status) ||
+                   lets_more_fail(pair->old_backend, pair->was, pair->new_backend, pair->is);
+    }
+    return TRUE;
+}
+
 static gboolean is_regression(const Comparison *comparison, const Finding *finding) {
     // An older reader did not look for it, so it may always have been so.
     if (comparison->pairing->is_from_older_reader && g_str_equal(finding->id, "accepts-then-fails"))
+        return FALSE;
+    if (g_str_equal(finding->id, "accepts-then-fails") && !fails_anew(comparison, finding))
         return FALSE;
     return finding->waiver == NULL && pairing_worked(comparison->pairing, finding->op, finding->backend);
 }

@@ -22,6 +22,7 @@ typedef enum {
     CHANGE_FINDING_GONE,
     CHANGE_KERNEL_LOST,    // it was read; it is still called, and no longer defined
     CHANGE_KERNEL_ASSUMED, // the op was followed, and now leads to another that was not
+    CHANGE_WORK_LOST,      // the op may rightly do nothing, and it used to do something
 } ChangeKind;
 
 extern const char *const CHANGE_NAMES[];

@@ -126,9 +126,9 @@ static GPtrArray *asks_beyond(Logic *logic, Cond a, Cond given) {
 Narrowing narrowing_of(const Backend *old_backend, const Cell *was, const Backend *new_backend,
                        const Cell *is) {
     Logic *logic = logic_new();
-    g_autoptr(GHashTable) texts = rewordings(old_backend->logic, was->when, new_backend->logic, is->when);
-    Cond new = logic_copy_renamed(logic, new_backend->logic, is->when, reword, texts);
-    Cond old = logic_copy_renamed(logic, old_backend->logic, was->when, reword, texts);
+    g_autoptr(GHashTable) texts = rewordings(old_backend->logic, was->strict, new_backend->logic, is->strict);
+    Cond new = logic_copy_renamed(logic, new_backend->logic, is->strict, reword, texts);
+    Cond old = logic_copy_renamed(logic, old_backend->logic, was->strict, reword, texts);
     Cond flags = stated_flags(logic, old_backend, new_backend);
     flags = logic_and(logic, flags, versions_agree(logic, logic_and(logic, old, flags), new));
     Cond ran = logic_and(logic, old, flags);
@@ -137,8 +137,8 @@ Narrowing narrowing_of(const Backend *old_backend, const Cell *was, const Backen
     if (logic_take_overflow(logic)) {
         g_ptr_array_set_size(narrowing.needs, 0);
         g_ptr_array_set_size(narrowing.needed, 0);
-        if (!g_str_equal(logic_to_json(old_backend->logic, was->when),
-                         logic_to_json(new_backend->logic, is->when)))
+        if (!g_str_equal(logic_to_json(old_backend->logic, was->strict),
+                         logic_to_json(new_backend->logic, is->strict)))
             g_ptr_array_add(narrowing.needs,
                             "another condition, which is too large to compare with the old one");
     } else if (narrowing.needs->len > 0) {
@@ -147,6 +147,18 @@ Narrowing narrowing_of(const Backend *old_backend, const Cell *was, const Backen
         narrowing.limit = limit_within(logic, logic_and(logic, ran, logic_not(logic, new)), new_backend, is);
     }
     return narrowing;
+}
+
+static Cond fails_after_check(Logic *logic, const Backend *backend, const Cell *cell) {
+    return logic_and(logic, logic_copy(logic, backend->logic, cell->accepts),
+                     logic_not(logic, logic_copy(logic, backend->logic, cell->strict)));
+}
+
+gboolean lets_more_fail(const Backend *old_backend, const Cell *was, const Backend *new_backend,
+                        const Cell *is) {
+    g_autoptr(Logic) logic = logic_new();
+    Cond new = fails_after_check(logic, new_backend, is), old = fails_after_check(logic, old_backend, was);
+    return !logic_implies(logic, new, old) || logic_take_overflow(logic);
 }
 
 void narrowing_clear(Narrowing *narrowing) {

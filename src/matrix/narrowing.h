@@ -15,5 +15,8 @@ typedef struct {
 // Both cells have `when`. The build flags that either backend states once are taken to be set.
 Narrowing narrowing_of(const Backend *old_backend, const Cell *was, const Backend *new_backend,
                        const Cell *is);
+// Whether the new cell accepts and then fails a node that the old one ran or declined.
+gboolean lets_more_fail(const Backend *old_backend, const Cell *was, const Backend *new_backend,
+                        const Cell *is);
 void narrowing_clear(Narrowing *narrowing);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Narrowing, narrowing_clear)

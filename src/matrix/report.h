@@ -76,9 +76,11 @@ typedef struct {
 // Its conditions are in its backend's logic.
 typedef struct {
     Status status;
-    gboolean has_when;  // FALSE in a report that an older reader wrote
-    Cond when;          // the backend takes the node, and runs it; COND_FALSE for a gap
-    Cond accepts;       // its support check says yes; the same as `when` where it has none
+    gboolean has_when; // FALSE in a report that an older reader wrote
+    Cond when;         // the backend takes the node, and runs it; COND_FALSE for a gap
+    Cond accepts;      // its support check says yes; the same as `when` where it has none
+    Cond strict; // `when`, with the tests that only look like checks on the model: what the gate compares
+    gboolean is_idle;   // it works only because its op may do nothing
     GArray *limits;     // Limit
     GPtrArray *kernels; // names of the functions that were read
     GPtrArray *assumed; // names of those that were not found or not followed; if any, the basis is `assumed`

@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "base/words.h"
 #include "catalog/dtype.h"
+#include "discover/code.h"
 #include "logic/phrases.h"
 
 enum { QUOTE_LIMIT = 200, LIMIT_COUNT = 24, LEAST_GATED_CELLS = 3 };
@@ -159,13 +160,28 @@ static gboolean defines_for(const Item *definition, const Item *row) {
             row->verdict->declared == COND_TRUE);
 }
 
+Verdict item_strictly(const Decision *decision, const Item *item) {
+    if (!item->verdict->hides_tests)
+        return *item->verdict;
+    Evaluator *evaluator = decision->backend->evaluator;
+    evaluator_set_strict(evaluator, TRUE);
+    Verdict verdict = fact_verdict(evaluator, item->clue->fact);
+    evaluator_set_strict(evaluator, FALSE);
+    return verdict;
+}
+
 static Cond add_kernel(Decision *decision, const Item *item, Cond given, gboolean has_check) {
     Logic *logic = decision->logic;
     Cond declared = logic_and(logic, item->verdict->declared, given);
     Cond works = logic_and(logic, item_works(decision, item), declared);
-    if (works != COND_FALSE)
+    if (works != COND_FALSE) {
         decision->stated =
             logic_or(logic, decision->stated, logic_and(logic, declared, item->verdict->built));
+        decision->has_work |= item->verdict->works != COND_FALSE;
+        Verdict strictly = item_strictly(decision, item);
+        Cond strict = needs_no_work(decision, item) ? strictly.passes : strictly.strict;
+        decision->strict = logic_or(logic, decision->strict, logic_and(logic, works, strict));
+    }
     record(decision, item->verdict,
            has_check ? logic_and(logic, declared, decision->cell->accepts) : declared, has_check);
     return works;
@@ -271,6 +287,7 @@ static void take_flag(Backend *backend, GArray *working, Subject flag, gboolean 
         if (logic_assume(logic, decision->cell->when, flag, value) == COND_FALSE)
             continue;
         decision->cell->when = logic_assume(logic, decision->cell->when, flag, value);
+        decision->cell->strict = logic_assume(logic, decision->cell->strict, flag, value);
         decision->cell->accepts = logic_assume(logic, decision->cell->accepts, flag, value);
         decision->stated = logic_assume(logic, decision->stated, flag, value);
     }

@@ -13,6 +13,8 @@ typedef struct {
     GArray *items; // Item
     gboolean explains;
     Cond stated; // what its registrations state: types and opsets, in the builds that have them
+    gboolean has_work;
+    Cond strict; // where its kernels run it, if every test counts that can turn away a valid node
 } Decision;
 
 static inline const Item *item_at(const Decision *decision, guint index) {
@@ -28,6 +30,9 @@ Cond item_works(const Decision *decision, const Item *item);
 // `when`, as it reads for nodes that the op can have: no input past its last, and for an op that keeps its
 // shape, the input's for the output's.
 Cond when_for_op(const Decision *decision, Cond when);
+
+// The item's verdict in a strict run.
+Verdict item_strictly(const Decision *decision, const Item *item);
 
 // Where any of the cell's kernels of that role runs it. Records their limits and what was read.
 Cond when_kernels_work(Decision *decision, Role role);

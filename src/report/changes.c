@@ -85,6 +85,7 @@ static void phrase_what(Page *page, const Change *change) {
         [CHANGE_FINDING_GONE] = "resolved",
         [CHANGE_KERNEL_LOST] = "still calls, and no longer defines, the kernel of",
         [CHANGE_KERNEL_ASSUMED] = "now calls a kernel that was not read, for",
+        [CHANGE_WORK_LOST] = "no longer does anything for",
     };
     const char *words = WORDS[change->kind];
     if (change->kind == CHANGE_STATUS)

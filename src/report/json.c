@@ -130,6 +130,10 @@ static void put_reading(JsonWriter *writer, Logic *logic, const Cell *cell) {
     put_json(writer, "when", logic_to_json(logic, cell->when));
     if (cell->accepts != cell->when)
         put_json(writer, "accepts", logic_to_json(logic, cell->accepts));
+    if (cell->strict != cell->when && status_works(cell->status))
+        put_json(writer, "checks", logic_to_json(logic, logic_simplify(logic, cell->strict, cell->when)));
+    if (cell->is_idle)
+        put_bool(writer, "idle", TRUE);
     put_string(writer, "basis", cell->assumed->len > 0 ? "assumed" : "followed");
     if (cell->assumed->len > 0)
         put_strings(writer, "assumed", cell->assumed);

@@ -67,8 +67,12 @@ static gboolean read_condition(Reader *reader, const cJSON *object, const char *
 
 static void read_reading(Reader *reader, const cJSON *json, Logic *logic, Cell *cell) {
     cell->has_when = read_condition(reader, json, "when", logic, &cell->when);
-    cell->accepts = cell->when;
+    cell->accepts = cell->strict = cell->when;
+    if (read_condition(reader, json, "checks", logic, &cell->strict))
+        cell->strict = logic_and(logic, cell->strict, cell->when);
+    cell->strict = logic_take_overflow(logic) ? cell->when : cell->strict;
     read_condition(reader, json, "accepts", logic, &cell->accepts);
+    cell->is_idle = cJSON_IsTrue(json_get(json, "idle"));
     read_strings(reader, json, "kernels", cell->kernels);
     read_strings(reader, json, "assumed", cell->assumed);
 }

@@ -1,5 +1,6 @@
 """One small backend, written in each idiom, in which the code of one op can be changed."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from string import Template
@@ -16,20 +17,46 @@ struct Node {{ Op op; const char *name; Tensor *inputs[2]; Tensor *output; int a
 
 
 @dataclass(frozen=True)
+class Language:
+    suffix: str
+    shared_file: str  # it has the types and the helpers
+    header: str
+    preamble: str  # of each other file
+    call: str
+    success: str = "return $OK;"
+
+
+CPP = Language("cc", "node.h", HEADER, '#include "node.h"\n', 'launch("$op", $x->data, $n->output->data);')
+PYTHON = Language("py", "node.py", "import logging\nimport numpy as np\nlog = logging.getLogger(__name__)\n",
+                  "from .node import *\n", 'ctx.emit("$op", $n.inputs, $n.outputs)', "return $OK")
+RUST = Language("rs", "node.rs", f"""pub enum Op {{ {", ".join(op.capitalize() for op in OPS)} }}
+pub enum DType {{ F32, F16, I8, I32 }}
+pub struct Tensor {{ pub dtype: DType, pub shape: Vec<usize> }}
+pub struct Node {{ pub op: Op, pub inputs: Vec<Tensor>, pub output: Tensor, pub axis: i64 }}
+""", "use crate::node::*;\n", 'device::launch("$op", $n)?;')
+
+
+@dataclass(frozen=True)
 class Convention:
-    """How a kernel says that it worked, or did not."""
+    """How a kernel says that it worked, or did not. `excuse` refuses with the message $why."""
 
     type: str
     ok: str
     fail: str
     refusal: str = "return $FAIL;"
+    excuse: str = '{ fprintf(stderr, "$why\\n"); $fail }'
+    language: Language = CPP
 
 
 INT = Convention("int", "0", "-1")
 BOOL = Convention("bool", "true", "false")
-STATUS = Convention("Status", "STATUS_OK", "STATUS_UNSUPPORTED")
+STATUS = Convention("Status", "STATUS_OK", "STATUS_UNSUPPORTED", excuse='{ LOG(ERROR) << "$why"; $fail }')
+OBJECT = Convention("absl::Status", "absl::OkStatus()", 'absl::InternalError("$op")',
+                    excuse='return absl::InvalidArgumentError("$why");')
 VOID = Convention("void", "", "", "abort();")
-THROWS = Convention("void", "", "", 'throw std::runtime_error("cannot");')
+THROWS = Convention("void", "", "", 'throw std::runtime_error("cannot");', 'throw std::runtime_error("$why");')
+RAISES = Convention("", "", "", "raise NotImplementedError", 'raise ValueError("$why")', PYTHON)
+RESULT = Convention("Result<()>", "Ok(())", "Err(Error::Unsupported)", excuse='bail!("$why");', language=RUST)
 
 
 @dataclass(frozen=True)
@@ -38,7 +65,7 @@ class Code:
 
     In the texts, $work runs the op and returns, $call only runs it, $fail refuses the node and $ok returns as if all
     were well. $x is the first input, $type a kernel's return type with its values $OK and $FAIL, and $op, $Op and $OP
-    are the op's names.
+    are the op's names. $fail(words) refuses with that message.
     """
 
     body: str = "$work"
@@ -46,10 +73,14 @@ class Code:
     entry: str = "$entry"  # the op's case, row or registration
     prologue: str = ""  # at the start of the function that dispatches
     accepts: str = "true"  # the support check's answer
+    check: str = "case OP_$OP: return $accepts;"
+    check_prologue: str = ""
+    check_default: str = "false"
     node: str = "n"  # the name of the parameter
     kernel: str = "run_$op"
-    kernel_file: str | None = "kernels.cc"
+    kernel_file: str | None = "kernels"
     is_last: bool = False
+    idiom: str | None = None  # the name of the one that the whole backend is ported to
 
 
 @dataclass(frozen=True)
@@ -60,6 +91,7 @@ class Idiom:
     frame: str  # around all the entries
     kernel: str = "$type $kernel(Node *$n) {\n    $body\n}"
     support: str = ""
+    is_flat: bool = False  # the node has the input's type and shape, and no file declares it
 
     @property
     def is_inline(self) -> bool:
@@ -67,7 +99,7 @@ class Idiom:
 
     @property
     def has_classes(self) -> bool:
-        return self.kernel.startswith("class")
+        return self.kernel.startswith(("class", "pub struct"))
 
     @property
     def dispatches(self) -> bool:
@@ -75,8 +107,11 @@ class Idiom:
 
 
 SWITCH = "$type compute(Node *$n) {\n$prologue\nswitch ($n->op) {\n$entries\ndefault: $fail\n}\n}"
-SUPPORT = "bool supports(const Node *$n) {\nswitch ($n->op) {\n$answers\ndefault: return false;\n}\n}"
+SUPPORT = "bool supports(const Node *$n) {\n$prologue\nswitch ($n->op) {\n$answers\ndefault: return $default;\n}\n}"
 LAYER = "class ${Op}Layer : public Layer {\npublic:\n    $type Run(Node *$n) override {\n    $body\n    }\n};"
+DEF = "def $kernel(ctx, $n):\n    $body"
+FN = "pub fn $kernel($n: &Node) -> $type {\n    $body\n}"
+MATCH = "pub fn compute($n: &Node) -> $type {\n$prologue\nmatch $n.op {\n$entries\n_ => $FAIL,\n}\n}"
 
 IDIOMS = [
     Idiom("switch", INT, "case OP_$OP: {\n    $body\n}", SWITCH, kernel=""),
@@ -102,22 +137,51 @@ IDIOMS = [
     Idiom("names", THROWS, 'else if (strcmp($n->name, "$Op") == 0) $kernel($n);',
           "$type compute(Node *$n) {\nif (!$n) $fail\n$entries\nelse $fail\n}"),
     Idiom("assignments", STATUS, "table[OP_$OP] = &$kernel;", "void fill(KernelTable &table) {\n$entries\n}"),
+    Idiom("flat-switch", INT, "case OP_$OP: {\n    $body\n}", SWITCH, kernel="", is_flat=True),
+    Idiom("flat-check", INT, "case OP_$OP: return $kernel($n);", SWITCH, support=SUPPORT, is_flat=True),
+    Idiom("visitor", OBJECT, "$type Lowering::visit(const ${Op}Node *$n) {\n    $body\n}", "$entries", kernel=""),
+
+    Idiom("python-chain", RAISES, 'if $n.op_type == "$Op":\n    $body',
+          "def lower(ctx, $n):\n    $prologue\n    $entries\n    $fail", kernel=""),
+    Idiom("python-match", RAISES, 'case "$Op":\n    return $kernel(ctx, $n)',
+          "def lower(ctx, $n):\n    $prologue\n    match $n.op_type:\n"
+          "        $entries\n        case _:\n            $fail", kernel=DEF),
+    Idiom("python-dict", RAISES, '"$Op": $kernel,', "HANDLERS = {\n    $entries\n}\ndef lower(ctx, $n):\n"
+          "    $prologue\n    return HANDLERS[$n.op_type](ctx, $n)", kernel=DEF),
+    Idiom("python-decorator", RAISES, '@register("$Op")\ndef $kernel(ctx, $n):\n    $body', "$entries", kernel=""),
+    Idiom("python-classes", RAISES, 'registry.add("$Op", ${Op}Builder)', "$entries",
+          kernel="class ${Op}Builder(Builder):\n    def run(self, ctx, $n):\n        $body"),
+
+    Idiom("rust-match", RESULT, "Op::$Op => {\n    $body\n}", MATCH, kernel=""),
+    Idiom("rust-kernels", RESULT, "Op::$Op => $kernel($n),", MATCH, kernel=FN),
+    Idiom("rust-registry", RESULT, 'registry.insert("$Op", $kernel);',
+          "pub fn register_all(registry: &mut Registry) {\n$entries\n}", kernel=FN),
+    Idiom("rust-traits", RESULT, '"$Op" => Some(Box::new(${Op}Kernel)),',
+          "pub fn create(name: &str) -> Option<Box<dyn Kernel>> {\nmatch name {\n$entries\n_ => None,\n}\n}",
+          kernel="pub struct ${Op}Kernel;\nimpl Kernel for ${Op}Kernel {\n"
+                 "fn run(&self, $n: &Node) -> $type {\n    $body\n}\n}"),
 ]
 
 
 def filler(idiom: Idiom, op: str, code: Code) -> Callable[..., str]:
-    convention = idiom.convention
-    ok = f"return {convention.ok};".replace(" ;", ";")
-    call = f'launch("{op}", $x->data, $n->output->data);'
+    convention, language = idiom.convention, idiom.convention.language
+    call = "hw_$op($n);" if idiom.is_flat else language.call
     words = {
-        "op": op, "OP": op.upper(), "Op": op.capitalize(), "n": code.node, "x": "$n->inputs[0]", "body": code.body,
-        "kernel": code.kernel, "call": call, "work": f"{call} {ok}", "ok": ok, "fail": convention.refusal,
-        "type": convention.type, "OK": convention.ok, "FAIL": convention.fail,
+        "op": op, "OP": op.upper(), "Op": op.capitalize(), "n": code.node, "body": code.body, "kernel": code.kernel,
+        "x": "$n" if idiom.is_flat else "$n->inputs[0]" if language is CPP else "$n.inputs[0]", "call": call,
+        "work": "$call\n$ok" if language is PYTHON else "$call $ok", "fail": convention.refusal,
+        "ok": language.success.replace(" $OK", " $OK" if convention.ok else ""),
+        "type": convention.type, "OK": convention.ok, "FAIL": convention.fail, "accepts": code.accepts,
     }
+
+    def fill_line(line: str, more: dict[str, str]) -> str:
+        indent = line[: len(line) - len(line.lstrip(" "))]
+        line = re.sub(r"\$fail\((.*?)\)", lambda found: convention.excuse.replace("$why", found[1]), line)
+        return Template(line).substitute(words, **more).replace("\n", "\n" + indent)
 
     def fill(text: str, **more: str) -> str:
         while "$" in text:
-            text = Template(text).substitute(words, **more)
+            text = "\n".join(fill_line(line, more) for line in text.split("\n"))
         return text
 
     return fill
@@ -125,24 +189,30 @@ def filler(idiom: Idiom, op: str, code: Code) -> Callable[..., str]:
 
 def backend_files(idiom: Idiom, target: str, code: Code) -> dict[str, str]:
     """The sources by name, with `code` for the op `target`."""
+    idiom = next(other for other in IDIOMS if other.name == (code.idiom or idiom.name))
+    language = idiom.convention.language
     ops = sorted(OPS, key=lambda op: code.is_last and op == target)
     codes = {op: code if op == target else Code(node=code.node) for op in ops}
     fills = {op: filler(idiom, op, codes[op]) for op in ops}
     fill = fills[target]
-    files = {"node.h": HEADER + fill(code.helpers) + "\n"}
+    files = {language.shared_file: ("" if idiom.is_flat else language.header) + fill(code.helpers) + "\n"}
 
-    def add(name: str, text: str) -> None:
-        files[name] = files.get(name, '#include "node.h"\n') + text + "\n"
+    def add(stem: str, text: str) -> None:
+        name = f"{stem}.{language.suffix}"
+        files[name] = files.get(name, language.preamble) + text + "\n"
 
     for op in ops if idiom.kernel else []:
-        if not idiom.has_classes:
+        if language is CPP and not idiom.has_classes:
             files["node.h"] += fills[op]("$type $kernel(Node *);\n")
         if (file := codes[op].kernel_file) is not None:
-            add(file, fills[op](idiom.kernel))
+            add(fills[op](file), fills[op](idiom.kernel))
     if idiom.support:
-        answers = "\n".join(fills[op](f"case OP_$OP: return {codes[op].accepts};") for op in ops)
-        add("support.cc", fill(idiom.support, answers=answers))
+        answers = "\n".join(fills[op](codes[op].check) for op in ops)
+        add("support", fill(idiom.support, answers=answers, prologue=code.check_prologue, default=code.check_default))
+    if idiom.kernel and language is not CPP:
+        for stem in sorted({fills[op](file) for op in ops if (file := codes[op].kernel_file)}):
+            add("dispatch", f"from .{stem} import *" if language is PYTHON else f"use crate::{stem}::*;")
     entries = "\n".join(fills[op](codes[op].entry, entry=idiom.entry) for op in ops)
     frame = fill(idiom.frame, entries=entries, prologue=code.prologue)
-    add("kernels.cc" if idiom.has_classes else "dispatch.cc", frame)
+    add("kernels" if idiom.has_classes and language is CPP else "dispatch", frame)
     return files

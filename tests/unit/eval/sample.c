@@ -6,6 +6,8 @@
 
 #include <criterion/criterion.h>
 
+typedef enum { AS_KERNEL, AS_STRICT_KERNEL, AS_QUESTION } Reading;
+
 static char *describe(Evaluator *evaluator, const Verdict *verdict) {
     Logic *logic = evaluator_logic(evaluator);
     Cond when = logic_and(logic, verdict->works, verdict->declared);
@@ -15,10 +17,10 @@ static char *describe(Evaluator *evaluator, const Verdict *verdict) {
                                                                      : logic_sentence(logic, when));
     for (guint i = 0; i < verdict->assumed_count && verdict->outcome == OUTCOME_WORKS; i++)
         g_string_append_printf(text, "%s %s", i == 0 ? " | assumed" : ",", verdict->assumed[i]);
-    return g_string_free(text, FALSE);
+    return g_string_free(text, AS_KERNEL);
 }
 
-static char *sample(const char *source, gboolean is_question) {
+static char *sample(const char *source, Reading reading) {
     g_autoptr(Sources) sources = sources_new(".", 1);
     const Unit *unit = sources_unit(sources, sources_add_text(sources, "sample.cc", source));
     g_autoptr(GPtrArray) own = g_ptr_array_new();
@@ -34,21 +36,24 @@ static char *sample(const char *source, gboolean is_question) {
             site = &fact->site;
     }
     cr_assert(site != NULL, "no site in %s", source);
-    Verdict verdict = is_question ? eval_question(evaluator, site) : eval_kernel(evaluator, site);
+    evaluator_set_strict(evaluator, reading == AS_STRICT_KERNEL);
+    Verdict verdict = reading == AS_QUESTION ? eval_question(evaluator, site) : eval_kernel(evaluator, site);
+    verdict.works = reading == AS_STRICT_KERNEL ? verdict.strict : verdict.works;
     return describe(evaluator, &verdict);
 }
 
 char *sample_kernel(const char *source) {
-    return sample(source, FALSE);
+    return sample(source, AS_KERNEL);
 }
 
-static void expect(const Example *example, const char *source, gboolean is_question) {
-    g_autofree char *found = sample(source, is_question);
+static void expect(const Example *example, const char *source, Reading reading) {
+    g_autofree char *found = sample(source, reading);
     cr_expect(g_str_equal(found, example->expected), "%s\n  gives \"%s\", not \"%s\"", example->source, found,
               example->expected);
 }
 
-static void expect_in(const Example *examples, gsize count, gboolean is_question) {
+static void expect_in(const Example *examples, gsize count, Reading reading) {
+    gboolean is_question = reading == AS_QUESTION;
     for (gsize i = 0; i < count; i++) {
         const char *source = examples[i].source, *mark = strchr(source, '@');
         g_autofree char *text = g_strdup_printf(
@@ -57,19 +62,23 @@ static void expect_in(const Example *examples, gsize count, gboolean is_question
             mark ? (int)(mark - source) : 0, source, is_question ? "bool" : "int",
             is_question ? "true" : "go(n)", mark ? mark + 1 : source, is_question ? "false" : "-1",
             is_question ? "true" : "rc");
-        expect(&examples[i], text, is_question);
+        expect(&examples[i], text, reading);
     }
 }
 
 void expect_arms(const Example *examples, gsize count) {
-    expect_in(examples, count, FALSE);
+    expect_in(examples, count, AS_KERNEL);
+}
+
+void expect_strict_arms(const Example *examples, gsize count) {
+    expect_in(examples, count, AS_STRICT_KERNEL);
 }
 
 void expect_answers(const Example *examples, gsize count) {
-    expect_in(examples, count, TRUE);
+    expect_in(examples, count, AS_QUESTION);
 }
 
 void expect_files(const Example *examples, gsize count) {
     for (gsize i = 0; i < count; i++)
-        expect(&examples[i], examples[i].source, FALSE);
+        expect(&examples[i], examples[i].source, AS_KERNEL);
 }

@@ -14,6 +14,7 @@ char *sample_kernel(const char *source);
 
 // Each source is the code of the op's case in a dispatch switch, perhaps after other code and a `@`.
 void expect_arms(const Example *examples, gsize count);
+void expect_strict_arms(const Example *examples, gsize count);
 
 // The same, for a case of a support check.
 void expect_answers(const Example *examples, gsize count);

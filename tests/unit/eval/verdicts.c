@@ -200,13 +200,46 @@ Test(eval, work_for_empty_tensors_alone_is_none) {
     expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
 }
 
-Test(eval, only_a_complaint_about_the_op_undoes_its_work) {
+Test(eval, only_a_complaint_in_place_of_the_work_undoes_what_led_up_to_it) {
     static const Example EXAMPLES[] = {
-        {"go(n); puts(\"we do not support tanh\"); break;", "refuses"},
-        {"go(n); puts(\"ran on the supported path\"); break;", "works"},
+        {"go(n); puts(\"fused tanh is not supported\"); break;", "works"},
+        {"go(n); if (n->type != TYPE_F32) puts(\"not supported, so it ran as f32\"); break;", "works"},
+        {"clear(n); if (n->type == TYPE_F32) go(n); else puts(\"not supported\"); break;", F32},
+        {"clear(n); if (n->type != TYPE_F32) { puts(\"not supported\"); return 0; } return go(n);", F32},
         {"switch (n->type) { case TYPE_F32: go(n); default: puts(\"not supported\"); } break;", F32},
     };
     expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, a_count_of_elements_is_one_term_however_it_is_made) {
+#define FEW "element_count(input 0) <= 4096"
+    static const Example EXAMPLES[] = {
+        {"int c = 1; for (int i = 0; i < n->rank; i++) c *= n->dims[i]; if (c > 4096) return -1; return go(n);",
+         FEW},
+        {"int all(Node *n) { int c = 1; for (int d : n->dims) c = d * c; return c; } @ "
+         "if (all(n) > 4096) return -1; return go(n);",
+         FEW},
+        {"if (accumulate(n->dims.begin(), n->dims.end(), 1, multiplies<int>()) > 4096) return -1; return go(n);",
+         FEW},
+        {"int c = 1; for (int d : n->dims) c *= d; if (!c) return 0; return go(n);", "works"},
+    };
+    expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, a_strict_run_goes_by_the_form_of_a_test_and_by_no_message) {
+    static const Example EXAMPLES[] = {
+        {"if (n->rank != 2) return invalid_argument(\"x must be a matrix\"); return go(n);", "rank is 2"},
+        {"assert(n->dims[0] == n->dims[1]); return go(n);", SQUARE},
+        {"if (n->inputs[0]->zero_point) return -1; return go(n);", "input 0.zero_point is 0"},
+        {"if (!device_has_lut()) return -1; return go(n);", "device_has_lut()"},
+        {"if (n->axis != 0) return 0; return go(n);", "attribute axis is 0"},
+        {"static bool enabled = true; @ if (!enabled) return -1; return go(n);", "works"},
+        {"if (!n->inputs[0]->weights || !is_ready() || n->num_inputs != 1) return -1; return go(n);",
+         "works"},
+        {"CHECK(n->stride > 0 && n->axis < n->rank) << \"invalid\"; return go(n);", "works"},
+        {"assert(n->outputs[0]->dims[0] == n->inputs[0]->dims[0]); return go(n);", "works"},
+    };
+    expect_strict_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
 }
 
 Test(eval, lists_are_followed_through_pointers_algorithms_and_stores) {

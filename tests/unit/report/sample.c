@@ -62,7 +62,7 @@ Cond sample_when(Report *report, const char *op, const char *backend, const char
     Logic *logic = ((Backend *)report->backends->pdata[report_find_backend(report, backend)])->logic;
     cr_assert(logic_from_json(logic, json, "when", &cell->when, NULL), "%s", text);
     cell->has_when = TRUE;
-    return cell->accepts = cell->when;
+    return cell->accepts = cell->strict = cell->when;
 }
 
 Report *sample_read(const char *text, GError **error) {
