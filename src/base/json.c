@@ -64,27 +64,90 @@ static const char *find_duplicate_key(const cJSON *value, GHashTable *seen) {
     return NULL;
 }
 
-cJSON *json_parse(const char *text, const char *name, GError **error) {
+typedef struct {
+    const char *name, *text, *end, *at;
+    GHashTable *seen;
+} Parser;
+
+static gboolean fail_here(const Parser *self, GError **error) {
+    return fail_at(error, self->name, self->text, self->at, "not valid JSON");
+}
+
+static gboolean takes(Parser *self, char expected) {
+    self->at += strspn(self->at, " \t\r\n");
+    gboolean is_next = *self->at == expected;
+    self->at += is_next && expected != '\0';
+    return is_next;
+}
+
+static gboolean expects(Parser *self, char expected, GError **error) {
+    return takes(self, expected) || fail_here(self, error);
+}
+
+static gboolean has_distinct_keys(Parser *self, const cJSON *value, GError **error) {
+    const char *duplicate = find_duplicate_key(value, self->seen);
+    return duplicate == NULL ||
+           fail(error, "%s: the key \"%s\" stands twice in one object", self->name, duplicate);
+}
+
+static cJSON *parse_value(Parser *self, GError **error) {
+    g_autoptr(cJSON) value = cJSON_ParseWithLengthOpts(self->at, self->end - self->at + 1, &self->at, FALSE);
+    if (value == NULL)
+        fail_here(self, error);
+    return value != NULL && has_distinct_keys(self, value, error) ? g_steal_pointer(&value) : NULL;
+}
+
+static cJSON *parse_items(Parser *self, const JsonItems *items, GError **error) {
+    if (takes(self, ']'))
+        return cJSON_CreateArray();
+    do {
+        g_autoptr(cJSON) item = parse_value(self, error);
+        if (item == NULL)
+            return NULL;
+        items->take(item, items->context);
+    } while (takes(self, ','));
+    return expects(self, ']', error) ? cJSON_CreateArray() : NULL;
+}
+
+static cJSON *parse_members(Parser *self, const JsonItems *items, GError **error) {
+    g_autoptr(cJSON) object = cJSON_CreateObject();
+    if (takes(self, '}'))
+        return g_steal_pointer(&object);
+    do {
+        g_autoptr(cJSON) key = parse_value(self, error);
+        if (key == NULL || !(cJSON_IsString(key) ? expects(self, ':', error) : fail_here(self, error)))
+            return NULL;
+        gboolean is_long = g_str_equal(key->valuestring, items->key) && takes(self, '[');
+        cJSON *value = is_long ? parse_items(self, items, error) : parse_value(self, error);
+        if (value == NULL)
+            return NULL;
+        cJSON_AddItemToObject(object, key->valuestring, value);
+    } while (takes(self, ','));
+    return expects(self, '}', error) && has_distinct_keys(self, object, error) ? g_steal_pointer(&object)
+                                                                               : NULL;
+}
+
+static cJSON *parse(const char *text, const char *name, const JsonItems *items, GError **error) {
     if (!check_text(text, name, error))
         return NULL;
-    const char *end = text;
-    g_autoptr(cJSON) root = cJSON_ParseWithOpts(text, &end, TRUE);
-    if (root == NULL) {
-        fail_at(error, name, text, end, "not valid JSON");
-        return NULL;
-    }
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    const char *duplicate = find_duplicate_key(root, seen);
-    if (duplicate != NULL) {
-        fail(error, "%s: the key \"%s\" stands twice in one object", name, duplicate);
-        return NULL;
-    }
-    return g_steal_pointer(&root);
+    Parser self = {name, text, text + strlen(text), text, seen};
+    g_autoptr(cJSON) root =
+        items != NULL && takes(&self, '{') ? parse_members(&self, items, error) : parse_value(&self, error);
+    return root != NULL && expects(&self, '\0', error) ? g_steal_pointer(&root) : NULL;
+}
+
+cJSON *json_parse(const char *text, const char *name, GError **error) {
+    return parse(text, name, NULL, error);
+}
+
+cJSON *json_read_items(const char *path, const JsonItems *items, GError **error) {
+    g_autofree char *text = file_read_text(path, error);
+    return text ? parse(text, path, items, error) : NULL;
 }
 
 cJSON *json_read_file(const char *path, GError **error) {
-    g_autofree char *text = file_read_text(path, error);
-    return text ? json_parse(text, path, error) : NULL;
+    return json_read_items(path, NULL, error);
 }
 
 static void print_plain(GString *out, const cJSON *value) {

@@ -11,6 +11,14 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 cJSON *json_parse(const char *text, const char *name, GError **error);
 cJSON *json_read_file(const char *path, GError **error);
 
+// A tree takes ten times the room of its text, so a long array is better taken an item at a time.
+typedef struct {
+    const char *key; // of the array, in the top object; it is empty in the result
+    void (*take)(cJSON *item, void *context);
+    void *context;
+} JsonItems;
+cJSON *json_read_items(const char *path, const JsonItems *items, GError **error);
+
 // Indented text with a final newline; arrays of plain values stay on one line. Free with g_free.
 char *json_print(const cJSON *value);
 

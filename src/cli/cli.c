@@ -106,7 +106,7 @@ void cli_split_at_commas(char ***values) {
 gboolean cli_write(const char *path, const char *text, GError **error) {
     if (path != NULL && !g_str_equal(path, "-"))
         return inputs_spare(path, error) && file_write(path, text, error);
-    if (fputs(text, stdout) < 0 || fflush(stdout) != 0)
+    if (fputs(text, stdout) < 0 || fflush(stdout) != 0 || ferror(stdout))
         return errno == EPIPE || fail(error, "cannot write to standard output: %s", g_strerror(errno));
     return TRUE;
 }

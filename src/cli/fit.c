@@ -14,7 +14,7 @@ static const FormatList FORMATS = {(const char *const[]){"text", "markdown", "js
 
 static void render(GString *out, int format, const Style *style, const void *fit) {
     if (format == PLAIN_JSON) {
-        fit_to_json(out, fit);
+        fit_to_json(out, fit, style);
     } else if (format == FORMAT_HTML) {
         fit_to_html(out, fit, style);
     } else {
@@ -111,7 +111,7 @@ static ExitStatus run(const Command *command, int argc, char **argv, GError **er
     const char *folder =
         count > 0 && g_file_test(operands[count - 1], G_FILE_TEST_IS_DIR) ? operands[--count] : ".";
     g_autoptr(GPtrArray) models = read_models(catalog, operands, count, error);
-    g_autoptr(Report) report = models ? scan_input_run(input, folder, NULL, error) : NULL;
+    const Report *report = models ? scan_input_run_last(input, folder, error) : NULL;
     g_autoptr(GArray) assumptions = assumptions_read(assumed);
     FitOptions options = {backends, scan_input_values(input)->exact_names, assumptions};
     g_autoptr(Fit) fit = report ? fit_new(catalog, report, models, options, error) : NULL;

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "cli/cli.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { FILE_WIDTH = 100 };
@@ -110,6 +111,12 @@ gboolean outputs_spare_inputs(const GArray *outputs, GError **error) {
     return TRUE;
 }
 
+// A failure stays on the stream, for the last write to find.
+static void drain_to_standard_output(GString *out) {
+    fwrite(out->str, 1, out->len, stdout);
+    g_string_truncate(out, 0);
+}
+
 gboolean outputs_write(const GArray *outputs, Style style, OutputRender render, const void *subject,
                        GError **error) {
     if (!outputs_spare_inputs(outputs, error))
@@ -118,6 +125,7 @@ gboolean outputs_write(const GArray *outputs, Style style, OutputRender render, 
         Output output = g_array_index(outputs, Output, i);
         style.width = output.path ? FILE_WIDTH : cli_width();
         style.colour = output.path == NULL && cli_wants_colour();
+        style.drain = output.path ? NULL : drain_to_standard_output;
         g_autoptr(GString) out = g_string_new(NULL);
         render(out, output.format, &style, subject);
         if (!cli_write(output.path, out->str, error))

@@ -180,7 +180,36 @@ static gboolean read_node(Model *model, cJSON *json, ModelNode *node, GError **e
            read_operands(model, json, "outputs", &node->outputs, error);
 }
 
-static gboolean read_workload(Model *model, cJSON *json, GError **error) {
+typedef struct {
+    Model *model;
+    GError *error; // of the first bad node; it waits, since the file may be no workload at all
+} Reading;
+
+static void take_node(cJSON *item, void *context) {
+    Reading *self = context;
+    ModelNode node = {.parent = -1};
+    if (self->error != NULL)
+        return;
+    if (read_node(self->model, item, &node, &self->error) && model_check_size(self->model, &self->error))
+        g_array_append_val(self->model->nodes, node);
+    else
+        g_prefix_error(&self->error, ": nodes[%u]%s", self->model->nodes->len,
+                       model_check_size(self->model, NULL) ? "" : ": ");
+}
+
+static void infer_as_onnx(Model *model, int opset) {
+    g_autoptr(OnnxRules) rules = onnx_rules_load();
+    for (guint i = 0; i < model->nodes->len; i++) {
+        ModelNode *node = &g_array_index(model->nodes, ModelNode, i);
+        node->domain = node->domain == NULL || g_str_equal(node->domain, "ai.onnx") ? "" : node->domain;
+        node->opset = node->opset == 0 && *node->domain == '\0' ? opset : node->opset;
+        onnx_identify(rules, node);
+        onnx_infer(rules, model, node);
+    }
+}
+
+static gboolean read_workload(Reading *self, cJSON *json, GError **error) {
+    Model *model = self->model;
     int opset = 0;
     if (json_get(json, "backends") != NULL || json_get(json, "models") != NULL)
         return fail(error, ": this is a report or a configuration of opcov's, not a workload");
@@ -188,34 +217,21 @@ static gboolean read_workload(Model *model, cJSON *json, GError **error) {
         return fail(error, ": has schema %d, and this opcov reads schema 1", json_int(json, "schema", 1));
     if (!check_object(json, WORKLOAD_FIELDS, error) || !read_count(json, "opset", &opset, error))
         return FALSE;
+    if (self->error != NULL)
+        return fail(error, "%s", self->error->message);
     model->dialect = keep(model, json_string(json, "dialect"));
-    gboolean is_onnx = model->dialect != NULL && g_ascii_strcasecmp(model->dialect, "onnx") == 0;
-    g_autoptr(OnnxRules) rules = onnx_rules_load();
-    for (cJSON *item = json_get(json, "nodes")->child; item != NULL; item = item->next) {
-        ModelNode node = {.parent = -1};
-        if (!read_node(model, item, &node, error) || !model_check_size(model, error)) {
-            g_prefix_error(error, ": nodes[%u]%s", model->nodes->len,
-                           model_check_size(model, NULL) ? "" : ": ");
-            return FALSE;
-        }
-        if (is_onnx) {
-            node.domain = node.domain == NULL || g_str_equal(node.domain, "ai.onnx") ? "" : node.domain;
-            node.opset = node.opset == 0 && *node.domain == '\0' ? opset : node.opset;
-            onnx_identify(rules, &node);
-            onnx_infer(rules, model, &node);
-        }
-        g_array_append_val(model->nodes, node);
-    }
+    if (model->dialect != NULL && g_ascii_strcasecmp(model->dialect, "onnx") == 0)
+        infer_as_onnx(model, opset);
     return TRUE;
 }
 
 gboolean workload_read(Model *model, const char *path, GError **error) {
-    g_autoptr(cJSON) json = json_read_file(path, error);
+    Reading self = {model, NULL};
     model->is_workload = TRUE;
-    if (json == NULL)
-        return FALSE;
-    if (read_workload(model, json, error))
-        return TRUE;
-    g_prefix_error(error, "%s", path);
-    return FALSE;
+    g_autoptr(cJSON) json = json_read_items(path, &(JsonItems){"nodes", take_node, &self}, error);
+    gboolean is_read = json != NULL && read_workload(&self, json, error);
+    if (json != NULL && !is_read)
+        g_prefix_error(error, "%s", path);
+    g_clear_error(&self.error);
+    return is_read;
 }

@@ -5,7 +5,7 @@
 #include "report/page.h"
 
 void fit_to_page(Page *page, const Fit *fit);
-void fit_to_json(GString *out, const Fit *fit);
+void fit_to_json(GString *out, const Fit *fit, const Style *style);
 void fit_to_html(GString *out, const Fit *fit, const Style *style);
 
 // What the formats share.

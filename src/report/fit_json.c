@@ -7,39 +7,24 @@
 
 #include <math.h>
 
-static inline void append(GString *out, const char *text) {
-    append_bytes(out, text, strlen(text));
-}
-
-static void append_integer(GString *out, gint64 number) {
-    char digits[24], *first = digits + sizeof digits;
-    guint64 rest = number < 0 ? -(guint64)number : (guint64)number;
-    do
-        *--first = (char)('0' + rest % 10);
-    while ((rest /= 10) > 0);
-    if (number < 0)
-        *--first = '-';
-    append_bytes(out, first, digits + sizeof digits - first);
-}
-
 // As few digits as give the same float, which is what models hold. JSON has no infinity.
 static void append_real(GString *out, double number) {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     if (!isfinite(number)) {
-        append(out, "null");
+        append_text(out, "null");
         return;
     }
     g_ascii_formatd(text, sizeof text, "%.7g", number);
     if ((float)g_ascii_strtod(text, NULL) != (float)number)
         g_ascii_formatd(text, sizeof text, "%.9g", number);
-    append(out, text);
+    append_text(out, text);
 }
 
 static void start_member(GString *out, const char *key) {
     if (out->len > 0 && out->str[out->len - 1] != '{')
-        append(out, ", ");
+        append_text(out, ", ");
     escape_json(out, key);
-    append(out, ": ");
+    append_text(out, ": ");
 }
 
 static void text_member(GString *out, const char *key, const char *text) {
@@ -51,72 +36,72 @@ static void text_member(GString *out, const char *key, const char *text) {
 
 static void integer_member(GString *out, const char *key, gint64 number) {
     start_member(out, key);
-    append_integer(out, number);
+    append_number(out, number);
 }
 
 static void append_tensor(GString *out, const Tensor *tensor) {
-    append(out, "{");
+    append_text(out, "{");
     text_member(out, "dtype", tensor->dtype);
     if (tensor->rank != RANK_UNKNOWN) {
         start_member(out, "shape");
-        append(out, "[");
+        append_text(out, "[");
         for (int axis = 0; axis < tensor->rank; axis++) {
-            append(out, axis > 0 ? ", " : "");
+            append_text(out, axis > 0 ? ", " : "");
             if (tensor->shape[axis] == SIZE_UNKNOWN)
-                append(out, "null");
+                append_text(out, "null");
             else
-                append_integer(out, tensor->shape[axis]);
+                append_number(out, tensor->shape[axis]);
         }
-        append(out, "]");
+        append_text(out, "]");
     }
     if (tensor->constant != MAYBE_EITHER) {
         start_member(out, "constant");
-        append(out, tensor->constant == MAYBE_YES ? "true" : "false");
+        append_text(out, tensor->constant == MAYBE_YES ? "true" : "false");
     }
     if (tensor->quantization.channels > 0) {
         start_member(out, "quantization");
-        append(out, "{\"scale\": ");
+        append_text(out, "{\"scale\": ");
         append_real(out, tensor->quantization.scale);
         integer_member(out, "zero_point", tensor->quantization.zero_point);
         integer_member(out, "channels", tensor->quantization.channels);
-        append(out, "}");
+        append_text(out, "}");
     }
-    append(out, "}");
+    append_text(out, "}");
 }
 
 static void tensors_member(GString *out, const char *key, Tensors tensors) {
     start_member(out, key);
-    append(out, "[");
+    append_text(out, "[");
     for (guint i = 0; i < tensors.count; i++) {
-        append(out, i > 0 ? ", " : "");
+        append_text(out, i > 0 ? ", " : "");
         if (tensors.items[i] == NULL)
-            append(out, "null");
+            append_text(out, "null");
         else
             append_tensor(out, tensors.items[i]);
     }
-    append(out, "]");
+    append_text(out, "]");
 }
 
 static void attribute_member(GString *out, const Attribute *attribute) {
     start_member(out, attribute->name);
     if (attribute->kind == SETTING_UNREAD) {
-        append(out, "null");
+        append_text(out, "null");
         return;
     }
-    append(out, attribute->is_list ? "[" : "");
+    append_text(out, attribute->is_list ? "[" : "");
     for (guint i = 0; i < attribute->count; i++) {
         Setting setting = attribute->settings[i];
-        append(out, i > 0 ? ", " : "");
+        append_text(out, i > 0 ? ", " : "");
         if (attribute->kind == SETTING_TEXT)
             escape_json(out, setting.text);
         else if (attribute->kind == SETTING_REAL)
             append_real(out, setting.real);
         else if (attribute->kind == SETTING_TRUTH)
-            append(out, setting.integer != 0 ? "true" : "false");
+            append_text(out, setting.integer != 0 ? "true" : "false");
         else
-            append_integer(out, setting.integer);
+            append_number(out, setting.integer);
     }
-    append(out, attribute->is_list ? "]" : "");
+    append_text(out, attribute->is_list ? "]" : "");
 }
 
 void node_to_json(GString *out, const FittedModel *fitted, guint index) {
@@ -137,10 +122,10 @@ void node_to_json(GString *out, const FittedModel *fitted, guint index) {
     tensors_member(out, "inputs", node->inputs);
     tensors_member(out, "outputs", node->outputs);
     start_member(out, "attributes");
-    append(out, "{");
+    append_text(out, "{");
     for (guint i = 0; i < node->attribute_count; i++)
         attribute_member(out, &node->attributes[i]);
-    append(out, "}");
+    append_text(out, "}");
 }
 
 static void put_grounds(JsonWriter *writer, const Ruling *ruling) {
@@ -177,8 +162,9 @@ static void reserve(GString *out, gsize more) {
     g_string_truncate(out, length);
 }
 
-static void put_nodes(JsonWriter *writer, const Fit *fit, const FittedModel *fitted, GString **rendered) {
-    enum { SAMPLE = 1000 };
+static void put_nodes(JsonWriter *writer, const Fit *fit, const FittedModel *fitted, GString **rendered,
+                      const Style *style) {
+    enum { SAMPLE = 1000, PIECE = 1 << 16 };
     GString *out = writer->out;
     g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
     for (guint backend = 0; backend < fit->backends->len; backend++) {
@@ -188,28 +174,31 @@ static void put_nodes(JsonWriter *writer, const Fit *fit, const FittedModel *fit
     gsize start = out->len;
     put_open(writer, "nodes", '[');
     for (guint i = 0; i < fitted->model->nodes->len; i++) {
-        if (i == SAMPLE)
+        if (style->drain != NULL && out->len >= PIECE)
+            style->drain(out);
+        else if (style->drain == NULL && i == SAMPLE)
             reserve(out,
                     MIN((out->len - start) / SAMPLE, (gsize)SAMPLE * keys->len) * fitted->model->nodes->len);
         put_open_line(writer, NULL, '{');
         node_to_json(out, fitted, i);
-        append(out, ", \"backends\": {");
+        append_text(out, ", \"backends\": {");
         for (guint backend = 0; backend < keys->len; backend++) {
             const Ruling *ruling = fitted->placements[backend].rulings[i];
             if (rendered[ruling->index] == NULL) {
                 ruling_to_json(rendered[ruling->index] = g_string_new("{"), ruling);
-                append(rendered[ruling->index], "}");
+                append_text(rendered[ruling->index], "}");
             }
-            append(out, keys->pdata[backend]);
+            append_text(out, keys->pdata[backend]);
             append_bytes(out, rendered[ruling->index]->str, rendered[ruling->index]->len);
         }
-        append(out, "}");
+        append_text(out, "}");
         put_close(writer, '}');
     }
     put_close(writer, ']');
 }
 
-static void put_model(JsonWriter *writer, const Fit *fit, const FittedModel *fitted, GString **rendered) {
+static void put_model(JsonWriter *writer, const Fit *fit, const FittedModel *fitted, GString **rendered,
+                      const Style *style) {
     put_open(writer, NULL, '{');
     put_string(writer, "file", fitted->model->file);
     put_string(writer, "dialect", fitted->model->dialect);
@@ -225,7 +214,7 @@ static void put_model(JsonWriter *writer, const Fit *fit, const FittedModel *fit
         put_close(writer, '}');
     }
     put_close(writer, '}');
-    put_nodes(writer, fit, fitted, rendered);
+    put_nodes(writer, fit, fitted, rendered, style);
     put_close(writer, '}');
 }
 
@@ -243,7 +232,7 @@ static void put_gap(JsonWriter *writer, const Fit *fit, const Gap *gap) {
     put_close(writer, '}');
 }
 
-void fit_to_json(GString *out, const Fit *fit) {
+void fit_to_json(GString *out, const Fit *fit, const Style *style) {
     JsonWriter writer = {.out = out};
     g_autofree GString **rendered = g_new0(GString *, fit->rulings->len + 1);
     put_open(&writer, NULL, '{');
@@ -254,7 +243,7 @@ void fit_to_json(GString *out, const Fit *fit) {
     put_close(&writer, ']');
     put_open(&writer, "models", '[');
     for (guint i = 0; i < fit->models->len; i++)
-        put_model(&writer, fit, &g_array_index(fit->models, FittedModel, i), rendered);
+        put_model(&writer, fit, &g_array_index(fit->models, FittedModel, i), rendered, style);
     put_close(&writer, ']');
     put_close(&writer, '}');
     for (guint i = 0; i < fit->rulings->len; i++)

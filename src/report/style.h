@@ -11,10 +11,11 @@ typedef struct {
     View view;
     int width; // of the terminal
     gboolean colour;
-    gboolean no_lines;       // references name only the file
-    const char *link_base;   // optional: the address of the scanned folder
-    const char *path_prefix; // optional: the scanned folder, from the root of its repository
-    const char *folder;      // optional: where the sources are, for a format that quotes them
+    gboolean no_lines;           // references name only the file
+    const char *link_base;       // optional: the address of the scanned folder
+    const char *path_prefix;     // optional: the scanned folder, from the root of its repository
+    const char *folder;          // optional: where the sources are, for a format that quotes them
+    void (*drain)(GString *out); // optional: writes out and removes what a long report has so far
 } Style;
 
 // The address of a place, relative where there is no link base. `line` is 0 for the whole file.

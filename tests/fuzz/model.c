@@ -30,6 +30,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     g_autoptr(Report) report = small_report();
     g_autoptr(Fit) fit = fit_new(catalog, report, models, (FitOptions){0}, NULL);
     g_autoptr(GString) json = g_string_new(NULL);
-    fit_to_json(json, fit);
+    fit_to_json(json, fit, &(Style){0});
     return 0;
 }

@@ -253,6 +253,13 @@ def test_a_truncated_model_is_said_to_be(project: Path, name: str, model: bytes)
         ),
         ("w.json", workload([{"op": "Relu", "inputs": [{"shape": [1.5]}]}]), "a size must be a whole number"),
         ("w.json", workload([{"op": "Relu", "opset": 0}]), '"opset" must be a whole number'),
+        ("w.json", b'{"nodes": [{"op": "Relu"} {"op": "Abs"}]}', "w.json:1:27: not valid JSON"),
+        ("w.json", b'{"nodes": [{"op": "Relu"}]', "not valid JSON"),
+        ("w.json", b'{"nodes": []} {}', "w.json:1:15: not valid JSON"),
+        ("w.json", b'{"nodes": [], 1: 2}', "not valid JSON"),
+        ("w.json", b'{"nodes": [], "nodes": []}', 'the key "nodes" stands twice'),
+        ("w.json", b'{"nodes": [{"op": "Relu", "op": "Abs"}]}', 'the key "op" stands twice'),
+        ("w.json", b'{"nodes": [{"kind": "Relu"}], "schema": 2}', "has schema 2"),
     ],
     ids=lambda part: part if isinstance(part, str) else "",
 )
@@ -268,6 +275,19 @@ def test_a_workload_reads_as_people_write_it(project: Path) -> None:
     gelu, product = nodes_of(project, b"\xef\xbb\xbf\r\n" + workload(nodes, "GGML"))
     assert (gelu["op"], gelu["inputs"]) == ("gelu_tanh", [{"dtype": "f16", "shape": [None, None, 4]}, None, {}])
     assert (product["inputs"], product["attributes"]) == ([{"dtype": "q4_k"}], {"on": True, "mixed": [1, 2.5]})
+
+
+def test_a_workload_may_give_its_dialect_last(project: Path) -> None:
+    text = b'{"nodes": [{"op": "Softmax", "inputs": [{"dtype": "f16"}]}], "opset": 11, "dialect": "onnx"}'
+    [softmax] = nodes_of(project, text)
+    assert (softmax["opset"], softmax["domain"]) == (11, "")
+
+
+def test_a_long_report_is_the_same_in_a_pipe_and_in_a_file(project: Path) -> None:
+    (project / "w.json").write_bytes(workload([{"op": "Relu", "name": f"n{i}"} for i in range(3000)]))
+    piped = opcov(project, "fit", "w.json", "--format=json", "--format=json=fit.json").stdout
+    assert piped == (project / "fit.json").read_text()
+    assert [each["name"] for each in json.loads(piped)["models"][0]["nodes"]] == [f"n{i}" for i in range(3000)]
 
 
 def test_the_example_s_model_is_what_its_script_writes(tmp_path: Path) -> None:
