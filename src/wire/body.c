@@ -22,6 +22,23 @@ static gboolean is_call(const Document *document, int index) {
            !piece_is(document, index - 1, "return");
 }
 
+static gboolean is_operator_word(const Document *document, int index) {
+    return document->is_python && piece_among(document, index, "and or not");
+}
+
+// `return x`, where that is a parameter, is the work of abs on an unsigned type.
+static gboolean returns_parameter(Span statement) {
+    const Document *document = statement.document;
+    int brace = document_function(document, statement.first);
+    const Piece *value = piece_at(document, statement.first + 1);
+    if (brace < 0 || statement.last != statement.first + 2 || value->kind != PIECE_NAME)
+        return FALSE;
+    for (int i = document_statement(document, brace).first; i < brace; i++)
+        if (piece_is(document, i, value->text) && piece_is(document, piece_at(document, i)->parent, "("))
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean is_harmless(Span statement) {
     const Document *document = statement.document;
     const Piece *first = piece_at(document, statement.first);
@@ -39,7 +56,8 @@ static void weigh_statement(Draft *draft, Span statement, Conduct *conduct) {
     for (int i = statement.first; i <= statement.last; i++) {
         const Piece *piece = piece_at(document, i);
         gboolean is_called = piece_is(document, i + 1, "(");
-        if (piece->kind == PIECE_NAME && naming_in(draft->naming, piece->text)) {
+        if (piece->kind == PIECE_NAME && naming_in(draft->naming, piece->text) &&
+            !is_operator_word(document, i)) {
             gboolean is_copied = g_hash_table_contains(draft->definitions, piece->text) &&
                                  !g_str_equal(piece->text, self) && !piece_is(document, i - 2, "std");
             delegates |= is_copied;
@@ -63,7 +81,8 @@ static void weigh_statement(Draft *draft, Span statement, Conduct *conduct) {
     else if (delegates)
         return;
     else if (piece_is(document, statement.first, "return"))
-        conduct->computes |= calls || span_find(statement, "* < > == != <= >= && || & | !") >= 0;
+        conduct->computes |= calls || returns_parameter(statement) ||
+                             span_find(statement, "* < > == != <= >= && || & | !") >= 0;
     else if (equals >= 0 || span_find(statement, "{") >= 0)
         conduct->calls |= calls;
     else
@@ -85,7 +104,8 @@ Conduct body_conduct(Draft *draft, Span statements, Span skip) {
         if (!is_harmless(statement))
             weigh_statement(draft, statement, &conduct);
     }
-    conduct.computes |= conduct.loops || conduct.borrows || (conduct.delegates && draft->job->is_shallow);
+    conduct.computes |=
+        conduct.loops || conduct.borrows || (conduct.delegates && draft->job->tactic != TACTIC_PLAIN);
     return conduct;
 }
 
@@ -101,7 +121,7 @@ static void append_plain(Draft *draft, Span span, gsize *done, GString *out) {
     for (int i = span.first; i <= span.last; i++) {
         const Piece *piece = piece_at(document, i);
         gsize end = piece->end;
-        if (piece->kind == PIECE_NAME && g_hash_table_contains(draft->definitions, piece->text))
+        if (piece->kind == PIECE_NAME && places_uses_definition(draft, document, i))
             strings_add_once(draft->needed, piece->text);
         // Another's header keeps its name, since nothing says that it has a counterpart.
         if (piece->kind == PIECE_DIRECTIVE && strstr(piece->text, "include") != NULL) {
@@ -113,6 +133,8 @@ static void append_plain(Draft *draft, Span span, gsize *done, GString *out) {
         }
         if (document->is_python && piece->kind == PIECE_NAME && naming_in(draft->naming, piece->text) &&
             !g_hash_table_contains(draft->definitions, piece->text) && is_foreign_import(draft, document, i))
+            end = piece->begin;
+        if (is_operator_word(document, i))
             end = piece->begin;
         naming_replace(draft->naming, draft->job->naming, document->text + *done, end - *done, out);
         g_string_append_len(out, document->text + end, (gssize)(piece->end - end));
@@ -151,7 +173,7 @@ static const char *with_kernel(Draft *draft, Span statements) {
 
 const char *body_stub(Draft *draft, const Document *document, int index, const char *indent) {
     gboolean is_check = body_is_predicate(document, index);
-    draft->stubs += !is_check || draft_claims(draft);
+    draft->stubs += !is_check || draft_claims(draft) || draft->job->tactic == TACTIC_DECLINED;
     const char *what =
         is_check ? job_printf(draft->job, "accept %s once it works", draft->job->op->name) : NULL;
     return job_printf(draft->job, "%s%s\n%s%s\n", indent, draft_todo(draft, document, what), indent,
@@ -163,7 +185,7 @@ static void append_unused(Draft *draft, const Document *document, int brace, con
                           GString *out) {
     int name = document_function_name(document, brace);
     int open = name + (piece_is(document, name, "operator") ? 3 : 1);
-    if (document->is_python || name < 0 || !piece_is(document, open, "("))
+    if (document->is_python || document->is_rust || name < 0 || !piece_is(document, open, "("))
         return;
     for (int i = open + 2; i < piece_at(document, open)->match; i++) {
         const Piece *piece = piece_at(document, i);
@@ -183,13 +205,16 @@ static gboolean may_keep(Draft *draft, const Document *document, int brace) {
         body_conduct(draft, (Span){document, brace + 1, piece_at(document, brace)->match - 1}, (Span){0});
     if (body_is_predicate(document, brace))
         return draft_claims(draft) && !conduct.borrows;
-    if (body_is_setup(document, brace) && !conduct.borrows && !conduct.loops)
+    gboolean is_eager = g_hash_table_contains(draft->eager, enclosing_name(document, brace));
+    if ((is_eager || body_is_setup(document, brace)) && !conduct.borrows && !conduct.loops)
         return TRUE;
+    if (document->is_rust)
+        return FALSE;
     return !conduct.computes && (conduct.delegates || !conduct.calls);
 }
 
-// Appends what replaces the inside of the function and its closing brace.
-static void append_replacement(Draft *draft, const Document *document, int brace, GString *out) {
+const char *body_replacement(Draft *draft, const Document *document, int brace) {
+    g_autoptr(GString) out = g_string_new(NULL);
     int close = piece_at(document, brace)->match, head = document_statement(document, brace).first;
     if (!piece_holds_statements(document, piece_at(document, brace)->parent))
         head = brace;
@@ -202,6 +227,7 @@ static void append_replacement(Draft *draft, const Document *document, int brace
         g_string_append_printf(out, "%s%s%s\n", kernel[0] == '\n' ? "" : "\n", kernel[0] == '\n' ? "" : inner,
                                kernel);
     } else {
+        g_array_append_val(draft->stubbed, ((Span){document, brace, close}));
         append_unused(draft, document, brace, inner, g_string_append_c(out, '\n'));
         g_string_append(out, body_stub(draft, document, brace, inner));
     }
@@ -209,6 +235,7 @@ static void append_replacement(Draft *draft, const Document *document, int brace
         g_string_truncate(out, out->len - 1);
     else
         g_string_append_printf(out, "%s}", outer);
+    return job_printf(draft->job, "%s", out->str);
 }
 
 const char *body_copy(Draft *draft, Span span) {
@@ -217,10 +244,20 @@ const char *body_copy(Draft *draft, Span span) {
     gsize done = piece_at(document, span.first)->begin;
     for (int i = span.first; i <= span.last; i++) {
         const Piece *piece = piece_at(document, i);
+        const char *unfolded = piece->starts && draft->job->tactic == TACTIC_UNSHARED
+                                   ? unshare_macro(draft, document_statement(document, i))
+                                   : NULL;
+        if (unfolded != NULL) {
+            g_string_append(g_string_append_len(out, document->text + done, (gssize)(piece->begin - done)),
+                            unfolded);
+            i = document_statement(document, i).last;
+            done = piece_at(document, i)->end;
+            continue;
+        }
         append_plain(draft, (Span){document, i, i}, &done, out);
         if (piece->holds != HOLDS_BODY || piece->match <= i || may_keep(draft, document, i))
             continue;
-        append_replacement(draft, document, i, out);
+        g_string_append(out, body_replacement(draft, document, i));
         i = piece->match;
         done = piece_at(document, i)->end;
     }
@@ -239,4 +276,13 @@ const char *body_copy_branch(Draft *draft, Span statements) {
     else if (body_is_setup(document, statements.first))
         is_kept |= !conduct.borrows && !conduct.loops;
     return is_kept ? body_copy(draft, statements) : with_kernel(draft, statements);
+}
+
+void body_refuse_eager_stubs(Draft *draft) {
+    for (guint i = 0; i < draft->stubbed->len; i++) {
+        const Span *body = &g_array_index(draft->stubbed, Span, i);
+        if (g_hash_table_contains(draft->eager, enclosing_name(body->document, body->first)))
+            draft_give_up(draft, body->document, body->first,
+                          "a stub here would stop the backend as it starts");
+    }
 }

@@ -8,7 +8,8 @@ typedef struct {
     int open;        // the innermost bracket
     int line;
     gsize last_end;
-    int line_first; // the first piece of Python's logical line, or -1 between lines
+    int line_first;         // the first piece of Python's logical line, or -1 between lines
+    gboolean in_parameters; // of a lambda or a closure, whose commas part no rows
 } Lexer;
 
 static Piece *piece_edit(const Document *document, int index) {
@@ -58,6 +59,30 @@ int span_find(Span span, const char *choices) {
     return -1;
 }
 
+gboolean piece_starts_line(const Document *document, int index) {
+    gsize begin = piece_at(document, index)->begin, line = text_line_start(document->text, begin);
+    return line + strspn(document->text + line, " \t") == begin;
+}
+
+gboolean piece_ends_line(const Document *document, int index) {
+    int next = index + 1;
+    while (next < document->count && piece_at(document, next)->begin == piece_at(document, next)->end)
+        next++;
+    return next == document->count ||
+           piece_at(document, next)->begin >= text_next_line(document->text, piece_at(document, index)->end);
+}
+
+Span document_row(const Document *document, int index) {
+    int open = piece_at(document, index)->parent;
+    Span row = {document, index, MAX(index, piece_at(document, index)->match)};
+    while (row.first - 1 > open && !piece_is(document, row.first - 1, ",") &&
+           piece_at(document, row.first - 1)->kind != PIECE_DIRECTIVE)
+        row.first = MIN(row.first - 1, piece_at(document, row.first - 1)->match);
+    while (row.last + 1 < piece_at(document, open)->match && !piece_is(document, row.last + 1, ","))
+        row.last = MAX(row.last + 1, piece_at(document, row.last + 1)->match);
+    return row;
+}
+
 static int statement_start(const Document *document, int index) {
     index = MIN(index, piece_at(document, index)->match);
     while (index > 0 && !piece_at(document, index)->starts)
@@ -86,9 +111,9 @@ int document_function_name(const Document *document, int brace) {
     if (brace < 0)
         return -1;
     Span head = {document, document_statement(document, brace).first, brace};
-    int word = span_find(head, "def operator");
+    int word = span_find(head, document->is_rust ? "fn" : "def operator");
     if (word >= 0)
-        return word + document->is_python;
+        return word + (document->is_python || document->is_rust);
     int parenthesis = span_find(head, "(");
     return parenthesis > head.first ? parenthesis - 1 : -1;
 }
@@ -108,16 +133,19 @@ static gboolean begins_statement(const Document *document, int index) {
         return TRUE;
     if (piece_is(document, index - 1, "}")) {
         Holds holds = piece_at(document, before->match)->holds;
+        if (document->is_rust)
+            return !piece_among(document, index, "; , . ? else");
         return document->is_python ? holds != HOLDS_LIST
                                    : holds >= HOLDS_SPACE && !piece_among(document, index, "; , (");
     }
-    if (document->is_python)
+    if (document->is_python || document->is_rust)
         return FALSE;
     if (piece_among(document, index - 1, "else do try"))
         return TRUE;
     if (piece_is(document, index - 1, ":"))
         return piece_among(document, statement_start(document, index - 1),
-                           "case default public private protected");
+                           "case default public private protected") ||
+               (piece_at(document, index - 2)->starts && document_function(document, index) >= 0);
     if (!piece_is(document, index - 1, ")"))
         return FALSE;
     const Piece *callee = piece_at(document, before->match - 1);
@@ -126,8 +154,23 @@ static gboolean begins_statement(const Document *document, int index) {
     return callee->starts && is_macro_name(callee) && piece->line > before->line && piece->kind == PIECE_NAME;
 }
 
+// The arms of a `match` are a list, and so is all inside them.
+static Holds rust_brace_holds(const Document *document, int index) {
+    Span head = {document, statement_start(document, index), index - 1};
+    if (!piece_holds_statements(document, piece_at(document, index)->parent))
+        return HOLDS_LIST;
+    return span_find(head, "fn") >= 0                 ? HOLDS_BODY
+           : span_find(head, "enum") >= 0             ? HOLDS_ENUM
+           : span_find(head, "impl trait") >= 0       ? HOLDS_MEMBERS
+           : span_find(head, "mod") >= 0              ? HOLDS_SPACE
+           : span_find(head, "match struct use") >= 0 ? HOLDS_LIST
+                                                      : HOLDS_BLOCK;
+}
+
 static Holds brace_holds(const Document *document, int index) {
     const Piece *piece = piece_at(document, index);
+    if (document->is_rust)
+        return rust_brace_holds(document, index);
     if (document->is_python && piece->begin < piece->end)
         return HOLDS_LIST;
     int type = index - 1; // a lambda's, after its arrow
@@ -164,6 +207,18 @@ static Holds brace_holds(const Document *document, int index) {
     return is_initializer && span_find(head, "->") < 0 ? HOLDS_LIST : HOLDS_BODY;
 }
 
+static void note_parameters(Lexer *lexer, int index) {
+    const Document *document = lexer->document;
+    if (!lexer->in_parameters)
+        lexer->in_parameters = document->is_python ? piece_is(document, index, "lambda")
+                                                   : document->is_rust && piece_is(document, index, "|") &&
+                                                         piece_among(document, index - 1, "( , = move");
+    else if (piece_is(document, index, ","))
+        piece_edit(document, index)->text = ",,";
+    else if (piece_is(document, index, document->is_python ? ":" : "|"))
+        lexer->in_parameters = FALSE;
+}
+
 // `mark` is the text of a piece of no width.
 static void push(Lexer *lexer, PieceKind kind, gsize begin, gsize end, const char *mark) {
     Document *document = lexer->document;
@@ -175,6 +230,7 @@ static void push(Lexer *lexer, PieceKind kind, gsize begin, gsize end, const cha
     g_array_append_val(document->pieces, fresh);
     Piece *piece = piece_edit(document, index);
     lexer->last_end = end;
+    note_parameters(lexer, index);
     if (kind == PIECE_MARK && strchr(")]}", text[0]) != NULL && lexer->open >= 0) {
         piece->match = lexer->open;
         piece_edit(document, lexer->open)->match = index;
@@ -226,7 +282,9 @@ static gsize past(const char *text, gsize at, const char *closer) {
     return found ? (gsize)(found - text) + strlen(closer) : at + strlen(text + at);
 }
 
-static gsize string_end(const char *text, gsize at, gboolean is_python) {
+static gsize string_end(const Document *document, gsize at) {
+    const char *text = document->text;
+    gboolean is_python = document->is_python;
     char quote[4] = {text[at], text[at], text[at], '\0'};
     if (is_python && g_str_has_prefix(text + at, quote))
         return past(text, at + 3, quote);
@@ -235,7 +293,9 @@ static gsize string_end(const char *text, gsize at, gboolean is_python) {
             g_strdup_printf(")%.*s\"", (int)strcspn(text + at + 1, "(\n"), text + at + 1);
         return past(text, at, closer);
     }
-    for (at++; text[at] != '\0' && text[at] != '\n' && text[at] != quote[0]; at++)
+    if (document->is_rust && at > 1 && g_str_has_prefix(text + at - 2, "r#"))
+        return past(text, at + 1, "\"#");
+    for (at++; text[at] != '\0' && (text[at] != '\n' || document->is_rust) && text[at] != quote[0]; at++)
         at += text[at] == '\\' && text[at + 1] != '\0';
     return at + (text[at] == quote[0]);
 }
@@ -251,13 +311,15 @@ static gsize directive_end(const char *text, gsize at) {
 static gsize piece_end(const Document *document, gsize at, PieceKind *kind) {
     const char *text = document->text;
     gsize end = at + 1;
-    if (text[at] == '#') {
+    if (text[at] == '#' && !document->is_rust) {
         *kind = PIECE_DIRECTIVE;
         return directive_end(text, at);
     }
-    if (text[at] == '"' || text[at] == '\'') {
+    gboolean is_lifetime =
+        document->is_rust && (g_ascii_isalpha(text[end]) || text[end] == '_') && text[end + 1] != '\'';
+    if (text[at] == '"' || (text[at] == '\'' && !is_lifetime)) {
         *kind = PIECE_STRING;
-        return string_end(text, at, document->is_python);
+        return string_end(document, at);
     }
     if (g_ascii_isalnum(text[at]) || text[at] == '_') {
         *kind = g_ascii_isdigit(text[at]) ? PIECE_NUMBER : PIECE_NAME;
@@ -267,7 +329,7 @@ static gsize piece_end(const Document *document, gsize at, PieceKind *kind) {
         return end;
     }
     *kind = PIECE_MARK;
-    static const char PAIRS[] = "::->==!=<=>=&&||++--+=-=*=/=|=&=";
+    static const char PAIRS[] = "::->=>==!=<=>=&&||++--+=-=*=/=|=&=";
     for (const char *pair = PAIRS; *pair != '\0'; pair += 2)
         if (text[at] == pair[0] && text[end] == pair[1])
             return end + 1;
@@ -286,13 +348,19 @@ static gsize blank_end(const Document *document, gsize at) {
     return at + (g_ascii_isspace(text[0]) ? 1 : 0);
 }
 
-Document *document_new(const char *path, char *text, gboolean is_python) {
+Document *document_new(const char *path, char *text, Language language) {
+    gboolean is_python = language == LANGUAGE_PYTHON;
     Document *document = g_new0(Document, 1);
-    *document =
-        (Document){g_strdup(path),          text, is_python, g_array_new(FALSE, FALSE, sizeof(Piece)), 0,
-                   g_string_chunk_new(4096)};
+    *document = (Document){.path = g_strdup(path),
+                           .text = text,
+                           .language = language,
+                           .is_python = is_python,
+                           .is_rust = language == LANGUAGE_RUST,
+                           .home = document,
+                           .pieces = g_array_new(FALSE, FALSE, sizeof(Piece)),
+                           .strings = g_string_chunk_new(4096)};
     g_autoptr(GArray) indents = g_array_new(FALSE, FALSE, sizeof(int));
-    Lexer lexer = {document, indents, -1, 1, 0, -1};
+    Lexer lexer = {document, indents, -1, 1, 0, -1, FALSE};
     for (gsize at = text_line_start(text, 0); text[at] != '\0';) {
         gsize end = blank_end(document, at);
         if (is_python && text[at] == '\n')

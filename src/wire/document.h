@@ -1,9 +1,9 @@
 // A file's own bytes as tokens, brackets and statements. The IR expands macros and drops punctuation, which
 // a patch must keep. Python's blocks and line ends become braces and semicolons of no width, so that one
-// set of questions serves both languages.
+// set of questions serves every language.
 #pragma once
 
-#include <glib.h>
+#include "ir/source.h"
 
 typedef enum { PIECE_NAME, PIECE_STRING, PIECE_NUMBER, PIECE_MARK, PIECE_DIRECTIVE } PieceKind;
 
@@ -21,10 +21,13 @@ typedef struct {
     gboolean starts; // a statement; `if (...)`, `else` and a label each count as one
 } Piece;
 
-typedef struct {
+typedef struct Document {
     char *path;
     char *text;
-    gboolean is_python;
+    Language language;
+    gboolean is_python, is_rust;
+    const struct Document
+        *home; // the file in which this text will stand: itself, but for a macro's expansion
     GArray *pieces;
     int count;
     GStringChunk *strings;
@@ -37,7 +40,7 @@ typedef struct {
 } Span;
 
 // Takes `text`.
-Document *document_new(const char *path, char *text, gboolean is_python);
+Document *document_new(const char *path, char *text, Language language);
 void document_free(Document *document);
 
 // An empty piece outside the document.
@@ -48,6 +51,9 @@ gboolean piece_among(const Document *document, int index, const char *choices);
 // Whether it opens a list of statements or declarations. So does -1, the file.
 gboolean piece_holds_statements(const Document *document, int index);
 
+gboolean piece_starts_line(const Document *document, int index);
+gboolean piece_ends_line(const Document *document, int index);
+
 // The innermost statement around a piece.
 Span document_statement(const Document *document, int index);
 // The brace of the function around a piece, or -1.
@@ -56,6 +62,8 @@ int document_function(const Document *document, int index);
 int document_function_name(const Document *document, int brace);
 // The first piece of the span's own level that is among `choices`, or -1.
 int span_find(Span span, const char *choices);
+// The part of a list, between commas, that has the piece.
+Span document_row(const Document *document, int index);
 
 gsize text_line_start(const char *text, gsize at);
 // Past the line's end.

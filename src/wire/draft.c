@@ -27,14 +27,22 @@ const char *job_text(Job *job, const char *path) {
 
 const Document *job_document(Job *job, const SourceFile *file) {
     Document *document = g_hash_table_lookup(job->documents, file->path);
-    if (document != NULL || !(source_is_c(file) || file->language == LANGUAGE_PYTHON))
+    if (document != NULL || file->language == LANGUAGE_OTHER || file->language == LANGUAGE_YAML)
         return document;
     const char *text = job_text(job, file->path);
     if (text == NULL)
         return NULL;
-    document = document_new(file->path, g_strdup(text), file->language == LANGUAGE_PYTHON);
+    document = document_new(file->path, g_strdup(text), file->language);
     g_hash_table_insert(job->documents, document->path, document);
     return document;
+}
+
+const Document *job_fragment(Job *job, const Document *home, const char *text) {
+    Document *fragment = document_new(home->path, g_strdup(text), home->language);
+    fragment->home = home->home;
+    g_hash_table_insert(job->documents, (gpointer)job_printf(job, "/%u", g_hash_table_size(job->documents)),
+                        fragment);
+    return fragment;
 }
 
 Draft *draft_new(Job *job, const Op *like, const Row *row, const Cell *cell, Mode mode) {
@@ -42,6 +50,7 @@ Draft *draft_new(Job *job, const Op *like, const Row *row, const Cell *cell, Mod
     *draft = (Draft){
         .job = job,
         .like = like,
+        .like_row = row,
         .like_cell = cell,
         .naming = naming_new(job->plan->catalog, like->name, row->spellings),
         .mode = mode,
@@ -49,15 +58,18 @@ Draft *draft_new(Job *job, const Op *like, const Row *row, const Cell *cell, Mod
         .keys = g_hash_table_new(g_str_hash, g_str_equal),
         .definitions = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref),
         .methods = g_hash_table_new(g_str_hash, g_str_equal),
+        .eager = g_hash_table_new(g_str_hash, g_str_equal),
         .needed = g_ptr_array_new(),
         .own_files = g_ptr_array_new(),
         .copied = g_array_new(FALSE, FALSE, sizeof(Span)),
+        .stubbed = g_array_new(FALSE, FALSE, sizeof(Span)),
         .callers = g_ptr_array_new(),
         .headers = g_ptr_array_new(),
         .patch = patch_new(),
         .steps = g_ptr_array_new(),
     };
     places_clone(draft);
+    body_refuse_eager_stubs(draft);
     if (draft->obstacle == NULL && draft->kernels > 0)
         kernel_call_add_files(draft);
     if (draft->obstacle == NULL)
@@ -74,9 +86,69 @@ void draft_free(Draft *draft) {
     g_hash_table_unref(draft->keys);
     g_hash_table_unref(draft->definitions);
     g_hash_table_unref(draft->methods);
+    g_hash_table_unref(draft->eager);
     g_array_unref(draft->copied);
+    g_array_unref(draft->stubbed);
     patch_free(draft->patch);
     g_free(draft);
+}
+
+void draft_insert(Draft *draft, const Document *document, gsize at, const char *text) {
+    if (at > 0 && document->text[at] == '\0' && document->text[at - 1] != '\n')
+        text = job_printf(draft->job, "\n%s", text);
+    patch_edit(draft->patch, document->path, document->text, at, at, text);
+}
+
+// Past the last #include of the file's opening that no #if guards more than the first.
+static gsize include_spot(const Document *document) {
+    gsize spot = 0;
+    int depth = 0, first_depth = -1;
+    for (int i = 0; piece_at(document, i)->kind == PIECE_DIRECTIVE; i++) {
+        const Piece *piece = piece_at(document, i);
+        const char *word = piece->text + strspn(piece->text, "# \t");
+        depth += g_str_has_prefix(word, "if") - g_str_has_prefix(word, "endif");
+        if (g_str_has_prefix(word, "include") && (first_depth < 0 || depth == first_depth)) {
+            first_depth = depth;
+            spot = text_next_line(document->text, piece->end);
+        }
+    }
+    return spot > 0 ? spot : text_line_start(document->text, piece_at(document, 0)->begin);
+}
+
+// The #include lines that the last copy needs and `text` lacks.
+static const char *take_headers(Draft *draft, const char *text) {
+    const char *lines = "";
+    for (guint i = 0; i < draft->headers->len; i++)
+        if (strstr(text, draft->headers->pdata[i]) == NULL)
+            lines = job_printf(draft->job, "%s%s\n", lines, (const char *)draft->headers->pdata[i]);
+    g_ptr_array_set_size(draft->headers, 0);
+    return lines;
+}
+
+void draft_place_done(Draft *draft, Span span) {
+    const Document *document = span.document;
+    int depth = 0;
+    for (int i = span.first; i <= span.last && depth >= 0; i++) {
+        const Piece *piece = piece_at(document, i);
+        const char *word = piece->text + strspn(piece->text, "# \t");
+        if (piece->kind == PIECE_DIRECTIVE)
+            depth += g_str_has_prefix(word, "if") - g_str_has_prefix(word, "endif");
+    }
+    if (depth != 0)
+        draft_give_up(draft, document, span.first, "an #if starts or ends inside its code");
+    g_array_append_val(draft->copied, span);
+    draft->places++;
+    const PatchedFile *file = patch_find(draft->patch, document->path);
+    g_autofree char *text = file && draft->headers->len > 0 ? patched_text(file) : NULL;
+    const char *lines = take_headers(draft, text ? text : document->text);
+    if (lines[0] != '\0')
+        draft_insert(draft, document, include_spot(document), lines);
+}
+
+void draft_add_headers(Draft *draft, const Document *model, GString *text) {
+    const char *headers = take_headers(draft, text->str);
+    if (headers[0] != '\0')
+        g_string_insert(text, (gssize)include_spot(job_fragment(draft->job, model, text->str)), headers);
 }
 
 void draft_step(Draft *draft, const char *step) {

@@ -1,5 +1,6 @@
-// What the steps of `opcov wire` share. places.c finds a sibling's places, clone.c puts a copy beside each,
-// body.c decides what becomes of the code in a copy, and lists.c edits the lists outside the backend's code.
+// What the steps of `opcov wire` share. places.c finds a sibling's places, and clone.c, branches.c and
+// own_file.c put a copy beside each. body.c decides what becomes of the code in a copy. lists.c and tests.c
+// edit what lies outside the backend's code.
 #pragma once
 
 #include "matrix/report.h"
@@ -7,6 +8,15 @@
 #include "wire/document.h"
 #include "wire/naming.h"
 #include "wire/patch.h"
+
+// How far a draft departs from a plain copy. Each is tried where those before it gave no safe patch.
+typedef enum {
+    TACTIC_PLAIN,
+    TACTIC_SHALLOW,  // the first code on each path refuses, and nothing behind it is copied
+    TACTIC_UNSHARED, // also, a macro or a function that several ops share gives way to a stub of the op's own
+    TACTIC_DECLINED, // the support check gets a case that says no
+    TACTIC_SKETCH,
+} Tactic;
 
 // One op to add to one backend.
 typedef struct {
@@ -17,7 +27,7 @@ typedef struct {
     const Cell *cell; // likewise
     const char *dialect;
     Naming *naming;
-    gboolean is_shallow;   // the first code on each path refuses, and nothing behind it is copied
+    Tactic tactic;
     GHashTable *texts;     // path -> the file's own bytes
     GHashTable *documents; // path -> Document
     GStringChunk *strings;
@@ -35,6 +45,7 @@ typedef enum {
 typedef struct {
     Job *job;
     const Op *like;
+    const Row *like_row;
     const Cell *like_cell;
     Naming *naming; // the sibling's
     Mode mode;
@@ -42,14 +53,18 @@ typedef struct {
     GHashTable *keys;        // the names by which the backend dispatches it, with their last qualifier
     GHashTable *definitions; // a name that holds the sibling's -> GArray of Span: its declarations too
     GHashTable *methods;     // the names of the functions in its own files
+    GHashTable *eager;       // the functions that a copy calls whatever the op is, as at start-up
     GPtrArray *needed;       // names of `definitions` that the copies use
     GPtrArray *own_files;    // Document: those that are copied whole
     GArray *copied;          // Span
+    GArray *stubbed;         // Span: the bodies whose copies refuse
     GPtrArray *callers;      // Document: those whose copies call the kernel
     GPtrArray *headers;      // the #include lines that the copy in hand needs
     Patch *patch;
-    GPtrArray *steps; // strings: what is left to do by hand
-    int places, stubs, kernels, unknown_keys;
+    GPtrArray *steps;   // strings: what is left to do by hand
+    int places, labels; // of the places, those that are cases or branches
+    int tests, stubs, kernels, unknown_keys;
+    int unfolded;         // how many macros deep the copy in hand is
     const char *obstacle; // why this sibling will not do, or NULL
 } Draft;
 
@@ -59,12 +74,19 @@ const char *job_printf(Job *job, const char *format, ...) G_GNUC_PRINTF(2, 3);
 const char *job_text(Job *job, const char *path);
 // NULL also for a language that cannot be patched.
 const Document *job_document(Job *job, const SourceFile *file);
+// Text that is to stand in `home`.
+const Document *job_fragment(Job *job, const Document *home, const char *text);
 
 // Makes the patch, or sets `obstacle`.
 Draft *draft_new(Job *job, const Op *like, const Row *row, const Cell *cell, Mode mode);
 void draft_free(Draft *draft);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Draft, draft_free)
 
+void draft_insert(Draft *draft, const Document *document, gsize at, const char *text);
+// Notes that the span has its copy, and adds the headers that the copy needs.
+void draft_place_done(Draft *draft, Span span);
+// Likewise adds them to the text of a new file.
+void draft_add_headers(Draft *draft, const Document *model, GString *text);
 void draft_step(Draft *draft, const char *step);
 void draft_give_up(Draft *draft, const Document *document, int index, const char *why);
 gboolean draft_claims(const Draft *draft);
@@ -81,20 +103,42 @@ gboolean wire_words_are(const char *list, const char *text);
 // places.c
 void places_clone(Draft *draft);
 gboolean places_is_key(Draft *draft, const Document *document, int index);
+// Whether the name is one of `definitions`. A bare name is not the method of some other file's class.
+gboolean places_uses_definition(Draft *draft, const Document *document, int index);
 // The sibling's own file that an #include line names, or NULL.
 const Document *places_included(Draft *draft, const char *directive);
 void places_add_own_file(Draft *draft, const Document *document);
 
 // clone.c
-void clone_statement(Draft *draft, Span statement);
+// `key` is the piece that names the op, or -1 where the statement only defines something that a copy uses.
+void clone_statement(Draft *draft, Span statement, int key);
+// The same for a copy that is made already.
+void clone_beside(Draft *draft, Span statement, const char *copy);
 void clone_row(Draft *draft, const Document *document, int key);
-void clone_case(Draft *draft, Span label);
-void clone_branch(Draft *draft, Span header, int key);
-void clone_file(Draft *draft, const Document *document);
+// A row inside a #define, on the line that starts at `line`.
+void clone_macro_row(Draft *draft, const Document *document, int directive, gsize line);
 // Puts `line` among those around `at` that are like the one there, which it copies.
 void clone_line(Draft *draft, const char *path, const char *text, gsize at, const char *line);
+
+// branches.c
+void branches_clone_case(Draft *draft, Span label);
+void branches_clone_if(Draft *draft, Span header, int key);
+void branches_clone_goto(Draft *draft, Span label);
+// FALSE where the key is in no pattern of a Rust `match`.
+gboolean branches_clone_arm(Draft *draft, const Document *document, int key);
+
+// own_file.c
+void own_file_clone(Draft *draft, const Document *document);
 // The name that a file's copy has.
-const char *clone_path(Draft *draft, const char *path);
+const char *own_file_path(Draft *draft, const char *path);
+
+// unshare.c. Each gives a copy of the span with a stub for the code that it shares with other ops, or NULL.
+const char *unshare_macro(Draft *draft, Span statement);
+const char *unshare_handler(Draft *draft, Span row, int key);
+const char *unshare_definition(Draft *draft, Span definition, int key);
+
+// tests.c
+void tests_clone(Draft *draft);
 
 // body.c
 typedef struct {
@@ -113,6 +157,10 @@ gboolean body_is_setup(const Document *document, int index);
 const char *body_copy(Draft *draft, Span span);
 // The same for the statements of a case or a branch; NULL where they must refuse.
 const char *body_copy_branch(Draft *draft, Span statements);
+// What takes the place of a function's body, after its opening brace: the kernel where it fits, or a stub.
+const char *body_replacement(Draft *draft, const Document *document, int brace);
+// Gives up if a function that runs for every model has become a stub.
+void body_refuse_eager_stubs(Draft *draft);
 // The mark and the refusal, each on a line that starts with `indent`, for the code at `index`.
 const char *body_stub(Draft *draft, const Document *document, int index, const char *indent);
 

@@ -9,6 +9,7 @@ enum { MOST_INPUTS = 2 };
 typedef struct {
     const char *count, *output, *inputs[MOST_INPUTS];
     int input_count;
+    const char *threads; // what the sibling's call was given for them, or NULL
 } Operands;
 
 // Where the function around `use` last declares that name as a pointer to float, or -1.
@@ -28,7 +29,11 @@ static int float_declaration(const Document *document, int use) {
         if (piece_is(document, i + 1, "=") && piece_is(document, at - piece_is(document, at, "*"), "auto")) {
             Span rest = {document, i, document_statement(document, i).last};
             int type = span_find(rest, "float");
-            return type >= 0 && (piece_is(document, type + 1, "*") || piece_is(document, at, "*")) ? i : -1;
+            gboolean is_data = piece_is(document, type - 1, "<") &&
+                               wire_words_in("data_getters", piece_at(document, type - 2)->text);
+            return type >= 0 && (piece_is(document, type + 1, "*") || piece_is(document, at, "*") || is_data)
+                       ? i
+                       : -1;
         }
     }
     return -1;
@@ -149,15 +154,27 @@ static const char *count_of(Draft *draft, Span shape) {
 static gboolean read_argument(Draft *draft, Span argument, Operands *operands) {
     const Document *document = argument.document;
     const char *text = draft_source(draft, argument);
-    int type = -1;
-    if (argument.first == argument.last && float_declaration(document, argument.first) >= 0)
-        type = span_find((Span){document, float_declaration(document, argument.first) - 3, argument.first},
-                         "float");
+    int declaration = argument.first == argument.last ? float_declaration(document, argument.first) : -1,
+        type = -1;
+    if (declaration >= 0)
+        type =
+            span_find((Span){document, MAX(declaration - 3, document_statement(document, declaration).first),
+                             argument.first},
+                      "float");
     else if (g_str_has_suffix(piece_at(document, argument.first)->text, "_cast") ||
              piece_is(document, argument.first, "("))
         for (int i = argument.first; i < MIN(argument.first + 4, argument.last); i++)
             type = piece_is(document, i, "float") && piece_is(document, i + 1, "*") ? i : type;
-    if (type >= 0 && piece_is(document, type - 1, "const")) {
+    // Of `auto x = tensor->data<float>()`, only the getter's name says which way the data goes.
+    gboolean is_read = piece_is(document, type - 1, "const") ||
+                       (declaration >= 0 && type > declaration && piece_is(document, type - 1, "<") &&
+                        !piece_is(document, type + 1, "*") &&
+                        !wire_words_in("writable", piece_at(document, type - 2)->text));
+    if (type < 0 && wire_words_in("threads", text)) {
+        operands->threads = text;
+        return TRUE;
+    }
+    if (type >= 0 && is_read) {
         if (operands->input_count == MOST_INPUTS)
             return FALSE;
         operands->inputs[operands->input_count++] = text;
@@ -168,10 +185,10 @@ static gboolean read_argument(Draft *draft, Span argument, Operands *operands) {
         operands->output = text;
         return is_first;
     }
-    if (!wire_words_in("shapes", text)) {
+    if (!wire_words_in("shapes", text) || wire_words_in("element_counts", text)) {
         gboolean is_first = operands->count == NULL;
         operands->count = text;
-        return is_first && wire_words_in("counts", text);
+        return is_first && (wire_words_in("counts", text) || wire_words_in("element_counts", text));
     }
     // Two inputs with shapes may be broadcast.
     if (operands->count == NULL && draft->job->op->arity == 1)
@@ -182,9 +199,10 @@ static gboolean read_argument(Draft *draft, Span argument, Operands *operands) {
 static gboolean read_call(Draft *draft, Span statement, Operands *operands) {
     const Document *document = statement.document;
     int open = span_find(statement, "("), close = statement.last - 1;
+    int name = open - (piece_is(document, open - 1, ">") && piece_is(document, open - 2, "float") ? 4 : 1);
     if (open < 0 || piece_at(document, open)->match != close ||
-        span_find(statement, "= return . -> <") >= 0 ||
-        !naming_in(draft->naming, piece_at(document, open - 1)->text))
+        span_find((Span){document, statement.first, name}, "= return . -> <") >= 0 ||
+        !naming_in(draft->naming, piece_at(document, name)->text))
         return FALSE;
     for (int first = open + 1, comma; first < close; first = comma + 1) {
         comma = span_find((Span){document, first, close - 1}, ",");
@@ -227,8 +245,8 @@ static const char *call_text(Draft *draft, const char *indent, const char *side,
 const char *kernel_call_find(Draft *draft, Span statements, Span *work) {
     const Document *document = statements.document;
     Job *job = draft->job;
-    if (document->is_python || !is_elementwise(job->op) || !is_elementwise(draft->like) ||
-        has_device_code(job))
+    if (document->is_python || document->is_rust || !is_elementwise(job->op) ||
+        !is_elementwise(draft->like) || has_device_code(job))
         return NULL;
     for (int i = statements.first; i <= statements.last; i++) {
         if (!piece_at(document, i)->starts || piece_at(document, i)->kind != PIECE_NAME)
@@ -238,16 +256,21 @@ const char *kernel_call_find(Draft *draft, Span statements, Span *work) {
         gboolean fits = piece_is(document, i, "for") ? read_loop(draft, *work, work, &operands)
                                                      : read_call(draft, *work, &operands);
         if (!fits || operands.count == NULL || operands.output == NULL ||
-            operands.input_count != job->op->arity ||
-            strstr(piece_at(document, i - 1)->text, "pragma") != NULL)
+            operands.input_count != job->op->arity)
             continue;
+        // A loop's pragma goes with it.
+        work->first -= i > statements.first && piece_at(document, i - 1)->kind == PIECE_DIRECTIVE &&
+                       strstr(piece_at(document, i - 1)->text, "pragma") != NULL;
         const char *indent = piece_at(document, i - 1)->line < piece_at(document, i)->line
                                  ? draft_indent(draft, document, i)
                                  : draft_deeper(draft, document, i);
         if (operands.input_count == 2)
             draft_step(draft, job_printf(job, "see that %s is the first operand of %s, and %s the second",
                                          operands.inputs[0], job->op->name, operands.inputs[1]));
-        return job_printf(job, "#if defined(__aarch64__)\n%s\n#else\n%s\n#endif",
+        return job_printf(job, "%s#if defined(__aarch64__)\n%s\n#else\n%s\n#endif",
+                          operands.threads ? job_printf(job, "%s(void)%s; // the kernel runs on one thread\n",
+                                                        indent, operands.threads)
+                                           : "",
                           call_text(draft, indent, "neon", &operands),
                           call_text(draft, indent, "ref", &operands));
     }

@@ -10,3 +10,14 @@ gboolean kernel_folder_add(const char *folder, const char *op, const char *diale
            plan_add(plan, &(Wish){op, dtypes, dialect, TRUE}, error) &&
            folder_write(plan, &(FolderOptions){folder, "opcov", FALSE}, todo, error) && todo->len == 0;
 }
+
+GHashTable *kernel_folder_ops(const Catalog *catalog) {
+    g_autoptr(Plan) plan = plan_new(NULL);
+    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; plan != NULL && i < catalog->ops->len; i++) {
+        const Op *op = catalog->ops->pdata[i];
+        if (plan_has_kernel(plan, op->name))
+            g_hash_table_add(names, (gpointer)op->name);
+    }
+    return names;
+}

@@ -42,7 +42,7 @@ static void add_entry(Draft *draft, const char *list, const char *text, gsize be
          (is_quoted ? after[1] == ',' : strchr(after, '\\') || line < 2 || !strchr("\\\r", text[line - 2]))))
         clone_line(draft, list, text, begin, job_printf(job, "%s%s%s", before, entry, after));
     else if (naming_in(draft->naming, before) && strchr(after, ')') &&
-             g_str_equal(clone_path(draft, path), added))
+             g_str_equal(own_file_path(draft, path), added))
         clone_line(
             draft, list, text, begin,
             job_printf(job, "%s%s%s", draft_renamed(draft, before), entry, draft_renamed(draft, after)));
@@ -98,6 +98,24 @@ gboolean lists_add_to_glob(Draft *draft, const char *path, const char *added) {
     return FALSE;
 }
 
+// static_assert(OP_COUNT == 95) stops the build, and stands beside a table that has to grow.
+static void note_count_checks(Draft *draft, const char *count) {
+    const GPtrArray *files = draft->job->plan->sources->files;
+    const char *check = job_printf(draft->job, "assert(%s ==", count);
+    for (guint i = 0; i < files->len; i++) {
+        const SourceFile *file = files->pdata[i];
+        const char *text =
+            source_is_c(file) ? (file->text ? file->text : job_text(draft->job, file->path)) : NULL;
+        for (const char *at = text; at != NULL && (at = strstr(at, check)) != NULL; at++) {
+            int line = 1;
+            for (const char *byte = text; byte < at; byte++)
+                line += *byte == '\n';
+            draft_step(draft, job_printf(draft->job, "%s:%d asserts the value of %s, which grows by one",
+                                         file->path, line, count));
+        }
+    }
+}
+
 // At the end, where no other op's number changes; a closing count stays last.
 static void extend_enum(Draft *draft, const Document *document, int member, const char *name) {
     int open = piece_at(document, member)->parent, close = piece_at(document, open)->match, last = member;
@@ -105,7 +123,7 @@ static void extend_enum(Draft *draft, const Document *document, int member, cons
     gboolean is_numbered = FALSE;
     for (int i = open + 1; i < close; i++) {
         if (piece_at(document, i)->kind != PIECE_NAME || piece_at(document, i)->parent != open ||
-            !(piece_among(document, i - 1, "{ ,") || piece_at(document, i - 1)->kind == PIECE_DIRECTIVE))
+            !(piece_among(document, i - 1, "{ , ]") || piece_at(document, i - 1)->kind == PIECE_DIRECTIVE))
             continue;
         last = i;
         is_numbered |= i > open + 1 && piece_is(document, i + 1, "=");
@@ -123,15 +141,37 @@ static void extend_enum(Draft *draft, const Document *document, int member, cons
                           : " ";
     int end = close - 1 - piece_is(document, close - 1, ",");
     gsize at = has_count ? final->begin : piece_at(document, end)->end;
-    if (piece_at(document, end)->kind == PIECE_DIRECTIVE)
-        draft_give_up(draft, document, end, "the list of ops ends in a directive");
     if (is_numbered && !has_count)
         name = job_printf(draft->job, "%s = %" G_GINT64_FORMAT, name, highest + 1);
-    patch_edit(draft->patch, document->path, document->text, at, at,
-               has_count ? job_printf(draft->job, "%s,%s", name, gap)
-                         : job_printf(draft->job, ",%s%s", gap, name));
+    if (has_count) {
+        draft_insert(draft, document, at, job_printf(draft->job, "%s,%s", name, gap));
+        note_count_checks(draft, final->text);
+    } else if (piece_at(document, end)->kind != PIECE_DIRECTIVE) {
+        draft_insert(draft, document, at, job_printf(draft->job, ",%s%s", gap, name));
+    } else if (piece_is(document, document_row(document, last).last + 1, ",")) {
+        draft_insert(draft, document, at, job_printf(draft->job, "%s%s,", gap, name));
+    } else {
+        draft_give_up(draft, document, end, "the list of ops ends in a directive, with no comma before it");
+    }
+    if (wire_words_in("generated",
+                      job_printf(draft->job, "%.*s", (int)piece_at(document, 0)->begin, document->text)))
+        draft_step(draft,
+                   job_printf(draft->job, "%s is generated; add the op to its source, and generate it anew",
+                              document->path));
     draft_step(draft, job_printf(draft->job, "%s gains %s; extend any table that is indexed by it",
                                  document->path, name));
+}
+
+// Whether a member of an enum is the op itself, under a prefix or none. QuantizeMaxMin is not min.
+static gboolean is_respelling(const Draft *draft, const char *member) {
+    if (!naming_in(draft->job->naming, member))
+        return FALSE;
+    for (const char *tail = member + (member[0] == 'k'); tail != NULL; tail = strchr(tail + 1, '_')) {
+        const GPtrArray *ops = catalog_look_up(draft->job->plan->catalog, NULL, tail + (tail[0] == '_'));
+        if (ops != NULL && g_ptr_array_find((GPtrArray *)ops, draft->job->op, NULL))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 void lists_add_op(Draft *draft, const char *key) {
@@ -140,17 +180,18 @@ void lists_add_op(Draft *draft, const char *key) {
     draft->unknown_keys++;
     for (guint i = 0; i < files->len; i++) {
         const SourceFile *file = files->pdata[i];
-        const Document *document =
-            file->text && source_is_c(file) && strstr(file->text, key) && strstr(file->text, "enum")
-                ? job_document(draft->job, file)
-                : NULL;
+        const Document *document = file->text && strstr(file->text, key) && strstr(file->text, "enum")
+                                       ? job_document(draft->job, file)
+                                       : NULL;
         for (int j = 0; document != NULL && j < document->count; j++) {
-            if (!piece_is(document, j, key) || !piece_among(document, j - 1, "{ ,") ||
+            if (!piece_is(document, j, key) ||
+                !(piece_among(document, j - 1, "{ , ]") ||
+                  piece_at(document, j - 1)->kind == PIECE_DIRECTIVE) ||
                 piece_at(document, piece_at(document, j)->parent)->holds != HOLDS_ENUM)
                 continue;
             for (int k = 0; k < document->count; k++)
                 if (piece_at(document, piece_at(document, k)->parent)->holds == HOLDS_ENUM &&
-                    naming_in(draft->job->naming, piece_at(document, k)->text)) {
+                    is_respelling(draft, piece_at(document, k)->text)) {
                     draft_give_up(draft, document, k,
                                   job_printf(draft->job, "the op is %s here, and not %s",
                                              piece_at(document, k)->text, name));

@@ -1,5 +1,6 @@
 core_sources += files(
   'body.c',
+  'branches.c',
   'clone.c',
   'document.c',
   'draft.c',
@@ -8,9 +9,13 @@ core_sources += files(
   'lists.c',
   'naming.c',
   'order.c',
+  'own_file.c',
   'patch.c',
   'places.c',
   'refusal.c',
   'rescan.c',
+  'tests.c',
+  'tidy.c',
+  'unshare.c',
   'wire.c',
 )

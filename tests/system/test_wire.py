@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 from support import SOURCE, assert_refused, opcov, run, write
+from toy_backends import IDIOMS, Code, backend_files
 
 CPU = ["--backend", "cpu=cpu"]
 OPS = ["abs", "add", "exp", "mul", "relu", "sqrt", "tanh"]
@@ -221,4 +222,175 @@ def test_a_path_that_is_not_replaced_stops_the_patch(project):
             text += f"REGISTER_KERNEL(OP_{op.upper()}, {dtype}, {kernel.format(op=op, n=n)});\n"
     write(project / "cpu/table.cc", text)
     done = opcov(project, "wire", "neg", "--into", "cpu", *CPU, "--like", "abs", status=2)
-    assert_refused(done, "a copy might still compute abs")
+    assert_refused(done, "abs (a copy might still compute it)")
+
+
+def added(done):
+    return "".join(line[1:] for line in done.stdout.splitlines(True) if line[0] == "+" and line[:3] != "+++")
+
+
+def lines(pattern, ops=OPS):
+    return "".join(pattern.format(op=op, OP=op.upper(), Op=op.title(), n=n) for n, op in enumerate(ops))
+
+
+@pytest.mark.parametrize("idiom", IDIOMS, ids=lambda idiom: idiom.name)
+def test_each_idiom_gets_a_stub(tmp_path, idiom):
+    for name, text in backend_files(idiom, "add", Code()).items():
+        write(tmp_path / "project/cpu" / name, text)
+    text = added(wire(tmp_path / "project", "neg", "stub"))
+    assert "launch" not in text and (idiom.convention.type != "Status" or "STATUS_UNSUPPORTED" in text or "[]" in text)
+
+
+def test_a_row_of_a_shared_function_gets_a_function_of_its_own(project):
+    shared = "static bool run_any(Node *node) {\n  return submit(node);\n}\n\n"
+    write(project / "cpu/table.cc", shared + "const Row KERNELS[] = {\n" + lines("  {{OP_{OP}, run_any}},\n") + "};\n")
+    text = added(wire(project, "neg", "stub"))
+    assert "static bool run_any_neg(Node *node) {" in text and "{OP_NEG, run_any_neg}," in text
+    assert "submit" not in text
+
+
+def test_a_macro_that_writes_the_function_is_written_out(project):
+    macro = "#define UNARY(name) \\\n  void name##Layer::run(Node *node) { \\\n    submit(node, #name); \\\n  }\n\n"
+    write(project / "cpu/unary.cc", macro + lines("UNARY({Op})\n"))
+    text = added(wire(project, "neg", "stub"))
+    assert "void NegLayer::run(Node *node) {" in text and "submit" not in text and "UNARY" not in text
+
+
+def test_a_row_in_a_macro_goes_last(project):
+    rows = lines("  X(OP_{OP}, {op}) \\\n")[:-3]
+    kernels = lines("static bool run_{op}(Node *node) {{\n  return vendor_{op}(node);\n}}\n")
+    switch = "bool compute(Node *node) {\n  switch (node->op) {\n    KERNELS(CASE)\n    default: return false;\n  }\n}\n"
+    case = "#define CASE(op, name) case op: return run_##name(node);\n"
+    write(project / "cpu/run.cc", f"#define KERNELS(X) \\\n{rows}\n{case}{kernels}{switch}")
+    wire(project, "neg", "stub")
+    text = (project / "cpu/run.cc").read_text()
+    assert "  X(OP_TANH, tanh) \\\n  X(OP_NEG, neg)\n#define CASE" in text and "vendor_neg" not in text
+
+
+@pytest.mark.parametrize("handler", ["lambda a, b: graph.emit({n}, a, b)", "vendor.{op}"])
+def test_a_python_row_gets_a_function(tmp_path, handler):
+    write(tmp_path / "project/cpu/table.py", "KERNELS = {\n" + lines(f'    "{{Op}}": {handler},\n') + "}\n")
+    wire(tmp_path / "project", "neg", "stub")
+    names = {"vendor": type("Vendor", (), dict.fromkeys(OPS))}
+    exec((tmp_path / "project/cpu/table.py").read_text(), names)
+    with pytest.raises(NotImplementedError, match="neg"):
+        names["KERNELS"]["Neg"](1)  # type: ignore[index]
+
+
+def test_a_copy_does_not_register_other_ops_again(tmp_path):
+    def lowering(name, *ops):
+        return f"\n\n@lowers({json.dumps(ops)})\ndef {name}(graph, x):\n    return graph.emit(x)\n"
+
+    text = lowering("unary", "Abs", "Exp", "Relu") + lowering("smooth", "Sqrt", "Tanh") + lowering("pair", "Add", "Mul")
+    write(tmp_path / "project/cpu/lowering.py", "from registry import lowers\n" + text)
+    text = added(wire(tmp_path / "project", "neg", "stub"))
+    assert '@lowers(["Neg"])\ndef unary_neg(graph, x):' in text
+
+
+def test_a_function_that_runs_at_start_up_never_refuses(project):
+    functions = lines("static void add{Op}(Table &table) {{\n  table.add(OP_{OP}, vendor::{op});\n}}\n")
+    write(project / "cpu/table.cc", functions + "void fill(Table &table) {\n" + lines("  add{Op}(table);\n") + "}\n")
+    done = opcov(project, "wire", "neg", "--into", "cpu", *CPU, status=2)
+    assert_refused(done, "a stub here would stop the backend as it starts")
+
+
+def test_the_call_that_registers_the_copy_is_copied(project):
+    for op in OPS:
+        kernel = "static bool run_{op}(Node *node) {{\n  return vendor_{op}(node);\n}}\n"
+        write(project / f"cpu/{op}.c", lines(kernel + "void register_{op}(void) {{\n  add(OP_{OP}, run_{op});\n}}\n", [op]))
+    start = "void register_{op}(void);\n", "  register_{op}();\n"
+    write(project / "cpu/start.c", lines(start[0]) + "void start(void) {\n" + lines(start[1]) + "}\n")
+    text = added(wire(project, "neg", "stub"))
+    assert all(lines(line, ["neg"]) in text for line in start)
+
+
+def test_a_label_that_is_jumped_to(project):
+    jumps = lines("    case {n}: goto unit_{op};\n")
+    blocks = lines("  unit_{op}: {{\n    emit(REG_MODE, {n});\n    goto done;\n  }}\n")
+    text = f"void program(int mode) {{\n  switch (mode) {{\n{jumps}    default: abort();\n  }}\n{blocks}done:\n  flush();\n}}\n"
+    write(project / "cpu/registers.c", text)
+    text = added(wire(project, "neg", "stub"))
+    assert "case 7: goto unit_neg;" in text and "  unit_neg: {\n" in text and "emit" not in text
+
+
+def test_a_backend_that_is_only_a_support_check_declines_the_op(project):
+    vendor_switch(project)
+    path = project / "cpu/run.cc"
+    write(path, path.read_text().split("void compute")[0])
+    assert added(wire(project, "neg", "rejected")).split()[:2] == ["case", "OP_NEG:"]
+
+
+def test_rust(tmp_path):
+    arms = lines('        "{Op}" => {{\n            vendor::{op}(x, \'a\')?;\n        }}\n', OPS[:4])
+    arms += '        op @ ("Relu" | "Sqrt" | "Tanh") => vendor::unary(op, x)?,\n        _ => bail!("no {op}"),\n'
+    head = "pub fn run<'a>(op: &'a str, x: &Tensor) -> Result<()> {\n    match op {\n"
+    write(tmp_path / "project/cpu/eval.rs", head + arms + "    }\n    Ok(())\n}\n")
+    for op, like, formula in [("neg", "abs", "-x"), ("square", "sqrt", "x * x")]:
+        text = added(wire(tmp_path / "project", op, "stub", "--like", like))
+        assert text.startswith(f'        "{op.title()}" => {{\n            // OPCOV_TODO: compute {op}: {formula[0]}')
+        assert text.endswith(f'            bail!("{op} is not implemented")\n        }}\n')
+
+
+def test_an_enum_that_ends_in_a_directive(project):
+    vendor_switch(project)
+    members = lines("  OP_{OP} = {n},\n") + "#ifdef NEXT\n  OP_DENSIFY = 90,\n#endif\n"
+    write(project / "ops.h", f"enum Op {{\n{members}}};\n")
+    wire(project, "neg", "stub")
+    assert (project / "ops.h").read_text() == f"enum Op {{\n{members}  OP_NEG = 91,\n}};\n"
+
+
+def test_a_key_is_spelled_as_the_dialect_has_it(tmp_path):
+    text = "import onnx\n" + lines('\n\n@lowers("{Op}")\ndef lower_{op}(graph, x):\n    return graph.emit(x)\n')
+    write(tmp_path / "project/cpu/lowering.py", text)
+    assert '@lowers("Max")\n' in added(wire(tmp_path / "project", "maximum", "stub"))
+
+
+def test_a_copied_file_keeps_nothing_that_was_only_true_of_the_sibling(tmp_path):
+    module = (
+        "# Copyright the authors.\n\n# It wraps number {n}.\nfrom base import Builder, lowers, vendor_{op}\n\n\n"
+        '@lowers("{Op}")\nclass {Op}Builder(Builder):\n    """The formula of {op}."""\n\n'
+        "    def build(self, x):\n        return vendor_{op}(x)\n"
+    )
+    for op in OPS:
+        write(tmp_path / f"project/cpu/op_{op}.py", lines(module, [op]))
+    wire(tmp_path / "project", "neg", "stub")
+    text = (tmp_path / "project/cpu/op_neg.py").read_text()
+    assert text.startswith("# Copyright the authors.\n\nfrom base import Builder, lowers\n") and "formula" not in text
+
+
+def test_returning_the_input_is_work(project):
+    overloads = "static float run_{op}(float x) {{ return vendor_{op}(x); }}\n"
+    write(project / "cpu/kernels.h", lines(overloads + "static unsigned run_{op}(unsigned x) {{ return x; }}\n"))
+    vendor_switch(project, lambda op: f"node->y = run_{op}(node->x);")
+    assert "return x" not in added(wire(project, "neg", "stub", "--like", "abs"))
+
+
+def test_a_call_with_typed_getters_and_threads_gets_the_kernel(project):
+    body = (
+        "void run_{op}(Node *node) {{\n  auto x = node->in->data<float>();\n  auto y = node->out->mutable_data<float>();\n"
+        "  math::act_{op}<float>(x, y, node->in->numel(), node->threads);\n}}\n"
+    )
+    write(project / "cpu/kernels.cc", lines(body))
+    vendor_switch(project, lambda op: f"run_{op}(node);")
+    assert "opcov_neg_f32_neon(node->in->numel(), x, y);" in added(wire(project, "neg", "supported"))
+
+
+TESTS = {
+    "library": ("t.py", "def test_abs():\n    x = draw(100)\n    assert_close(run('abs', x), np.abs(x), atol=1e-6)\n",
+                "def test_neg():\n    x = draw(100)\n    assert_close(run('neg', x), np.negative(x), atol=1e-6)\n"),
+    "reference": ("t.cc", "TEST(Ops, Abs) {\n  compareWithReference(OP_ABS, {4, 5});\n}\n",
+                  "TEST(Ops, Neg) {\n  compareWithReference(OP_NEG, {4, 5});\n}\n"),
+    "values": ("t.cc", "TEST(Ops, Abs) {\n  EXPECT_EQ(run(OP_ABS, -2), 2);\n}\n", None),
+    "both": ("t.py", "def test_abs():\n    assert run('abs', x) == np.abs(x)\n    assert run('abs', x) >= 0\n", None),
+    "formula": ("t.py", "def test_abs():\n    assert_close(run('abs', x), np.maximum(x, -x))\n", None),
+    "tolerance": ("t.py", "def test_abs():\n    assert np.abs(run('abs', x) - wanted).max() < eps\n", None),
+}
+
+
+@pytest.mark.parametrize("name, test, copy", TESTS.values(), ids=TESTS)
+def test_a_test_is_copied_only_where_its_values_follow_the_op(project, name, test, copy):
+    vendor_switch(project)
+    path = project / f"tests/test_{name}"
+    write(path, test)
+    done = wire(project, "neg", "stub", "--like", "abs", "--tests", "tests")
+    assert path.read_text() == test + (copy or "") and ("write a test" in done.stderr) == (copy is None)
