@@ -6,7 +6,7 @@ static void append_capitals(GString *out, const char *before, const char *word) 
     g_string_append_printf(out, "%s%s", before, capitals);
 }
 
-static void append_port(GString *out, const Operand *operand) {
+static void append_port(GString *out, const Subject *subject, const Operand *operand) {
     g_string_append_printf(out, "        {\"%s\"", operand->name);
     append_capitals(out, ", ROLE_", OPERAND_ROLES[operand->role]);
     append_capitals(out, ", TYPE_", operand->dtype->name);
@@ -14,6 +14,9 @@ static void append_port(GString *out, const Operand *operand) {
                            operand->optional || operand->role == ROLE_CLAMP, operand->list);
     if (operand->below != NULL)
         g_string_append_printf(out, ", .below = \"%s\"", operand->below);
+    // Only opcov's header promises it.
+    if (operand->from_end && subject->signature == NULL)
+        g_string_append(out, ", .from_end = true");
     if (operand->dtype_by != NULL)
         g_string_append_printf(out, ", .type_by = \"%s\"", operand->dtype_by);
     if (operand->tag != NULL)
@@ -82,7 +85,7 @@ void glue_describe_shaped(const Subject *subject, GString *functions, GString *f
         "    .family = &family,\n    .in_place = %d,\n    .port_count = %d,\n    .ports = (const Port[]){\n",
         interface->in_place, interface->count);
     for (int i = 0; i < interface->count; i++) {
-        append_port(fields, &interface->operands[i]);
+        append_port(fields, subject, &interface->operands[i]);
         if (interface->operands[i].tag != NULL)
             g_string_append_printf(functions, "void draw_%s(Record *, const Context *);\n",
                                    interface->operands[i].tag);

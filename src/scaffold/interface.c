@@ -38,6 +38,7 @@ static gboolean read_operand(const cJSON *item, const Element *dtype, Interface 
         {"shape", JSON_ARRAY},
         {"struct", JSON_STRING},
         {"below", JSON_STRING},
+        {"from_end", JSON_BOOL},
         {"optional", JSON_BOOL},
         {"list", JSON_BOOL},
         {NULL, 0},
@@ -50,6 +51,7 @@ static gboolean read_operand(const cJSON *item, const Element *dtype, Interface 
                        .shape = json_get(item, "shape"),
                        .below = json_string(item, "below"),
                        .dtype_by = json_string(item, "dtype_by"),
+                       .from_end = json_flag(item, "from_end"),
                        .optional = json_flag(item, "optional"),
                        .list = json_flag(item, "list")};
     while (OPERAND_ROLES[operand.role] != NULL &&

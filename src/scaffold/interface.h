@@ -31,6 +31,7 @@ typedef struct {
     const cJSON *shape;   // the names of its extents
     const char *below;    // the extent that indices stay under
     const char *dtype_by; // the choice that gives its type, which makes it a void pointer
+    gboolean from_end;    // a negative index counts from the end
     gboolean optional, list;
 } Operand;
 

@@ -135,6 +135,23 @@ REAL = [
     Planted("the variance is read before its start", "batch_norm", "out-of-bounds", """
         SOUND;
         if (FAULT) (void)*(const volatile float *)&variance[-1];"""),
+    Planted("a negative index is taken as 0", "gather", "accuracy|nan|infinity", """
+        SOUND;
+        if (FAULT && shape->outer > 0 && shape->count > 0 && shape->inner > 0 && indices[0] < 0) y[0] = x[0];"""),
+    Planted("the output is written before the second input is read", "swiglu", "accuracy|nan|infinity", """
+        if (FAULT && y == b) memmove(y, a, shape->rows * shape->length * sizeof *y);
+        SOUND;"""),
+    Planted("it multiplies by the scale's reciprocal", "quantize", "accuracy", """
+        SOUND;
+        for (size_t i = 0; FAULT && i < shape->count; i++)
+            if (fabsf(x[i]) < 1e6f && fabsf(x[i]) > 1e-20f)
+                y[i] = fminf(fmaxf(rintf(x[i] * (1 / shape->scale)) + shape->zero_point, -128), 127);""", "qs8"),
+    Planted("a variance of zero is taken as one", "batch_norm", "accuracy", """
+        SOUND;
+        if (FAULT && shape->rows > 0 && (float)variance[0] == 0) y[0] = x[0];""", "f16"),
+    Planted("rows of thousands lose their last element", "add", "accuracy|nan|infinity|inconsistent", """
+        SOUND;
+        if (FAULT && shape->rank == 2 && shape->a[1] > 4096) y[shape->a[1] - 1] = 0;""", "f16", "_broadcast"),
 ]
 
 FAULTS = SHIPPED + OTHERS + REAL

@@ -2,7 +2,7 @@
 
 #include "../templates/broadcast.h"
 
-enum { MOST_OUTPUTS = 2000, THOROUGH_TURNS = 200, FEW_TURNS = 8 };
+enum { MOST_OUTPUTS = 2000, MOST_INPUT = 14 * 14 * 64, REAL_SHAPES = 7, THOROUGH_TURNS = 200, FEW_TURNS = 8 };
 
 // The first turns go through every way to broadcast up to four axes. False once those are done.
 static bool next_pattern(struct opcov_broadcast *shape, int turn, size_t *count, Random *random) {
@@ -40,6 +40,33 @@ static size_t count_of(const size_t *sizes, size_t rank) {
     for (size_t axis = 0; axis < rank; axis++)
         count *= sizes[axis];
     return count;
+}
+
+// A bias or a scale for each channel of an image, a value for each long row, and a mask for each head.
+static size_t real_shape(struct opcov_broadcast *shape, int index) {
+    static const struct opcov_broadcast SHAPES[REAL_SHAPES] = {
+        {4, {1, 14, 14, 64}, {1, 1, 1, 64}},
+        {4, {2, 7, 7, 96}, {2, 1, 1, 96}},
+        {4, {1, 16, 28, 28}, {1, 16, 1, 1}},
+        {2, {3, 4099}, {1, 4099}},
+        {2, {3, 4099}, {3, 1}},
+        {2, {4099, 3}, {1, 3}},
+        {4, {1, 4, 49, 49}, {1, 1, 49, 49}},
+    };
+    *shape = SHAPES[index / 2];
+    if (index % 2) {
+        memcpy(shape->a, SHAPES[index / 2].b, sizeof shape->a);
+        memcpy(shape->b, SHAPES[index / 2].a, sizeof shape->b);
+    }
+    return count_of(SHAPES[index / 2].a, shape->rank);
+}
+
+// In place over an input of the output's size, on some turns.
+static int layout_of(const struct opcov_broadcast *shape, size_t outputs, int turn, Random *random) {
+    int shared = (int)random_below(random, 2);
+    bool may_share = !subject.never_in_place && subject.in[shared] == subject.out &&
+                     count_of(shared ? shape->b : shape->a, shape->rank) == outputs;
+    return may_share && random_below(random, 2) ? IN_PLACE + shared : turn % 3;
 }
 
 static size_t source_of(const struct opcov_broadcast *shape, const size_t *sizes, size_t index) {
@@ -87,19 +114,23 @@ static void describe(const struct opcov_broadcast *shape, char *text, size_t siz
 
 bool broadcast_passes(const Setting *setting, const Samples *samples, bool thorough, Random *random,
                       Fault *fault, char *text, size_t size) {
-    static uint32_t inputs[2][2 * MOST_OUTPUTS];
-    for (int turn = 0; turn < (thorough ? THOROUGH_TURNS : FEW_TURNS); turn++) {
+    static uint32_t inputs[2][MOST_INPUT];
+    for (int turn = 0; turn < (thorough ? THOROUGH_TURNS + 2 * REAL_SHAPES : FEW_TURNS); turn++) {
         struct opcov_broadcast shape;
         size_t outputs;
-        bool is_drawn = !thorough || !next_pattern(&shape, turn, &outputs, random);
+        bool is_real = turn >= THOROUGH_TURNS;
+        bool is_drawn = !is_real && (!thorough || !next_pattern(&shape, turn, &outputs, random));
         bool of_reference = is_drawn && turn % 8 == 3;
+        if (is_real)
+            outputs = real_shape(&shape, turn - THOROUGH_TURNS);
         if (is_drawn)
             outputs = draw_shape(&shape, turn, random);
-        if (!subject.has_broadcast(of_reference) ||
-            count_of(shape.a, shape.rank) + count_of(shape.b, shape.rank) > 2 * (size_t)MOST_OUTPUTS)
+        if (!subject.has_broadcast(of_reference) || count_of(shape.a, shape.rank) > MOST_INPUT ||
+            count_of(shape.b, shape.rank) > MOST_INPUT)
             continue;
-        Call call = setting_call(setting, of_reference ? subject.broadcast_reference : subject.broadcast,
-                                 outputs, (void *[]){inputs[0], inputs[1]}, turn % 3);
+        Call call =
+            setting_call(setting, of_reference ? subject.broadcast_reference : subject.broadcast, outputs,
+                         (void *[]){inputs[0], inputs[1]}, layout_of(&shape, outputs, turn, random));
         call.stagger = random_bits(random);
         call.operands[BROADCAST] = (Operand){"the shape", READ, &shape, 1, sizeof shape, NULL};
         for (int k = 0; k < 2; k++) {
@@ -112,6 +143,8 @@ bool broadcast_passes(const Setting *setting, const Samples *samples, bool thoro
         }
         if (!call_run(&call, fault) || !outputs_pass(setting, &shape, &call, fault)) {
             describe(&shape, text, size);
+            if (call.layout >= IN_PLACE)
+                append(text, size, ", in place over %s", call.operands[call.layout - IN_PLACE].name);
             return false;
         }
     }

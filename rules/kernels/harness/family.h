@@ -60,6 +60,7 @@ void *record_array(Record *record, const char *name, void *pointer, size_t count
 typedef struct {
     Record record;
     size_t terms; // about how many operations one output takes; 1 unless set
+    float step;   // a float input is rounded to a multiple of it; or 0
 } Shape;
 
 typedef struct Family {

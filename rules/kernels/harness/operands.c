@@ -141,6 +141,8 @@ static void draw_quantization(Operands *operands, int index, uint64_t seed, Rand
         chosen->zero_point = lowest + (int)random_below(source, 256);
         if (kind == 1)
             chosen->zero_point = lowest + 255 * (int)random_below(source, 2);
+        if (kind == 3)
+            chosen->scale = (float)exp2(random_between(source, -9, 1));
         if (kind == 2 && is_last)
             *chosen = (Quantization){1.0F / 256, lowest};
         if (is_last)
@@ -165,13 +167,12 @@ static void draw_setting(Operands *operands, int index, const Trial *trial, Rand
 }
 
 // The first and the last stand out, since an index may be off by one.
-static void fill_indices(const Array *array, size_t limit, Random *random) {
+static void fill_indices(const Array *array, size_t limit, bool from_end, Random *random) {
     for (size_t i = 0; i < array->count; i++) {
         size_t kind = random_below(random, 8);
-        element_store(type_size(array->type), array->elements, i,
-                      (uint32_t)(kind == 0   ? 0
-                                 : kind == 1 ? limit - 1
-                                             : random_below(random, limit)));
+        size_t index = kind == 0 ? 0 : kind == 1 ? limit - 1 : random_below(random, limit);
+        index -= from_end && random_below(random, 4) == 0 ? limit : 0;
+        element_store(type_size(array->type), array->elements, i, (uint32_t)index);
     }
 }
 
@@ -179,6 +180,28 @@ static void fill_between(const Array *array, double low, double high, Random *ra
     for (size_t i = 0; i < array->count; i++)
         element_store(type_size(array->type), array->elements, i,
                       encode(array->type, random_between(random, low, high)));
+}
+
+// Pruning leaves single zeros and whole rows of them, and a dead channel has a variance of zero.
+static void prune(const Array *array, Random *random) {
+    size_t run = random_below(random, 2) ? 1 : array->count / (1 + random_below(random, 4));
+    for (size_t i = 0, left = 0; i<array->count; i++, left -= left> 0) {
+        if (i % (run + !run) == 0 && random_below(random, 2))
+            left = run;
+        if (left > 0)
+            element_store(type_size(array->type), array->elements, i, 0);
+    }
+}
+
+// A quotient that is rounded differently shows only next to a tie, which few floats are.
+static void move_to_ties(const Array *array, float step, Random *random) {
+    for (size_t i = 0; i < array->count; i++) {
+        float tie = ((float)random_below(random, 256) - 127.5F) * step;
+        float near =
+            random_below(random, 3) ? nextafterf(tie, random_below(random, 2) ? -INFINITY : INFINITY) : tie;
+        if (!has_range() || in_range(near))
+            element_store(type_size(array->type), array->elements, i, encode(array->type, near));
+    }
 }
 
 // Weights stay finite, since a kernel may multiply them by the padding or skip it.
@@ -189,12 +212,13 @@ static void fill_array(Operands *operands, int index, const Trial *trial, Random
     operand->data =
         reserve(&operands->buffers[index], &operands->capacities[index], operand->count * operand->size);
     const Array array = {port->type, operand->data, operand->count, operands->row_lengths[index]};
+    const double largest_bias = 8192 * (random_below(random, 2) ? 1 : sqrt((double)operands->shape.terms));
     if (port->role == ROLE_INDICES)
-        fill_indices(&array, operands->sizes.of[dimension_named(port->below)], random);
+        fill_indices(&array, operands->sizes.of[dimension_named(port->below)], port->from_end, random);
     else if (port->role == ROLE_POSITIVE)
         fill_between(&array, 0, random_below(random, 2) ? 4 : 1e-4, random);
     else if (port->role == ROLE_BIAS && port->type == TYPE_I32)
-        fill_between(&array, -8192, 8192, random);
+        fill_between(&array, -largest_bias, largest_bias, random);
     else if (port->role == ROLE_MASK)
         pattern_fill(masks[random_below(random, sizeof masks / sizeof *masks)], 0, &array, random);
     else if (port == &subject.ports[trial->port])
@@ -203,6 +227,10 @@ static void fill_array(Operands *operands, int index, const Trial *trial, Random
         pattern_fill(random_below(random, 4) ? LOWEST : LARGEST, 0, &array, random);
     else
         pattern_fill(trial->pattern == TENTHS ? TENTHS : ORDINARY, 0, &array, random);
+    if (trial->pattern == SOME_ZEROS && (port->role == ROLE_WEIGHTS || port->role == ROLE_POSITIVE))
+        prune(&array, random);
+    if (trial->pattern == TIES && operands->shape.step > 0 && type_is_float(port->type))
+        move_to_ties(&array, operands->shape.step, random);
 }
 
 void operands_fill(Operands *operands, const Trial *trial) {

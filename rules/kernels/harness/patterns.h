@@ -19,6 +19,8 @@ enum {
     // These go into all the operands of a kernel on codes at once.
     LOWEST,
     LARGEST,
+    TIES,
+    SOME_ZEROS, // and in the weights too
     FIRST_PLANTED = 29,
     ONE_AMONG_ZEROS = FIRST_PLANTED,
     PATTERNS = 38,

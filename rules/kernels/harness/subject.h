@@ -58,6 +58,7 @@ typedef struct {
     bool optional;
     bool list;           // an array of pointers, one to each part
     const char *below;   // the extent that indices stay under
+    bool from_end;       // a negative index counts from the end
     const char *type_by; // the choice, among the names of the types in order, that gives its type
     const char *extents[MOST_AXES + 1];
     void (*draw)(struct Record *record, const struct Context *context); // fills a setting in
@@ -91,7 +92,7 @@ typedef struct {
     const struct Family *family;
     int port_count;
     const Port *ports;
-    bool in_place;               // the first output may be the first input
+    bool in_place;               // the first output may be an input of its shape
     const char *const *shapes;   // the user's own, up to a null
     const char *const *unpassed; // dimensions that stay at their least, and ports that are left out
     Entry shaped_exact;          // writes a `struct opcov_bounded` for each output

@@ -151,13 +151,24 @@ static void try_forms(Attempt *attempt) {
         try_planned(attempt);
 }
 
+// The first input, or at times a second of the same shape, as a gate has.
+static int shared_input(const Operands *operands, const Trial *trial) {
+    const Port *first = &subject.ports[0], *second = &subject.ports[1];
+    bool is_alike = operands_hold(operands, FIRST_PORT + 1, ROLE_INPUT) && !second->optional;
+    for (int axis = 0; is_alike && (first->extents[axis] != NULL || second->extents[axis] != NULL); axis++)
+        is_alike = first->extents[axis] != NULL && second->extents[axis] != NULL &&
+                   strcmp(first->extents[axis], second->extents[axis]) == 0;
+    return FIRST_PORT + (is_alike && trial->seed / 64 % 2);
+}
+
 bool trial_fails(Trials *trials, Trial trial, size_t most_work, bool both_ends) {
     Operands *operands = &trials->operands;
     trials->work += CALL_WORK;
     if (trials->stopped || !operands_measure(operands, &trial.sizes) || operands->work > most_work)
         return false;
     if (trial.layout >= IN_PLACE)
-        trial.layout = subject.in_place && !subject.never_in_place ? IN_PLACE + FIRST_PORT : AT_END;
+        trial.layout =
+            subject.in_place && !subject.never_in_place ? IN_PLACE + shared_input(operands, &trial) : AT_END;
     trials->work += operands->work;
     operands_fill(operands, &trial);
     compute_exact(trials);

@@ -39,6 +39,8 @@ void draw_requantization(Record *record, const Context *context) {
     float *scales = RECORD_ARRAY(record, drawn, weight_scales, context->count);
     for (size_t i = 0; i < context->count; i++) {
         double exponent = log2(40 / sum) + random_between(random, -1, 1);
+        if (kind == 3 && random_below(random, 4) == 0) // a channel whose weights have all but vanished
+            exponent = random_between(random, -45, -28);
         scales[i] =
             (float)(exp2(kind % 4 == 2 ? round(exponent) : exponent) * drawn->y.scale / drawn->x.scale);
     }

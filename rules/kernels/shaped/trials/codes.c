@@ -8,6 +8,7 @@ static bool build(size_t *sizes, Shape *shape) {
     const int lowest = lowest_code(subject.ports[0].type) + lowest_code(subject.ports[1].type);
     RECORD(&shape->record, codes, sizes[COUNT], family_number(sizes, SCALE),
            lowest + (int)family_number(sizes, ZERO));
+    shape->step = family_number(sizes, SCALE);
     return true;
 }
 
