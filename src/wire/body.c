@@ -206,7 +206,12 @@ static gboolean may_keep(Draft *draft, const Document *document, int brace) {
     if (body_is_predicate(document, brace))
         return draft_claims(draft) && !conduct.borrows;
     gboolean is_eager = g_hash_table_contains(draft->eager, enclosing_name(document, brace));
-    if ((is_eager || body_is_setup(document, brace)) && !conduct.borrows && !conduct.loops)
+    // A scan may take any function of a class for its kernel, so in the end only those stay that set it up.
+    gboolean is_setup = draft->job->tactic == TACTIC_UNSHARED
+                            ? wire_words_in("registrations", enclosing_name(document, brace)) ||
+                                  piece_is(document, document_function_name(document, brace), "__init__")
+                            : body_is_setup(document, brace);
+    if ((is_eager || is_setup) && !conduct.borrows && !conduct.loops)
         return TRUE;
     if (document->is_rust)
         return FALSE;

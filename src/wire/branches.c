@@ -127,9 +127,9 @@ void branches_clone_case(Draft *draft, Span label) {
 }
 
 // The one comparison of the condition that has the key, for the new op; or NULL.
-static const char *branch_test(Draft *draft, Span condition, int key) {
+static const char *branch_test(Draft *draft, Span condition, int key, gboolean is_pattern) {
     const Document *document = condition.document;
-    for (int at; (at = span_find(condition, "|| or")) >= 0;)
+    for (int at; (at = span_find(condition, is_pattern ? "|" : "|| or")) >= 0;)
         if (at < key)
             condition.first = at + 1;
         else
@@ -149,7 +149,8 @@ void branches_clone_if(Draft *draft, Span header, int key) {
     Span whole =
         document->is_python ? (Span){document, open, header.last} : document_statement(document, open);
     Span condition = {document, header.first + (document->is_python ? 1 : 2), open - 2};
-    const char *test = branch_test(draft, condition, key);
+    gboolean is_pattern = piece_is(document, header.first, "case");
+    const char *test = branch_test(draft, condition, key, is_pattern);
     if (test == NULL || draft->mode == MODE_SKETCH ||
         (!document->is_python && piece_among(document, open, "if for while switch do"))) {
         draft_give_up(draft, document, key, "its condition is no plain comparison with a block");
@@ -162,13 +163,15 @@ void branches_clone_if(Draft *draft, Span header, int key) {
     const char *deeper = piece_starts_line(document, body.first)
                              ? draft_indent(draft, document, body.first)
                              : draft_deeper(draft, document, header.first);
-    const char *copy = span_find(condition, "|| or in") < 0 ? body_copy_branch(draft, body) : NULL;
+    const char *copy =
+        span_find(condition, is_pattern ? "|" : "|| or in") < 0 ? body_copy_branch(draft, body) : NULL;
     const char *lines =
         copy ? job_printf(draft->job, "%s%s\n", deeper, copy) : body_stub(draft, document, key, deeper);
     gsize end = piece_at(document, whole.last)->end;
     if (document->is_python)
-        draft_insert(draft, document, text_next_line(document->text, end),
-                     job_printf(draft->job, "%selif %s:\n%s", indent, test, lines));
+        draft_insert(
+            draft, document, text_next_line(document->text, end),
+            job_printf(draft->job, "%s%s %s:\n%s", indent, is_pattern ? "case" : "elif", test, lines));
     else
         draft_insert(draft, document, end,
                      job_printf(draft->job, "%selse if (%s) {\n%s%s}",

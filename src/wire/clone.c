@@ -97,7 +97,7 @@ static void note_eager_calls(Draft *draft, Span span) {
 static const char *copy_of(Draft *draft, Span span, int key) {
     gboolean unshares =
         draft->mode != MODE_SKETCH && (draft->job->tactic == TACTIC_UNSHARED || span.document->is_rust);
-    const char *own = unshares && key >= 0 ? unshare_definition(draft, span, key) : NULL;
+    const char *own = draft->mode != MODE_SKETCH && key >= 0 ? unshare_definition(draft, span, key) : NULL;
     own = own == NULL && unshares && key >= 0 ? unshare_handler(draft, span, key) : own;
     if (own == NULL)
         note_eager_calls(draft, span);

@@ -125,8 +125,23 @@ static const char *take_headers(Draft *draft, const char *text) {
     return lines;
 }
 
+// Under `#ifdef WITH_ABS`, the copy is built only with the sibling.
+static void note_guard(Draft *draft, const Document *document, int index) {
+    for (int i = index - 1, depth = 0; i >= 0; i--) {
+        const Piece *piece = piece_at(document, i);
+        const char *word = piece->kind == PIECE_DIRECTIVE ? piece->text + strspn(piece->text, "# \t") : "";
+        depth += g_str_has_prefix(word, "endif") - g_str_has_prefix(word, "if");
+        if (depth < 0 && naming_in(draft->naming, piece->text))
+            draft_step(draft,
+                       job_printf(draft->job, "%s:%d: the copy stands under `%s`; give it a flag of its own",
+                                  document->path, piece->line, piece->text));
+        depth = MAX(depth, 0);
+    }
+}
+
 void draft_place_done(Draft *draft, Span span) {
     const Document *document = span.document;
+    note_guard(draft, document, span.first);
     int depth = 0;
     for (int i = span.first; i <= span.last && depth >= 0; i++) {
         const Piece *piece = piece_at(document, i);

@@ -20,6 +20,18 @@ static gboolean names_file(const char *list, const char *word, const char *path)
     return g_str_equal(resolved + 1, path) || g_str_equal(tail + (tail[0] == '/'), path);
 }
 
+// Whether the entry has stood before, with no list's end between the two.
+static gboolean is_repeat(const char *text, gsize begin, gsize end) {
+    gsize list = begin;
+    while (list > 0 && strchr("()[]=", text[list - 1]) == NULL)
+        list--;
+    for (gsize at = list; at < begin; at++)
+        if (strncmp(text + at, text + begin, end - begin) == 0 && (at == 0 || !is_path_byte(text[at - 1])) &&
+            !is_path_byte(text[at + end - begin]))
+            return TRUE;
+    return FALSE;
+}
+
 // The entry from `begin` to `end` names `path`.
 static void add_entry(Draft *draft, const char *list, const char *text, gsize begin, gsize end,
                       const char *path, const char *added) {
@@ -34,7 +46,8 @@ static void add_entry(Draft *draft, const char *list, const char *text, gsize be
     gboolean is_quoted = text[end] == '"' || text[end] == '\'';
     gboolean is_alone =
         before[strspn(before, " \t\"'")] == '\0' && after[strspn(after, " \t\"',\\\r")] == '\n';
-    if (strchr(before, '#') != NULL || (!is_quoted && strchr(before, ':') != NULL))
+    if (strchr(before, '#') != NULL || is_repeat(text, begin, end) ||
+        (!is_quoted && strchr(before, ':') != NULL))
         return;
     gboolean appends = g_str_has_suffix(before, "+= ") && after[strspn(after, " \r")] == '\n';
     if (appends ||

@@ -163,8 +163,11 @@ static void append_renamed(const Naming *from, const Naming *to, const char *nam
     g_string_append_len(out, name, (gssize)begin);
     append_styled(out, to->words, name, begin, end);
     naming_replace(from, to, name + end, strlen(name + end), out);
-    const char *known =
-        g_hash_table_contains(to->known, out->str + start) ? NULL : known_form(to, name, begin, end);
+    // A bare word in lower case may be known from nothing but a comment.
+    gboolean is_word = begin == 0 && name[end] == '\0' && g_ascii_islower(name[0]);
+    const char *known = is_word || g_hash_table_contains(to->known, out->str + start)
+                            ? NULL
+                            : known_form(to, name, begin, end);
     if (known != NULL)
         g_string_append(g_string_truncate(out, start), known);
 }

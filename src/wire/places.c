@@ -158,6 +158,27 @@ static gboolean is_in_row(const Document *document, int index) {
     return FALSE;
 }
 
+// Python's `import op_abs`, or that name in a list of imports.
+static void clone_import(Draft *draft, const Document *document, int index) {
+    Span statement = document_statement(document, index);
+    int import = span_find(statement, "import");
+    const Piece *piece = piece_at(document, index);
+    if (import < 0 || is_copied(draft, document, index))
+        return;
+    if (index < import || statement.last == import + 2) {
+        clone_statement(draft, statement, -1);
+        return;
+    }
+    g_array_append_val(draft->copied, ((Span){document, index, index}));
+    if (piece_at(document, index - 1)->line < piece->line && piece_is(document, index + 1, ","))
+        clone_line(draft, document->path, document->text, piece->begin,
+                   job_printf(draft->job, "%s%s,\n", draft_indent(draft, document, index),
+                              draft_renamed(draft, piece->text)));
+    else
+        patch_edit(draft->patch, document->path, document->text, piece->begin, piece->begin,
+                   job_printf(draft->job, "%s, ", draft_renamed(draft, piece->text)));
+}
+
 // Whether it is one of several branches that start alike, as those of a dispatch do.
 static gboolean is_in_chain(Span header) {
     const Document *document = header.document;
@@ -204,12 +225,14 @@ static void clone_place(Draft *draft, const Document *document, int index) {
     if (piece_at(document, piece->parent)->holds == HOLDS_ENUM || (is_plain && !is_certain) ||
         (document->is_rust && (branches_clone_arm(draft, document, index) || !is_certain)))
         return;
-    if (piece_is(document, statement.first, "case") && !document->is_python)
+    if (document->is_python && span_find(statement, "import") >= 0)
+        clone_import(draft, document, index);
+    else if (piece_is(document, statement.first, "case") && !document->is_python)
         branches_clone_case(draft, statement);
     else if (is_local && statement.first == index && statement.last == index + 1 &&
              piece_is(document, index + 1, ":"))
         branches_clone_goto(draft, statement);
-    else if (piece_among(document, statement.first, "if elif") && !document->is_rust &&
+    else if (piece_among(document, statement.first, "if elif case") && !document->is_rust &&
              (is_certain || (is_unshared && is_in_chain(statement))))
         branches_clone_if(draft, statement, index);
     else if (piece_among(document, statement.first, "if elif case"))
@@ -301,36 +324,35 @@ static gboolean calls_alike(Draft *draft, Span call, int name, int other) {
            g_str_has_suffix(text, draft_source(draft, (Span){document, name + 1, call.last}));
 }
 
-// `register_abs(table);`, in a run of such calls, is all that brings the sibling's registration to life.
-static void clone_roll_calls(Draft *draft, const Document *document) {
+// The label, if it names the sibling, of the case that has the piece; or -1.
+static int label_above(Draft *draft, const Document *document, int index) {
+    for (int at = index; piece_at(document, at)->holds != HOLDS_BODY && at >= 0;
+         at = piece_at(document, at)->parent)
+        for (int i = at - 1; i > piece_at(document, at)->parent; i = MIN(i, piece_at(document, i)->match) - 1)
+            if (piece_at(document, i)->starts && piece_among(document, i, "case default"))
+                return mentions(draft, document, document_statement(document, i).last - 1) ? i : -1;
+    return -1;
+}
+
+// A copied function needs its callers, of which the scan may know none: the sibling's case, or
+// `register_abs(table);` in a run of such calls.
+static void clone_callers(Draft *draft, const Document *document) {
     for (int i = 0; i < document->count && !is_own_file(draft, document->path); i++) {
         if (!piece_is(document, i + 1, "(") || !has_copy(draft, piece_at(document, i)->text) ||
             document_function(document, i) < 0 || is_copied(draft, document, i))
             continue;
         Span call = document_statement(document, i);
+        int label = document->is_python ? -1 : label_above(draft, document, i);
+        if (label >= 0 && !is_copied(draft, document, label)) {
+            g_hash_table_add(draft->keys,
+                             (gpointer)key_of(draft, document, document_statement(document, label).last - 1));
+            branches_clone_case(draft, document_statement(document, label));
+        }
         gboolean is_before = calls_alike(draft, call, i, call.last + 1),
                  is_after = calls_alike(draft, call, i, call.first - 1);
-        if (span_find(call, "= return") < 0 && (is_before || is_after))
+        if (label < 0 && span_find(call, "= return") < 0 && (is_before || is_after))
             clone_statement(draft, call, -1);
     }
-}
-
-// Python's `import op_abs`, or that name in a list of imports.
-static void clone_import(Draft *draft, const Document *document, int index) {
-    Span statement = document_statement(document, index);
-    int import = span_find(statement, "import");
-    const Piece *piece = piece_at(document, index);
-    if (import < 0 || is_copied(draft, document, index))
-        return;
-    if (index < import || statement.last == import + 2)
-        clone_statement(draft, statement, -1);
-    else if (piece_at(document, index - 1)->line < piece->line && piece_is(document, index + 1, ","))
-        clone_line(draft, document->path, document->text, piece->begin,
-                   job_printf(draft->job, "%s%s,\n", draft_indent(draft, document, index),
-                              draft_renamed(draft, piece->text)));
-    else
-        patch_edit(draft->patch, document->path, document->text, piece->begin, piece->begin,
-                   job_printf(draft->job, "%s, ", draft_renamed(draft, piece->text)));
 }
 
 static void clone_references(Draft *draft, const Document *own) {
@@ -411,7 +433,7 @@ void places_clone(Draft *draft) {
     guint names = 0, files = 0;
     clone_all_needed(draft, &names, &files);
     for (guint i = 0; i < draft->documents->len; i++)
-        clone_roll_calls(draft, draft->documents->pdata[i]);
+        clone_callers(draft, draft->documents->pdata[i]);
     clone_all_needed(draft, &names, &files);
     for (guint i = 0; i < draft->own_files->len && draft->mode != MODE_SKETCH; i++)
         clone_references(draft, draft->own_files->pdata[i]);

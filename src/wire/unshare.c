@@ -239,8 +239,11 @@ const char *unshare_definition(Draft *draft, Span definition, int key) {
     int word = document->is_python ? span_find(definition, "async def") : -1,
         brace = piece_at(document, definition.last)->match;
     int name = document_function_name(document, brace);
-    if (word < key || piece_holds_statements(document, piece_at(document, key)->parent) ||
-        naming_in(draft->naming, piece_at(document, name)->text))
+    if (word < key || piece_holds_statements(document, piece_at(document, key)->parent))
+        return NULL;
+    // A plain copy will do where the function's name changes with the op's, or is nobody's.
+    gboolean is_named = naming_in(draft->naming, piece_at(document, name)->text);
+    if ((is_named || piece_is(document, name, "_")) && draft->job->tactic != TACTIC_UNSHARED)
         return NULL;
     if (wire_words_in("registrations", piece_at(document, name)->text)) {
         draft_give_up(draft, document, name, "a stub here would stop the backend as it starts");
@@ -255,7 +258,10 @@ const char *unshare_definition(Draft *draft, Span definition, int key) {
         const char *line = own_decorator(draft, (Span){document, first, next - 1}, keyed, key);
         text = line ? job_printf(draft->job, "%s%s\n%s", text, line, indent) : text;
     }
-    return job_printf(draft->job, "%s%s_%s%s%s", text, draft_source(draft, (Span){document, word, name}),
-                      draft->job->op->name, draft_source(draft, (Span){document, name + 1, brace}),
+    const char *head = draft_source(draft, (Span){document, word, name});
+    head =
+        is_named ? draft_renamed(draft, head) : job_printf(draft->job, "%s_%s", head, draft->job->op->name);
+    return job_printf(draft->job, "%s%s%s%s", text, head,
+                      draft_source(draft, (Span){document, name + 1, brace}),
                       body_replacement(draft, document, brace));
 }

@@ -304,6 +304,16 @@ def test_the_call_that_registers_the_copy_is_copied(project):
     assert all(lines(line, ["neg"]) in text for line in start)
 
 
+def test_a_python_function_is_imported_once(tmp_path):
+    folder = tmp_path / "project/cpu"
+    write(folder / "layers.py", lines("def convert_{op}(x):\n    return vendor.{op}(x)\n\n\n"))
+    names = ", ".join(f"convert_{op}" for op in OPS)
+    write(folder / "table.py", f"from layers import {names}\n\nKERNELS = {{\n" + lines('    "{Op}": convert_{op},\n') + "}\n")
+    wire(tmp_path / "project", "neg", "stub")
+    assert (folder / "table.py").read_text().count("import") == 1
+    assert run(folder, "python3", "-c", "import table; print(table.KERNELS['Neg'].__name__)").stdout == "convert_neg\n"
+
+
 def test_a_label_that_is_jumped_to(project):
     jumps = lines("    case {n}: goto unit_{op};\n")
     blocks = lines("  unit_{op}: {{\n    emit(REG_MODE, {n});\n    goto done;\n  }}\n")
