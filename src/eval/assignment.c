@@ -1,6 +1,8 @@
 // Assignments: to a variable, which is followed, or to anything else, which is an effect.
 #include "eval/machine.h"
 
+#include "ir/source.h"
+
 static gboolean is_at_site(const Evaluator *self) {
     return self->frame->depth == 0 && self->frame->paths.inside != COND_FALSE && !self->run.is_quiet;
 }
@@ -68,12 +70,20 @@ static void store(Evaluator *self, const Node *node, const Node *target, const V
     gboolean sets_status =
         (lexeme(self, target->kind == IR_UNARY ? root->name : target->name)->words.last & WORD(STATUS)) &&
         is_verdict(self, value);
-    if (!sets_status)
+    // A count of calls leaves the output as it was.
+    gboolean only_counts = target->kind == IR_NAME && node->op == OP_ADD && value->kind == VALUE_NUMBER;
+    if (!sets_status && !only_counts)
         note_effect(self, is_local ? EFFECT_PREPARES : EFFECT_WORKS, node);
 }
 
 static const Value *assign(Evaluator *self, const Node *node, const Node *target, const Value *value) {
+    // auto [type, rank] = ...
+    if (target->kind == IR_LIST && source_is_c(target->origin->file)) {
+        declare_pattern(self, target, value);
+        return value;
+    }
     if (target->kind == IR_LIST) {
+        sizes_unpacked(self, target, value);
         for (guint i = 0; i < target->count; i++) {
             if (target->kids[i] != NULL)
                 assign(self, node, target->kids[i], term_index(self, value, value_number(self->values, i)));
@@ -83,6 +93,8 @@ static const Value *assign(Evaluator *self, const Node *node, const Node *target
     Slot *slot = target->kind == IR_NAME ? frame_find(self, target->name) : NULL;
     if (slot == NULL) {
         store(self, node, target, value);
+        if (target->kind == IR_MEMBER)
+            field_store(self, node, target, value);
         return value;
     }
     // Through a reference, it is the caller's variable.

@@ -71,16 +71,6 @@ static gboolean reaches_one_operand(const Value *value) {
     return operands != 0 && (operands & (operands - 1)) == 0;
 }
 
-gboolean is_size(Evaluator *self, const Value *value) {
-    gboolean is_extreme = value->kind == VALUE_TERM && value->form == FORM_CALL && value->count == 2 &&
-                          (lexeme(self, value->name)->words.whole & WORD(PURE));
-    if (!is_extreme && (value->kind != VALUE_TERM || value->form != FORM_OPERATOR))
-        return value->aspect == ASPECT_DIMENSION || value->name == self->element_count_name ||
-               value->name == self->sizeof_name ||
-               (value->form == FORM_INDEX && value->base->aspect == ASPECT_SHAPE) || value_is_number(value);
-    return is_size(self, value->items[0]) && is_size(self, value->items[value->count - 1]);
-}
-
 static gboolean opaque_counts(Evaluator *self, IrOperator op, const Value *term, const Value *other) {
     if (term->kind != VALUE_TERM && term->kind != VALUE_UNKNOWN)
         return FALSE;
@@ -128,8 +118,13 @@ static Truth compare_opaque(Evaluator *self, IrOperator op, const Value *a, cons
         !(lexeme(self, a->name)->words.any & WORD(ATTRIBUTES)) && current_tone(self) != TONE_QUESTION;
     tests_emptiness |= a->form == FORM_INDEX && is_size(self, a) && value_is_number(b) && b->number == 0 &&
                        !self->run.is_question;
-    if (((a->flags | b->flags) & IS_WORK) || b->kind == VALUE_CODE || a->form == FORM_COUNTER ||
-        b->form == FORM_COUNTER || tests_emptiness || tests_state(self, a) ||
+    // queue == INVALID_HANDLE
+    gboolean tests_handle = a->reach == 0 && b->kind == VALUE_CONSTANT && !self->run.is_question &&
+                            (lexeme(self, b->name)->words.any & WORD(FAILURE));
+    gboolean tests_overflow = op != OP_EQUAL && b->kind == VALUE_CONSTANT && !self->run.is_question &&
+                              (lexicon_topics(self->lexicon, b->name) & TOPIC_OVERFLOW);
+    if (((a->flags | b->flags) & IS_WORK) || tests_handle || tests_overflow || b->kind == VALUE_CODE ||
+        a->form == FORM_COUNTER || b->form == FORM_COUNTER || tests_emptiness || tests_state(self, a) ||
         !(opaque_counts(self, op, a, b) || (comparison_limits(self, op, a, b) && strict_counts(self))))
         return TRUTH_EITHER;
     Name left = value_describe(a), right = value_describe(b);
@@ -269,6 +264,14 @@ static Truth compare_term(Evaluator *self, IrOperator op, const Value *term, con
     // A shape that is compared with a number was `dim()`, which some libraries call the rank.
     if (term->aspect == ASPECT_SHAPE && value_is_number(other))
         term = term_operand(self, ASPECT_RANK, term->operand.is_output, term->operand.index);
+    // strides != [1, 1]
+    Name listed =
+        term->aspect == ASPECT_ATTRIBUTE && other->kind == VALUE_LIST && other->count > 0 && !other->reach
+            ? value_describe(other)
+            : NULL;
+    if (listed != NULL)
+        return compare_opaque(self, op, term, VALUE(self->values, .kind = VALUE_CONSTANT, .name = listed),
+                              at);
     if (term->aspect < ASPECT_RANK || !is_literal(other))
         return compare_opaque(self, op, term, other, at);
     Subject subject = {ABOUTS[term->aspect], term->operand,     {0, 0},
@@ -306,6 +309,8 @@ static Truth compare_null(Evaluator *self, const Value *value, const Node *at) {
         value->form == FORM_CALL && g_strcmp0(value->name, "getenv") == 0 ? value_describe(value) : NULL;
     if (setting != NULL)
         return truth_not(opaque(self, setting, NULL));
+    if (searches_device_name(self, value) && (self->run.is_question || strict_counts(self)))
+        return is_absent(self, value);
     gboolean is_operand = value->aspect == ASPECT_TENSOR || value->aspect == ASPECT_NODE;
     if (is_operand && value->operand.index == 0)
         return TRUTH_NO;
@@ -313,7 +318,8 @@ static Truth compare_null(Evaluator *self, const Value *value, const Node *at) {
     if (tone == TONE_QUESTION || tone == TONE_UNSUPPORTED)
         return is_absent(self, value);
     // To refuse a node that has something, such as a bias, is a limit.
-    gboolean is_part = is_operand || (value->form == FORM_MEMBER && value->reach != 0);
+    gboolean is_part =
+        is_operand || value->aspect == ASPECT_ATTRIBUTE || (value->form == FORM_MEMBER && value->reach != 0);
     return is_part && is_refused_when_set(self, at) && strict_counts(self)
                ? (Truth){is_absent(self, value).yes, COND_TRUE}
                : TRUTH_EITHER;
@@ -432,7 +438,7 @@ static Cond dtype_question(Evaluator *self, const Value *call) {
 
 static Truth truth_of_term(Evaluator *self, const Value *value, const Node *at) {
     if ((value->flags & IS_POINTER) || (value->form == FORM_CALL && g_strcmp0(value->name, "getenv") == 0) ||
-        (value->aspect >= ASPECT_NODE && value->aspect <= ASPECT_SHAPE))
+        searches_device_name(self, value) || (value->aspect >= ASPECT_NODE && value->aspect <= ASPECT_SHAPE))
         return truth_not(compare_null(self, value, at));
     if (value->aspect != ASPECT_NONE || (value->kind == VALUE_TERM && value->form == FORM_OPERATOR) ||
         value->name == self->element_count_name)

@@ -22,6 +22,12 @@ static Truth equals(Evaluator *self, const Value *a, const Value *b, const Node 
 }
 
 Truth list_holds(Evaluator *self, const Value *list, const Value *key, const Node *at) {
+    if (list->form == FORM_CALL && list->count - 1 < 2 && g_strcmp0(list->name, "range") == 0) {
+        const Value *start = list->count == 2 ? list->items[0] : value_number(self->values, 0);
+        Truth from = compare(self, OP_AT_LEAST, key, start, at),
+              below = compare(self, OP_LESS, key, list->items[list->count - 1], at);
+        return (Truth){both(self, from.yes, below.yes), either(self, from.no, below.no)};
+    }
     if (list->kind != VALUE_LIST || list->count == 0) {
         Call call = {.at = at, .name = name_of("contains"), .object = list, .arguments = &key, .count = 1};
         return current_tone(self) == TONE_PLAIN ? TRUTH_EITHER
@@ -187,11 +193,37 @@ static const Value *call_on_each(Evaluator *self, const Call *call, const Value 
     if (all->aspect == ASPECT_SHAPE && ((lexicon_topics(self->lexicon, call->name) & TOPIC_PRODUCT) ||
                                         g_strcmp0(last->name, "multiplies") == 0))
         return term_element_count(self, all, 0);
+    if (all->aspect == ASPECT_SHAPE && call->count <= 1 && g_str_equal(call->name, "max"))
+        return term_each_size(self, all);
     if (last->kind != VALUE_CODE)
         return NULL;
-    const Value *item = term_index(self, all, VALUE(self->values, .kind = VALUE_TERM, .form = FORM_COUNTER));
+    const Value *item = term_each_size(self, all);
+    // fold(1, |a, b| a * b)
+    const Value *pair[] = {call->count > 1 ? call->arguments[call->count - 2] : self->unknown, item};
+    if (value_is_number(pair[0]) && !(last->node->flags & IR_DECLARED)) {
+        const Value *step =
+            call_function(self, last->node, &(Call){.at = call->at, .arguments = pair, .count = 2}, last);
+        return step != NULL ? size_after_rounds(self, pair[0], step) : NULL;
+    }
     return quantify(self, call, value_make(self->values, &(Value){.kind = VALUE_LIST, .count = 1}, &item),
                     last);
+}
+
+// NULL for any other call.
+static const Value *call_arithmetic(Evaluator *self, const Call *call) {
+    const Value *a = call->object, *b = call->count == 1 ? call->arguments[0] : NULL;
+    if (a == NULL || b == NULL || !value_is_number(b))
+        return NULL;
+    if (g_str_equal(call->name, "is_multiple_of"))
+        return value_truth(self->values, compare(self, OP_EQUAL, term_operator(self, OP_MODULO, a, b),
+                                                 value_number(self->values, 0), call->at));
+    gboolean raises = g_str_equal(call->name, "__pow__") || g_str_equal(call->name, "pow");
+    const Value *power = raises && value_is_number(a) && b->number >= 0 && b->number < 64
+                             ? value_number(self->values, 1)
+                             : NULL;
+    for (gint64 i = 0; power != NULL && i < b->number; i++)
+        power = term_operator(self, OP_MULTIPLY, power, a);
+    return power;
 }
 
 const Value *call_standard(Evaluator *self, const Call *call) {
@@ -207,8 +239,12 @@ const Value *call_standard(Evaluator *self, const Call *call) {
     // A module may stand before the function, as in np.prod(shape).
     const Value *summed =
         call_on_each(self, call, first->reach == 0 && call->count > 0 ? call->arguments[0] : first);
+    summed = summed ? summed : call_arithmetic(self, call);
     if (summed != NULL)
         return summed;
+    if (call->object == NULL && call->use == USE_VALUE && (words->whole & WORD(PURE)) &&
+        g_str_has_prefix(call->name, "make_"))
+        return value_make(self->values, &(Value){.kind = VALUE_LIST, .count = call->count}, call->arguments);
     // A list that a method may have changed is no longer known.
     const Node *receiver = call->object ? ir_kid(ir_last(call->at->kids[0]), 0) : NULL;
     Slot *slot =

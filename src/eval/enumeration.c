@@ -2,6 +2,8 @@
 // out.
 #include "eval/machine.h"
 
+#include "base/strings.h"
+
 const Node *enum_of(Evaluator *self, const Value *constant) {
     return memo_get(&self->enums, constant);
 }
@@ -102,4 +104,34 @@ gboolean switch_names_all(Evaluator *self, const Node *block, const Node *label)
             return FALSE;
     }
     return all != NULL;
+}
+
+// Where the subject is any of the enum that holds these words (strings); COND_TRUE unless they are all of it.
+static Cond is_any_mode(Evaluator *self, Subject subject, const GPtrArray *words, const Node *from) {
+    const Node *first =
+                   words->len > 1 ? symbols_find(self->symbols, name_of(words->pdata[0]), NULL, from) : NULL,
+               *all = first != NULL && first->parent->kind == IR_ENUM ? first->parent : NULL;
+    Cond any = all == NULL;
+    for (guint i = 0; i < ir_count(all); i++) {
+        const Node *mode = all->kids[i];
+        if (mode != NULL && mode->name != NULL && strings_contain(words, mode->name))
+            any = either(self, any, logic_is(self->logic, subject, mode->name));
+        else if (mode == NULL || i + 1 < all->count || !(lexeme(self, mode->name)->words.last & WORD(COUNT)))
+            return COND_TRUE;
+    }
+    return any;
+}
+
+Cond without_whole_enums(Evaluator *self, Cond when, const Node *from) {
+    g_autoptr(GArray) subjects =
+        when > COND_TRUE ? logic_subjects_about(self->logic, when, 1 << ABOUT_ATTRIBUTE) : NULL;
+    for (guint i = 0; subjects != NULL && i < subjects->len; i++) {
+        Subject subject = g_array_index(subjects, Subject, i);
+        g_autoptr(GPtrArray) words = logic_named_words(self->logic, when, subject);
+        Cond valid = is_any_mode(self, subject, words, from),
+             rest = logic_forget_subject(self->logic, when, subject);
+        if (valid != COND_TRUE && both(self, rest, valid) == both(self, when, valid))
+            when = rest;
+    }
+    return when;
 }

@@ -191,6 +191,9 @@ static Verdict finish(Evaluator *self, Verdict verdict, Paths ends) {
     gboolean is_same = verdict.strict == verdict.works;
     verdict.works = without_null_checks(self, verdict.works);
     verdict.strict = is_same ? verdict.works : without_null_checks(self, verdict.strict);
+    if (!self->run.is_question && self->refusals->len > 0)
+        verdict.works =
+            without_whole_enums(self, verdict.works, g_array_index(self->refusals, Candidate, 0).refusal.at);
     verdict.hides_tests = self->run.hidden_tests > 0;
     verdict.has_effect = self->run.has_effect;
     if (logic_take_overflow(self->logic) || self->run.fuel <= 0) {
@@ -335,6 +338,17 @@ static Part link_part(Evaluator *self, const Value *link) {
     return link->kind == VALUE_CLASS ? PART_RUNNER : part_of(self, link->node->name);
 }
 
+// Creator<Kernel> has no method that runs, and only makes the class that the row names too.
+static gboolean only_makes_another(Evaluator *self, const Value *link, const Links *links) {
+    gboolean holds_another = FALSE;
+    for (guint i = 0; link->kind == VALUE_CLASS && i < link->count; i++)
+        holds_another |=
+            link->items[i]->kind == VALUE_CLASS && g_ptr_array_find(links->kernels, link->items[i], NULL);
+    Name missing;
+    g_autoptr(GPtrArray) methods = holds_another ? kernel_methods(self, link->node, &missing) : NULL;
+    return methods != NULL && methods->len > 0 && !name_runs(self, ((const Node *)methods->pdata[0])->name);
+}
+
 // Those that run the op are alternatives, and each that prepares it must pass first.
 static Paths run_links(Evaluator *self, const Site *site, const Links *links, Verdict *verdict) {
     Part best = PART_OTHER;
@@ -363,7 +377,7 @@ static Paths run_links(Evaluator *self, const Site *site, const Links *links, Ve
     }
     for (guint i = 0; i < links->kernels->len; i++) {
         const Value *link = links->kernels->pdata[i];
-        if (link_part(self, link) != best)
+        if (link_part(self, link) != best || only_makes_another(self, link, links))
             continue;
         guint step = self->steps->len;
         self->frame->paths = paths_where(

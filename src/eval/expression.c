@@ -1,6 +1,8 @@
 // Operators, lists and assignments.
 #include "eval/machine.h"
 
+#include "ir/source.h"
+
 #include <string.h>
 
 enum { ITEM_LIMIT = 2048 };
@@ -233,6 +235,18 @@ static const Value *evaluate_opaque(Evaluator *self, const Node *node, Use use) 
     return self->unknown;
 }
 
+static const Value *evaluate_index(Evaluator *self, const Node *node) {
+    const Value *base = evaluate(self, ir_kid(node, 0), USE_VALUE),
+                *index = evaluate(self, ir_kid(node, 1), USE_VALUE), *item = term_index(self, base, index);
+    // Python's dict raises for a dtype or a mode that it lacks.
+    gboolean is_dict = base->kind == VALUE_LIST && base->count > 0 && base->items[0]->kind == VALUE_LIST &&
+                       base->items[0]->op && node->origin->file->language == LANGUAGE_PYTHON;
+    if (is_dict && item->kind == VALUE_CHOICE && ir_enclosing(node, IR_TRY) == NULL &&
+        (index->aspect == ASPECT_DTYPE || index->aspect == ASPECT_ATTRIBUTE))
+        demand(self, node, list_holds(self, base, index, node), END_ABORTS);
+    return item;
+}
+
 static const Value *evaluate_by_kind(Evaluator *self, const Node *node, Use use) {
     switch (node->kind) {
     case IR_NAME:
@@ -249,10 +263,8 @@ static const Value *evaluate_by_kind(Evaluator *self, const Node *node, Use use)
         return value_truth(self->values, truth_known(node->op));
     case IR_NULL:
         return self->null;
-    case IR_INDEX: {
-        const Value *base = evaluate(self, ir_kid(node, 0), USE_VALUE);
-        return term_index(self, base, evaluate(self, ir_kid(node, 1), USE_VALUE));
-    }
+    case IR_INDEX:
+        return evaluate_index(self, node);
     case IR_CALL:
         return evaluate_call(self, node, use);
     case IR_UNARY:

@@ -38,8 +38,9 @@ const Lexeme *lexicon_enter(const Lexicon *lexicon, Name text) {
 }
 
 guint lexicon_topics(const Lexicon *lexicon, Name name) {
-    enum { WHOLE = TOPIC_PRODUCT | TOPIC_CHORE, IS_KNOWN = 1 << 16 };
-    static const char *const KEYS[] = {"state", "capability", "signed", "product", "chores", NULL};
+    enum { WHOLE = TOPIC_PRODUCT | TOPIC_CHORE | TOPIC_OVERFLOW, IS_KNOWN = 1 << 16 };
+    static const char *const KEYS[] = {"state", "capability", "signed", "device",   "limit",
+                                       "waits", "product",    "chores", "overflow", NULL};
     guint *kept = &((Lexeme *)lexicon_look_up(lexicon, name))->topics;
     guint topics = name ? __atomic_load_n(kept, __ATOMIC_RELAXED) : IS_KNOWN;
     if (topics == 0) {

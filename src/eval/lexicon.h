@@ -53,13 +53,18 @@ static inline const Lexeme *lexicon_look_up(const Lexicon *lexicon, Name name) {
     return G_LIKELY(known != NULL) ? known : lexicon_enter(lexicon, name);
 }
 
-// Lists that little code asks about, so a name is searched for them only then. The last two hold whole names.
+// Lists that little code asks about, so a name is searched for them only then. The last three hold whole
+// names.
 typedef enum {
     TOPIC_STATE = 1,
     TOPIC_CAPABILITY = 2,
     TOPIC_SIGNED = 4,
-    TOPIC_PRODUCT = 8,
-    TOPIC_CHORE = 16,
+    TOPIC_DEVICE = 8,
+    TOPIC_LIMIT = 16,
+    TOPIC_WAIT = 32,
+    TOPIC_PRODUCT = 64,
+    TOPIC_CHORE = 128,
+    TOPIC_OVERFLOW = 256,
 } Topic;
 
 // A bit for each Topic that the name has.

@@ -32,19 +32,6 @@ static void run_round(Evaluator *self, const Node *body) {
     self->frame->continues = NULL;
 }
 
-// What all the rounds make of `total *= dims[i]`, given what the first did; NULL for any other sum.
-static const Value *product_of_sizes(Evaluator *self, const Value *old, const Value *value) {
-    const Value *size = value->form == FORM_OPERATOR && value->op == OP_MULTIPLY &&
-                                (value->items[0] == old || value->items[1] == old)
-                            ? value->items[value->items[0] == old]
-                            : NULL;
-    if (size == NULL || size->form != FORM_INDEX || size->base->aspect != ASPECT_SHAPE ||
-        size->items[0]->form != FORM_COUNTER)
-        return NULL;
-    const Value *count = term_element_count(self, size->base, size->items[0]->number);
-    return value_is_number(old) && old->number == 1 ? count : term_operator(self, OP_MULTIPLY, count, old);
-}
-
 // What one round made of a number, more rounds would make something else of.
 static void forget_counts(Evaluator *self, const State *before) {
     Frame *frame = self->frame;
@@ -54,9 +41,9 @@ static void forget_counts(Evaluator *self, const State *before) {
         if (old == slot->value || (slot->value->kind != VALUE_NUMBER && slot->value->kind != VALUE_TERM) ||
             slot->value->aspect == ASPECT_NODE)
             continue;
-        const Value *product = product_of_sizes(self, old, slot->value);
+        const Value *measure = size_after_rounds(self, old, slot->value);
         frame_assign(self, slot,
-                     product ? product
+                     measure ? measure
                              : VALUE(self->values, .kind = VALUE_UNKNOWN, .reach = slot->value->reach));
     }
 }

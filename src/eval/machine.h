@@ -80,6 +80,7 @@ typedef struct Frame {
     gboolean decides;      // it is a short predicate, and its caller declines plainly by its answer
     Cond fell_through;     // the paths that did their work, and then fell into the default arm
     guint doubt;           // how many incidental branches the paths are in
+    guint64 fields;        // a bit, by its name's hash, for each field that has a slot
     gint64 rounds;         // how many the running loop's counter was found to need
 } Frame;
 
@@ -287,12 +288,31 @@ const Value *term_call(Evaluator *self, const Call *call, guint8 flags);
 // What the call reads of the node, as input(0) and rank(x) do; or NULL.
 const Value *term_access(Evaluator *self, const Call *call);
 const Value *term_operand(Evaluator *self, Aspect aspect, gboolean is_output, gint64 index);
-// How many elements the shape has from that axis on.
-const Value *term_element_count(Evaluator *self, const Value *shape, gint64 axis);
 // Gives the frame's parameters what their names and types tell.
 void declare_root_parameters(Evaluator *self);
 // The value, or the node where a variable of that name and type must hold it.
 const Value *term_as_declared(Evaluator *self, const Node *variable, const Value *value);
+
+// size.c
+
+// A product of the node's sizes, or a count of its elements.
+gboolean is_size(Evaluator *self, const Value *value);
+// How many elements the shape has from that axis on.
+const Value *term_element_count(Evaluator *self, const Value *shape, gint64 axis);
+// The size that stands for every one of the shape.
+const Value *term_each_size(Evaluator *self, const Value *shape);
+// What all the rounds of a loop over sizes make of `old`, given what the first did; or NULL.
+const Value *size_after_rounds(Evaluator *self, const Value *old, const Value *value);
+// A size times a choice of numbers, such as the width of each dtype; NULL for any other product.
+const Value *size_scaled(Evaluator *self, const Value *size, const Value *factors);
+// Python's `n, c, h, w = x.shape` fails for any other rank.
+void sizes_unpacked(Evaluator *self, const Node *targets, const Value *value);
+
+// field.c
+
+// What was stored in `variable.field`, or NULL.
+Slot *field_find(Evaluator *self, const Node *member);
+void field_store(Evaluator *self, const Node *assignment, const Node *member, const Value *value);
 
 // compare.c and tone.c
 
@@ -304,8 +324,6 @@ Truth truth_exact(Evaluator *self, Cond when);
 const Value *bound(Evaluator *self, const Value *value);
 // The dtype that a constant stands for, or NULL.
 const char *dtype_of(Evaluator *self, const Value *value);
-// A product of the node's sizes, or a count of its elements.
-gboolean is_size(Evaluator *self, const Value *value);
 Tone current_tone(Evaluator *self);
 // Whether the running test is taken for a check on the model, or on the caller.
 gboolean blames_others(Evaluator *self);
@@ -335,6 +353,8 @@ gboolean ends_by_leaving(const Node *arm);
 gboolean strict_follows(Evaluator *self, const Call *call);
 // Whether it asks if the device is ready, or the like, which is never a condition.
 gboolean tests_state(Evaluator *self, const Value *term);
+// strstr(device_name(), "Mali")
+gboolean searches_device_name(Evaluator *self, const Value *term);
 // Whether it only checks that the node has the op's operands.
 gboolean tests_arity(Evaluator *self, IrOperator op, const Value *term, const Value *other);
 
@@ -353,6 +373,8 @@ void learn_dtype_enum(Evaluator *self, Name member);
 const Value *item_for_dtype(Evaluator *self, const Value *list, const Value *dtype);
 // Whether the switch's block has a label for each enumerator of the enum that `label` names one of.
 gboolean switch_names_all(Evaluator *self, const Node *block, const Node *label);
+// Less each test that only keeps an attribute among all the values of its enum, as it is seen at `from`.
+Cond without_whole_enums(Evaluator *self, Cond when, const Node *from);
 
 // table.c
 

@@ -128,6 +128,9 @@ const Value *evaluate_name(Evaluator *self, const Node *node) {
 const Value *evaluate_member(Evaluator *self, const Node *node) {
     const Node *owner = ir_kid(node, 0);
     if (!(node->flags & IR_SCOPED) || owner == NULL) {
+        const Slot *field = self->frame->fields != 0 ? field_find(self, node) : NULL;
+        if (field != NULL)
+            return field->value;
         const Value *base = evaluate(self, owner, USE_VALUE);
         // Where `.` is all there is, a class or an enum qualifies as `::` does.
         gboolean qualifies = base->kind == VALUE_CLASS ||

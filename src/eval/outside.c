@@ -228,6 +228,10 @@ static gboolean only_asks(Evaluator *self, const Call *call, const Lexeme *name)
     guint64 words = name->words.any;
     if (call->object == NULL && (lexicon_topics(self->lexicon, call->name) & TOPIC_CHORE))
         return TRUE;
+    if (call->use == USE_DROPPED && call->count <= 1 &&
+        (call->count == 0 || call->arguments[0]->reach == 0) &&
+        (lexicon_topics(self->lexicon, call->name) & TOPIC_WAIT))
+        return TRUE;
     // memcpy(&eps, ...) only reads.
     const Node *first = ir_kid(call->at, 1);
     if ((name->words.whole & WORD(LIBRARY)) && first != NULL && first->kind == IR_UNARY &&
@@ -235,6 +239,13 @@ static gboolean only_asks(Evaluator *self, const Call *call, const Lexeme *name)
         return TRUE;
     if (call->use == USE_DROPPED)
         return ((name->words.whole & WORD(IDENTITY)) || is_pure(self, call, name)) && call->count <= 1;
+    // No work can be done on a dtype alone.
+    guint symbols = 0;
+    for (guint i = 0; i < call->count; i++)
+        symbols += call->arguments[i]->kind != VALUE_CONSTANT && call->arguments[i]->form != FORM_MEMBER;
+    if (call->use == USE_TESTED && symbols == 1 && call->count <= 2 &&
+        call->arguments[0]->aspect == ASPECT_DTYPE)
+        return TRUE;
     if (call->use == USE_RETURNED && call->object == NULL && !(words & (WORD(ASKS) | WORD(PROPERTY))))
         return FALSE;
     return (words & (WORD(ASKS) | WORD(PROPERTY) | WORD(EMPTY))) || is_pure(self, call, name) ||

@@ -176,6 +176,14 @@ static gboolean is_result(Evaluator *self, const Value *value) {
            (value->kind != VALUE_LIST || value->count > 0);
 }
 
+static gboolean is_untold(const Value *value) {
+    for (guint i = 0; value->kind == VALUE_CHOICE && i < value->count; i++) {
+        if (value->items[i]->base->kind != VALUE_UNKNOWN && value->items[i]->base->kind != VALUE_NULL)
+            return FALSE;
+    }
+    return value->kind == VALUE_UNKNOWN || value->kind == VALUE_CHOICE;
+}
+
 // A site that gives back a result that it computed, or a kernel to run, has done its work.
 static void count_result(Evaluator *self, const Node *at, const Value *value) {
     const Frame *frame = self->frame;
@@ -189,7 +197,7 @@ static void count_result(Evaluator *self, const Node *at, const Value *value) {
                              source->kids[1]->kind == IR_NAME && frame_find(self, source->kids[0]->name) &&
                              frame_find(self, source->kids[1]->name);
     // A call that was followed has counted its own work.
-    if (source->kind == IR_CALL && value->kind == VALUE_UNKNOWN)
+    if (source->kind == IR_CALL && is_untold(value))
         return;
     if (source->kind == IR_NAME && is_typed && (lexeme(self, source->name)->words.last & WORD(STATUS)) &&
         !returns_data(self, frame->function))
@@ -331,9 +339,10 @@ static void execute_by_kind(Evaluator *self, const Node *node) {
         break;
     case IR_LOOP:
     case IR_EACH:
-        // Deep in a kernel, a loop after the first work is more of the same.
+        // Deep in a kernel, a loop after the first work is more of the same. In a predicate, it may answer.
         if (self->frame->depth < 2 || self->run.is_question || !is_live(self) ||
-            self->frame->paths.worked != self->frame->paths.any || self->frame->use == USE_VALUE)
+            self->frame->paths.worked != self->frame->paths.any || self->frame->use == USE_VALUE ||
+            (self->frame->use == USE_TESTED && returns_truth(self, self->frame->function)))
             execute_loop(self, node);
         else
             skip_loop(self, node);

@@ -18,11 +18,19 @@ static gboolean is_about(Evaluator *self, const Value *value, Topic topic) {
         if (is_about(self, value->items[i], topic))
             return TRUE;
     }
-    return topic == TOPIC_CAPABILITY && value->form == FORM_MEMBER && is_about(self, value->base, topic);
+    return (topic & (TOPIC_CAPABILITY | TOPIC_DEVICE)) && value->form == FORM_MEMBER &&
+           is_about(self, value->base, topic);
 }
 
 gboolean tests_state(Evaluator *self, const Value *term) {
     return !(term->reach & REACHES_OPERANDS) && is_about(self, term, TOPIC_STATE);
+}
+
+gboolean searches_device_name(Evaluator *self, const Value *term) {
+    if (term->form != FORM_CALL || term->count == 0 || term->items[term->count - 1]->kind != VALUE_TEXT ||
+        term->reach != 0 || !(lexeme(self, term->name)->words.whole & WORD(FINDS)))
+        return FALSE;
+    return is_about(self, term->count == 2 ? term->items[0] : term->base, TOPIC_DEVICE);
 }
 
 gboolean tests_arity(Evaluator *self, IrOperator op, const Value *term, const Value *other) {
@@ -62,8 +70,20 @@ gboolean strict_follows(Evaluator *self, const Call *call) {
     return (is_kernel && self->frame->paths.inside != COND_FALSE) || may_refuse(self);
 }
 
+// The loop over a graph leaves out the nodes that it need not compute, whatever their op.
+static gboolean schedules(const Frame *frame) {
+    const Node *statement = frame->statement;
+    if (frame->depth > 0 || frame->paths.inside != COND_FALSE || statement == NULL ||
+        statement->kind != IR_IF)
+        return FALSE;
+    const Node *test = ir_kid(statement, 0), *arm = ir_kid(statement, 1);
+    arm = arm != NULL && arm->kind == IR_BLOCK && arm->count == 1 ? arm->kids[0] : arm;
+    return arm != NULL && arm->kind == IR_CONTINUE && test != NULL &&
+           (test->kind != IR_BINARY || test->op != OP_AND);
+}
+
 gboolean strict_counts(Evaluator *self) {
-    if (self->run.is_quiet || self->run.is_question || !may_refuse(self))
+    if (self->run.is_quiet || self->run.is_question || !may_refuse(self) || schedules(self->frame))
         return FALSE;
     self->run.hidden_tests++;
     return self->is_strict;
@@ -82,7 +102,11 @@ static gboolean is_own_member(Evaluator *self, const Value *term) {
 }
 
 static gboolean relation_limits(Evaluator *self, IrOperator op, const Value *a, const Value *b) {
-    // An order between two values keeps an index or an axis in range.
+    // A size against what the device can hold.
+    const Value *size = a->reach != 0 ? a : b, *most = size == a ? b : a;
+    if (op != OP_EQUAL && most->kind == VALUE_TERM && most->reach == 0 && (size->reach & REACHES_OPERANDS))
+        return is_measure(self, size) && is_about(self, most, TOPIC_LIMIT);
+    // Another order between two values keeps an index or an axis in range.
     if (op != OP_EQUAL || b->kind != VALUE_TERM || a->reach == 0 || b->reach == 0)
         return FALSE;
     // The output's shape follows from the inputs.
@@ -100,6 +124,10 @@ gboolean comparison_limits(Evaluator *self, IrOperator op, const Value *term, co
         return FALSE;
     if (term->reach == 0 && is_about(self, term, TOPIC_CAPABILITY))
         return TRUE;
+    // vendor == VENDOR_AMD
+    if (term->reach == 0 && other->kind != VALUE_NUMBER && op == OP_EQUAL &&
+        is_about(self, term, TOPIC_DEVICE))
+        return TRUE;
     if (term->reach == 0 && !is_own_member(self, term))
         return FALSE;
     if (!value_is_number(other) || (other->flags & IS_ENUMERATOR))
@@ -111,7 +139,7 @@ gboolean comparison_limits(Evaluator *self, IrOperator op, const Value *term, co
                                        (op == OP_LESS && number == 0 && term->aspect == ASPECT_ATTRIBUTE &&
                                         is_about(self, term, TOPIC_SIGNED)));
     return number > 0 || term->op == OP_MODULO || term->op == OP_BIT_AND || term->number != 0 ||
-           !is_measure(self, term);
+           term->aspect == ASPECT_RANK || !is_measure(self, term);
 }
 
 gboolean is_refused_when_set(Evaluator *self, const Node *at) {
@@ -132,5 +160,6 @@ gboolean truth_limits(Evaluator *self, const Value *term) {
         return TRUE;
     const WordMarks *words = &lexeme(self, term->name)->words;
     gboolean asks = (words->any & (WORD(ASKS) | WORD(PROPERTY) | WORD(QUANTIZED))) != 0;
+    asks |= term->form == FORM_CALL && term->count > 0 && term->items[0]->aspect == ASPECT_DTYPE;
     return asks && (term->reach != 0 || is_own_member(self, term));
 }

@@ -95,6 +95,17 @@ static const Users *users_of(Evaluator *self, const Node *table) {
     return users;
 }
 
+// Where the running function has done work apart from the site, and returned a success.
+static Cond served_apart(Evaluator *self) {
+    Cond served = COND_FALSE;
+    for (guint i = self->frame->first_exit; i < self->exits->len; i++) {
+        Exit exit = g_array_index(self->exits, Exit, i);
+        Cond succeeds = status_of_result(self, self->frame->function, exit.value).yes;
+        served = either(self, served, both(self, exit.paths.aside, succeeds));
+    }
+    return served;
+}
+
 // Where the function gets as far as the table, or has run the op by then.
 static Cond run_up_to_table(Evaluator *self, const User *user) {
     const Node *body = ir_body(user->function), *class = symbols_class_of(self->symbols, user->function);
@@ -109,12 +120,8 @@ static Cond run_up_to_table(Evaluator *self, const User *user) {
         execute(self, body->kids[i]);
         branch_end(self, &built);
     }
-    Cond reached = self->jumps->len > frame.first_jump ? COND_TRUE : frame.paths.any;
-    for (guint i = frame.first_exit; i < self->exits->len; i++) {
-        Exit exit = g_array_index(self->exits, Exit, i);
-        Cond served = both(self, exit.paths.aside, status_of_result(self, user->function, exit.value).yes);
-        reached = either(self, reached, served);
-    }
+    Cond reached =
+        self->jumps->len > frame.first_jump ? COND_TRUE : either(self, frame.paths.any, served_apart(self));
     frame_leave(self);
     return reached;
 }
@@ -173,9 +180,11 @@ Cond row_reached(Evaluator *self, const Site *site) {
     self->run.site = statement;
     self->run.constant = site->node;
     execute(self, own.found ? ir_body(function) : choice);
+    // The arm may serve some nodes in another way, and leave before the row.
+    Cond served = own.found != NULL ? served_apart(self) : COND_FALSE;
     frame_leave(self);
     self->run.site = self->run.constant = NULL;
     self->run.binding_count = self->steps->len = 0;
     self->run.has_effect = self->run.stores = FALSE;
-    return self->run.reached;
+    return self->run.reached != COND_FALSE ? either(self, self->run.reached, served) : COND_FALSE;
 }

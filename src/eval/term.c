@@ -2,6 +2,8 @@
 #include "eval/machine.h"
 
 enum { OPERAND_LIMIT = 100, AXIS_LIMIT = 64 };
+// How much arithmetic is followed: more in a helper that is asked for its result, as round_up() is.
+enum { KERNEL_HEIGHT = 3, HELPER_HEIGHT = 5 };
 
 static const guint64 ACCESSOR_WORDS = WORD(INPUT) | WORD(OUTPUT) | WORD(DTYPE) | WORD(RANK) | WORD(SHAPE) |
                                       WORD(REVERSED_SHAPE) | WORD(COUNT) | WORD(FILLER) | WORD(DATA);
@@ -232,19 +234,13 @@ const Value *term_index(Evaluator *self, const Value *base, const Value *index) 
     return part ? part : plain_index(self, base, index);
 }
 
-const Value *term_element_count(Evaluator *self, const Value *shape, gint64 axis) {
-    const Value *items[] = {term_operand(self, ASPECT_TENSOR, shape->operand.is_output, shape->operand.index),
-                            value_number(self->values, axis)};
-    return term_call(
-        self, &(Call){.name = self->element_count_name, .arguments = items, .count = 1 + (axis != 0)}, 0);
-}
-
 static gboolean is_tracked(Evaluator *self, const Value *value) {
     return value->aspect >= ASPECT_RANK || value->name == self->element_count_name ||
            value->name == self->sizeof_name ||
            (value->form == FORM_INDEX && value->base->aspect == ASPECT_SHAPE) ||
            value->kind == VALUE_NUMBER || value->kind == VALUE_CONSTANT || value->kind == VALUE_LIST ||
-           (value->kind == VALUE_TERM && value->form == FORM_OPERATOR && value->height < 3);
+           (value->kind == VALUE_TERM && value->form == FORM_OPERATOR &&
+            value->height < (self->frame->use == USE_VALUE ? HELPER_HEIGHT : KERNEL_HEIGHT));
 }
 
 static gboolean fold(IrOperator op, gint64 a, gint64 b, gint64 *result) {
@@ -293,6 +289,11 @@ const Value *term_operator(Evaluator *self, IrOperator op, const Value *a, const
         remainder.number = b->number + (op == OP_BIT_AND);
         return value_make(self->values, &remainder, NULL);
     }
+    const Value *scaled = op != OP_MULTIPLY         ? NULL
+                          : a->kind == VALUE_CHOICE ? size_scaled(self, b, a)
+                                                    : size_scaled(self, a, b);
+    if (scaled != NULL)
+        return scaled;
     // In a kernel, only arithmetic on the node's sizes can make a condition.
     gboolean aligns = op == OP_MODULO && value_is_number(b) &&
                       (a->form == FORM_MEMBER ? a->flags & IS_POINTER

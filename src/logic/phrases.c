@@ -146,13 +146,13 @@ static void append_numbers(GString *out, const Logic *logic, Cond literal) {
     append_list(out, items, " or ");
 }
 
-// The text's only space-parted word outside brackets and quotes, between two others; or NULL. `spaces` gets
-// how many such spaces there are.
+// The text's only space-parted sign outside brackets and quotes, as in "rank of input 0 > most"; or NULL.
+// `spaces` gets how many such spaces there are.
 static const char *find_operator(const char *text, guint *spaces) {
     const char *first = NULL;
     int depth = 0;
     char quote = '\0';
-    *spaces = 0;
+    guint signs = *spaces = 0;
     for (const char *c = text; *c != '\0'; c++) {
         if (quote != '\0' && *c == '\\' && c[1] != '\0')
             c++;
@@ -162,10 +162,14 @@ static const char *find_operator(const char *text, guint *spaces) {
             quote = *c;
         else if (quote == '\0')
             depth += (strchr("([{", *c) != NULL) - (strchr(")]}", *c) != NULL);
-        if (*c == ' ' && depth == 0 && quote == '\0' && (*spaces)++ == 0)
+        if (*c != ' ' || depth != 0 || quote != '\0')
+            continue;
+        ++*spaces;
+        gsize length = strspn(c + 1, "=!<>&|^+-*/%?:,");
+        if (length > 0 && c[1 + length] == ' ' && signs++ == 0)
             first = c;
     }
-    return *spaces == 2 ? first : NULL;
+    return signs == 1 ? first : NULL;
 }
 
 // The opposite of a source's expression, without a second "not". FALSE where it takes one.

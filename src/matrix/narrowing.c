@@ -93,6 +93,43 @@ static Cond versions_agree(Logic *logic, Cond a, Cond b) {
     return agree;
 }
 
+// The N of "(size % N)", with `head` the length of what stands before it; or 0.
+static gint64 modulus_in(Subject subject, gsize *head) {
+    const char *sign =
+        subject.about == ABOUT_OPAQUE && subject.text[0] == '(' ? g_strrstr(subject.text, " % ") : NULL;
+    char *end = NULL;
+    *head = sign != NULL ? sign - subject.text + strlen(" % ") : 0;
+    gint64 modulus = sign != NULL ? g_ascii_strtoll(subject.text + *head, &end, 10) : 0;
+    return modulus > 0 && g_str_equal(end, ")") ? modulus : 0;
+}
+
+// A multiple of 16 is one of 4, and if it is made of sizes, it is 16 or more.
+static Cond remainders_agree(Logic *logic, Cond a, Cond b) {
+    g_autoptr(GArray) subjects = logic_subjects(logic, a), more = logic_subjects(logic, b);
+    g_array_append_vals(subjects, more->data, more->len);
+    Cond agree = COND_TRUE;
+    for (guint i = 0; i < subjects->len; i++) {
+        Subject coarse = g_array_index(subjects, Subject, i);
+        gsize head, other_head;
+        gint64 step = modulus_in(coarse, &head);
+        for (guint j = 0; step > 0 && j < subjects->len; j++) {
+            Subject fine = g_array_index(subjects, Subject, j);
+            gint64 part = modulus_in(fine, &other_head);
+            gboolean is_measured = fine.about == ABOUT_OPAQUE && strlen(fine.text) + strlen("( % ") == head &&
+                                   strncmp(fine.text, coarse.text + 1, strlen(fine.text)) == 0;
+            Cond follows = is_measured && strstr(fine.text, "dimension ") != NULL
+                               ? logic_between(logic, fine, step, G_MAXINT64)
+                           : part > 0 && step % part == 0 && head == other_head &&
+                                   strncmp(coarse.text, fine.text, head) == 0
+                               ? logic_between(logic, fine, 0, 0)
+                               : COND_TRUE;
+            agree = logic_and(logic, agree,
+                              logic_or(logic, logic_not(logic, logic_between(logic, coarse, 0, 0)), follows));
+        }
+    }
+    return agree;
+}
+
 static Cond stated_flags(Logic *logic, const Backend *old_backend, const Backend *new_backend) {
     Cond old = logic_copy(logic, old_backend->logic, old_backend->built);
     Cond both = logic_and(logic, old, logic_copy(logic, new_backend->logic, new_backend->built));
@@ -131,6 +168,7 @@ Narrowing narrowing_of(const Backend *old_backend, const Cell *was, const Backen
     Cond old = logic_copy_renamed(logic, old_backend->logic, was->strict, reword, texts);
     Cond flags = stated_flags(logic, old_backend, new_backend);
     flags = logic_and(logic, flags, versions_agree(logic, logic_and(logic, old, flags), new));
+    flags = logic_and(logic, flags, remainders_agree(logic, old, new));
     Cond ran = logic_and(logic, old, flags);
     Narrowing narrowing = {logic, .needs = asks_beyond(logic, new, ran),
                            .needed = asks_beyond(logic, old, logic_and(logic, new, flags))};

@@ -249,8 +249,8 @@ Cond when_accepted_in_vain(Logic *logic, Cond accepts, Cond works) {
     }
     for (guint i = 0; i < needed->len; i++) {
         const Subject *subject = &g_array_index(needed, Subject, i);
-        // The op itself may fix the types of its other operands, and a test that cannot be read may imply
-        // another.
+        // The op itself may fix the types of its other operands and the shape of its output, and a test that
+        // cannot be read may imply another.
         gboolean is_fixed =
             subject->about == ABOUT_SAME_DTYPE || subject->about == ABOUT_PRESENCE ||
             subject->about == ABOUT_FLAG ||
@@ -260,7 +260,7 @@ Cond when_accepted_in_vain(Logic *logic, Cond accepts, Cond works) {
         Subject twin = *subject;
         twin.operand.is_output = (gint8)!twin.operand.is_output;
         is_fixed |= (subject->about == ABOUT_RANK || subject->about == ABOUT_DIMENSION) &&
-                    has_subject(checked, &twin);
+                    (subject->operand.is_output || has_subject(checked, &twin));
         if ((is_fixed || is_about_device || (subject->about == ABOUT_OPAQUE && checks_unseen)) &&
             !has_subject(checked, subject))
             works = logic_forget_subject(logic, works, *subject);

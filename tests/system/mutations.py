@@ -7,9 +7,10 @@ from pathlib import Path
 
 from support import OPCOV, write
 from toy_backends import CPP, IDIOMS, OPS, PYTHON, RUST, Code, Idiom, backend_files
-from ways import Mutation, in_python, in_rust, spellings, upkeep
+from ways import Mutation, in_python, in_rust, patches, python_patches, rust_patches, spellings, upkeep
 
-GROUPS = [(spellings, CPP), (upkeep, CPP), (in_python, PYTHON), (in_rust, RUST)]
+GROUPS = [(spellings, CPP), (upkeep, CPP), (in_python, PYTHON), (in_rust, RUST),
+          (patches, CPP), (python_patches, PYTHON), (rust_patches, RUST)]
 
 
 @dataclass(frozen=True)

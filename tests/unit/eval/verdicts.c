@@ -242,6 +242,70 @@ Test(eval, a_strict_run_goes_by_the_form_of_a_test_and_by_no_message) {
     expect_strict_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
 }
 
+Test(eval, a_limit_on_what_code_measures_counts_for_the_gate) {
+    static const Example EXAMPLES[] = {
+        {"int m = 0; for (int d : n->dims) m = max(m, d); if (m > 4096) return -1; return go(n);",
+         "shape of input 0[each] <= 4096"},
+        {"if (n->dims[0] > caps.max_threads) return -1; return go(n);",
+         "dimension 0 of input 0 <= max_threads"},
+        {"if (device->vendor == VENDOR_AMD) return -1; return go(n);", "vendor is not VENDOR_AMD"},
+        {"if (n->rank == 0) return invalid_argument(\"x must be a vector\"); return go(n);", "rank >= 1"},
+        {"if (queue == INVALID_HANDLE) return STATUS_UNSUPPORTED; return go(n);", "works"},
+        {"assert(n->dims[0] < INT_MAX); return go(n);", "works"},
+    };
+    expect_strict_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, a_value_is_followed_through_a_field_and_a_binding) {
+    static const Example EXAMPLES[] = {
+        {"Params p; p.depth = n->rank; if (p.depth > 4) return -1; return go(n);", "rank <= 4"},
+        {"Params p; p.depth = n->rank; p.depth -= pad(); if (p.depth > 4) return -1; return go(n);", "works"},
+        {"auto [t, r] = make_pair(n->type, n->rank); if (t != TYPE_F32) return -1; return go(n);", F32},
+        {"int k(Node *n) { auto [a, b] = n->dims; return 0; } @ return k(n);", "idle"},
+    };
+    expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, a_loop_in_a_predicate_may_answer) {
+    static const Example EXAMPLES[] = {
+        {"bool older(V a) { parse(a); for (int i = 0; i < 4; i++) if (a.at[i] < now.at[i]) return true; return false; } "
+         "int k(Node *n) { if (!older(v)) return -1; return go(n); } @ return k(n);",
+         "works"},
+    };
+    expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, counting_and_waiting_are_no_work) {
+    static const Example EXAMPLES[] = {
+        {"int calls; int k(Node *n) { calls++; return 0; } @ return k(n);", "idle"},
+        {"device_synchronize(); break;", "idle"},
+        {"int k(Node *n) { n->bins[n->x]++; return 0; } @ return k(n);", "works"},
+    };
+    expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, all_the_values_of_an_enum_are_no_condition) {
+#define ORDERED "assert(n->order == UP || n->order == DOWN); return go(n);"
+    static const Example EXAMPLES[] = {
+        {"enum Order { UP, DOWN, ORDER_COUNT }; @ " ORDERED, "works"},
+        {"enum Order { UP, DOWN, STABLE }; @ " ORDERED, "attribute order is DOWN or UP"},
+    };
+    expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, a_factory_does_not_work_in_place_of_what_it_makes) {
+#define MAKER                                                                                                \
+    "template <class T> struct Maker { Maker(int t) { kind = t; } Layer *Make() { return new T(); } };"
+    static const Example EXAMPLES[] = {
+        {MAKER "struct K : Layer { int Convert() { abort(); } }; Register<Maker<K>> tanh(OP_TANH);",
+         "refuses"},
+        {MAKER
+         "struct K : Layer { int Convert() { return graph.add(x, y); } }; Register<Maker<K>> tanh(OP_TANH);",
+         "works"},
+    };
+    expect_files(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
 Test(eval, lists_are_followed_through_pointers_algorithms_and_stores) {
     static const Example EXAMPLES[] = {
         {"const Type OK[] = {TYPE_F32, END}; @ for (auto *t = OK; *t != END; t++) if (*t == n->type) return go(n); return -1;",

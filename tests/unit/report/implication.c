@@ -8,6 +8,7 @@
 #define RANK_TO(most) "{'about': 'rank', 'input': 0, 'max': " #most "}"
 #define MULTIPLE(of) "{'about': 'dimension', 'input': 0, 'axis': 0, 'modulo': " #of ", 'max': 0}"
 #define TEST(text) "{'about': 'opaque', 'text': '" text "'}"
+#define RATIO(of) "{'about': 'opaque', 'text': '((a / b) % " #of ")', 'min': 0, 'max': 0}"
 #define FLAG "{'about': 'flag', 'text': 'USE_X'}"
 #define SDK(least) "{'about': 'flag', 'text': 'SDK >= " #least "'}"
 #define BOTH(a, b) "{'all': [" a ", " b "]}"
@@ -39,6 +40,13 @@ Test(implication, fails_where_a_node_that_ran_no_longer_does) {
         {"abs:p", SDK(7), "abs:p", SDK(5),
          "cpu removed conditions on abs: built with SDK >= 7 at cpu.c:10\n"},
         {"abs:p", SDK(5), "abs:p", SDK(7), "!cpu added conditions on abs: built with SDK >= 7 at cpu.c:10\n"},
+        {"abs:p", RATIO(16), "abs:p", RATIO(4),
+         "cpu removed conditions on abs: ((a / b) % 16) is 0 at cpu.c:10\n"},
+        {"abs:p", RATIO(4), "abs:p", RATIO(16),
+         "!cpu added conditions on abs: ((a / b) % 16) is 0 at cpu.c:10\n"},
+        {"abs:p", "{'about': 'opaque', 'text': '(dimension 0 of x % 4)', 'min': 0, 'max': 0}", "abs:p",
+         "{'about': 'opaque', 'text': 'dimension 0 of x', 'min': 2}",
+         "cpu removed conditions on abs: (dimension 0 of x % 4) is 0 at cpu.c:10\n"},
         {"abs:p", TEST("dense( this->x->y )"), "abs:p", TEST("dense(x.y)"), ""},
         {"abs:p", TEST("dense(src0)"), "abs:p", TEST("dense(src1)"),
          "cpu removed conditions on abs: dense(src0) at cpu.c:10\n!cpu added conditions on abs: dense(src1) at cpu.c:10\n"},
