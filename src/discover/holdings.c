@@ -11,6 +11,7 @@ enum { LEAST_OPS = 3, LEAST_CASES = 5, LEAST_FUNCTIONS = 8, KEY_SHARE = 8, MANY_
 void holding_free(gpointer data) {
     Holding *holding = data;
     g_hash_table_unref(holding->ops);
+    g_hash_table_unref(holding->listed);
     g_ptr_array_unref(holding->parts);
     g_free(holding);
 }
@@ -51,9 +52,12 @@ static void take_registry(const Registry *registry, GHashTable *by_unit, Vocabul
         g_hash_table_add(holding->ops, op_named(vocabulary, clue->spelling));
         holding->is_whole |=
             (fact->kind == FACT_ENTRY && registry->form == FORM_CODE) || fact->kind == FACT_FUNCTION;
-        holding->has_only_methods &= fact->kind == FACT_FUNCTION;
-        if (fact->kind == FACT_FUNCTION && holding->interface == NULL)
-            holding->interface = fact->context;
+        if (fact->kind != FACT_FUNCTION) {
+            g_hash_table_add(holding->listed, op_named(vocabulary, clue->spelling));
+        } else if (fact->context != NULL) {
+            holding->has_interfaces |= holding->interface != NULL && holding->interface != fact->context;
+            holding->interface = holding->has_interfaces ? NULL : fact->context;
+        }
         if (registry->form == FORM_CODE)
             add_part(holding, class_of(fact));
     }
@@ -120,7 +124,7 @@ static void take_choices(Holding *holding, const GArray *facts, Vocabulary vocab
             !words_in(REGISTRY_WORDS("looking_alike"), fact->within)) {
             add_all(holding->ops, ops);
             holding->is_whole = TRUE;
-            holding->has_only_methods = FALSE;
+            add_all(holding->listed, ops);
         }
         g_hash_table_remove_all(ops);
         g_hash_table_remove_all(arms);
@@ -180,8 +184,10 @@ GPtrArray *holdings_find(const Sources *sources, Vocabulary vocabulary, const GP
         const Unit *unit = sources_unit(sources, files->pdata[i]);
         if (unit == NULL)
             continue;
-        Holding holding = {unit->file, g_hash_table_new(NULL, NULL), g_ptr_array_new(), NULL, FALSE, TRUE,
-                           FALSE};
+        Holding holding = {.file = unit->file,
+                           .ops = g_hash_table_new(NULL, NULL),
+                           .listed = g_hash_table_new(NULL, NULL),
+                           .parts = g_ptr_array_new()};
         g_ptr_array_add(holdings, g_memdup2(&holding, sizeof holding));
         g_hash_table_insert(by_unit, (gpointer)unit, holdings->pdata[holdings->len - 1]);
         g_ptr_array_add(facts, facts_find(unit, NULL, NULL));

@@ -6,12 +6,13 @@
 
 typedef struct {
     const SourceFile *file;
-    GHashTable *ops;   // Op
-    GPtrArray *parts;  // Name: the classes or keys of the backends in it, where it has several
-    Name interface;    // the one that its methods for ops implement, or NULL
-    gboolean is_whole; // one table, choice or class holds its ops, so a like file is another backend's
-    gboolean has_only_methods; // as an API may have
-    gboolean only_defines;     // nothing but the names of its functions, or its own, speaks for it
+    GHashTable *ops;         // Op
+    GHashTable *listed;      // those with more than a method of their name, which an API has too
+    GPtrArray *parts;        // Name: the classes or keys of the backends in it, where it has several
+    Name interface;          // the one that all its methods for ops implement, or NULL
+    gboolean is_whole;       // one table, choice or class holds its ops, so a like file is another backend's
+    gboolean has_interfaces; // several, so none counts
+    gboolean only_defines;   // nothing but the names of its functions, or its own, speaks for it
 } Holding;
 
 void holding_free(gpointer holding);

@@ -176,9 +176,10 @@ static Located *add_located(GPtrArray *found, const char *name, guint op_count, 
     gboolean is_sure = words_in(REGISTRY_WORDS("backend_places"), folder) ||
                        words_mark(REGISTRY_WORDS("backend_places"), stem).last ||
                        (first->file->language == LANGUAGE_YAML && first->parts->len > 0);
-    Located located = {g_strdup(name),   g_ptr_array_new_with_free_func(g_free),
-                       op_count,         is_sure,
-                       first->interface, !first->has_only_methods};
+    Located located = {
+        g_strdup(name),   g_ptr_array_new_with_free_func(g_free),
+        op_count,         is_sure,
+        first->interface, 3 * g_hash_table_size(first->listed) >= g_hash_table_size(first->ops)};
     g_ptr_array_add(found, g_memdup2(&located, sizeof located));
     return found->pdata[found->len - 1];
 }

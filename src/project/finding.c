@@ -81,6 +81,20 @@ static gboolean was_not_read(const BackendPlan *backend) {
     return FALSE;
 }
 
+// A file that is compiled, or a function with a body.
+static gboolean has_code(const BackendScan *backend) {
+    for (guint i = 0; i < backend->facts->len; i++) {
+        const GArray *facts = backend->facts->pdata[i];
+        if (((const SourceFile *)backend->files->pdata[i])->language != LANGUAGE_C_HEADER)
+            return TRUE;
+        for (guint j = 0; facts != NULL && j < facts->len; j++)
+            if (g_array_index(facts, Fact, j).kind == FACT_FUNCTION &&
+                !g_array_index(facts, Fact, j).declared)
+                return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean is_backend(const Finding *self, const BackendScan *candidate) {
     const Group *leader = candidate->groups ? discover_leader(candidate->groups) : NULL;
     Standing standing = standing_of(self, candidate->plan);
@@ -90,6 +104,9 @@ static gboolean is_backend(const Finding *self, const BackendScan *candidate) {
         return TRUE;
     if (leader == NULL || backend_op_count(candidate) == 0 || leader->doubted ||
         leader->nature == NATURE_REFUSALS || (leader->nature == NATURE_ANSWERS && !leader->named_support))
+        return FALSE;
+    // A vendor's headers list the ops of a library that is not in the tree.
+    if (standing < STANDING_MEMBER && !leader->registers && !has_code(candidate))
         return FALSE;
     // What some backends share may only translate the modes of an op.
     if (leader->has_modes && words_in(WORDS_AT("layout/shared"), candidate->plan->name))

@@ -186,8 +186,11 @@ gboolean siblings_has_twin(Census *census, const GPtrArray *files, SourceFile *f
     g_autoptr(GPtrArray) own = idioms_of_file(census, file);
     g_autofree char *stem = source_stem(file);
     for (guint i = 0; own->len > 0 && i < files->len; i++) {
-        g_autoptr(GPtrArray) other = idioms_of_file(census, files->pdata[i]);
         g_autofree char *other_stem = source_stem(files->pdata[i]);
+        // A file that checks the ops of another is a step of the same backend.
+        if (words_in(WORDS("checking"), stem) != words_in(WORDS("checking"), other_stem))
+            continue;
+        g_autoptr(GPtrArray) other = idioms_of_file(census, files->pdata[i]);
         guint shared = other->len ? idioms_share(own->pdata[0], stem, other->pdata[0], other_stem) : 0;
         if (files->pdata[i] != file && shared >= LEAST_OPS - 1 &&
             2 * shared >= MIN(idiom_size(own->pdata[0]), idiom_size(other->pdata[0])))

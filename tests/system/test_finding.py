@@ -113,6 +113,20 @@ def test_a_backends_methods_are_known_by_its_neighbours(tmp_path):
     assert found(tmp_path, files)["lazy"] == set(OPS)
 
 
+def test_a_vendors_list_of_ops_is_no_backend(tmp_path):
+    files = {
+        "npu/prepare.c": table(OPS),
+        "dsp_controller/ops.def": "".join(f"DEF_OP(Quantized{op.title()}_8)\n" for op in OPS),
+        "dsp_controller/api.h": "int dsp_append_node(int graph, int op);\n",
+    }
+    assert found(tmp_path, files) == {"npu": set(OPS)}
+
+
+def test_a_file_that_checks_ops_is_no_twin_of_the_one_that_runs_them(tmp_path):
+    files = {f"driver/npu_ops_{step}.c": table(OPS) for step in ("check", "prepare")}
+    assert list(found(tmp_path, files).values()) == [set(OPS)]
+
+
 def test_what_backends_share_to_translate_modes_is_none(tmp_path):
     modes = ["Relu", "Tanh", "Elu", "Abs", "Sqrt"]
     cases = "".join(f"  case ActivationMode::{op}: return make_{op.lower()}();\n" for op in modes)

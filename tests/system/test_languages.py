@@ -117,6 +117,16 @@ def test_targets_in_python_count_beside_a_library_in_c(tmp_path):
     assert found_among(tmp_path, files) == {"orca": 20, "seal": 9}
 
 
+def test_classes_of_a_tensor_api_are_no_backends(tmp_path):
+    def api(name, base):
+        return f"class {name}({base}):\n" + "".join(f"    def {op}(self): return self.node(1)\n" for op in OPS)
+
+    folds = "FOLDS = {" + ", ".join(f"Ops.{op.upper()}: fold_{op}" for op in OPS[:4]) + "}\n"
+    table = "HANDLERS = {\n" + "".join(f"    Ops.{op.upper()}: emit_{op},\n" for op in OPS[:12]) + "}\n"
+    files = {"net/graph/nodes.py": api("Value", "Random") + api("Pattern", "Base") + folds, "net/backends/orca.py": table}
+    assert found_among(tmp_path, files) == {"orca": 12}
+
+
 def test_functions_with_one_prefix_are_a_backend(tmp_path):
     source = "".join(f"def aten_{op}(graph, node):\n    graph.emit(node)\n" for op in OPS)
     assert found_among(tmp_path, {"op_mapper/orca.py": source}) == {"orca": 20}
