@@ -84,9 +84,15 @@ static gboolean are_same_cells(const Cell *before, const Cell *after) {
 static const char *other_change(Search *search, const Report *after) {
     const Report *before = search->request->report;
     Job *job = &search->job;
-    gboolean is_new = job->row == NULL && report_find_row(after, job->op->name) != NULL;
-    if (after->rows->len != before->rows->len + is_new || after->backends->len != before->backends->len)
+    const Row *added = job->row == NULL ? report_find_row(after, job->op->name) : NULL;
+    if (after->rows->len != before->rows->len + (added != NULL) || after->backends->len != before->backends->len)
         return "the copy would add or remove another op or a backend";
+    for (guint j = 0; added != NULL && j < after->backends->len; j++) {
+        Status status = ((const Cell *)added->cells->pdata[j])->status;
+        if (j != search->column && status != STATUS_MISSING && status != STATUS_UNKNOWN)
+            return job_printf(job, "the copy would change %s on %s too", added->name,
+                              ((const Backend *)after->backends->pdata[j])->name);
+    }
     for (guint i = 0; i < before->rows->len; i++) {
         const Row *old = before->rows->pdata[i], *new = report_find_row(after, old->name);
         for (guint j = 0; j < before->backends->len; j++) {

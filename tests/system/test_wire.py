@@ -404,3 +404,8 @@ def test_a_test_is_copied_only_where_its_values_follow_the_op(project, name, tes
     write(path, test)
     done = wire(project, "neg", "stub", "--like", "abs", "--tests", "tests")
     assert path.read_text() == test + (copy or "") and ("write a test" in done.stderr) == (copy is None)
+
+
+def test_an_op_without_a_row_is_not_added_to_a_backend_that_shares_the_code(project):
+    vendor_switch(project)
+    assert_refused(opcov(project, "wire", "erfc", "--into", "cpu", *CPU, "--backend", "dsp=cpu", status=2), "on dsp too")
