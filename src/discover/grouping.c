@@ -61,6 +61,22 @@ static void append_prefix(GString *template, const Fact *fact, Span span) {
     g_string_append_len(template, name, fact->name + span.start - name);
 }
 
+// Where the types of several operands start, as in `_f32f32_f32`; or the length.
+static gsize start_of_signature(const char *suffix) {
+    gsize length = strlen(suffix), start = length, count = 0;
+    for (gsize end = length, at; end > 0 && g_ascii_isdigit(suffix[end - 1]); count++) {
+        for (at = end; at > 0 && g_ascii_isdigit(suffix[at - 1]);)
+            at--;
+        while (at > 0 && g_ascii_isalpha(suffix[at - 1]))
+            at--;
+        if (at == 0 || dtype_spelt(suffix + at, end - at) == NULL)
+            break;
+        start = at;
+        end = at - (suffix[at - 1] == '_');
+    }
+    return count >= 2 ? start : length;
+}
+
 static void append_suffix(GString *template, const Fact *fact, Span span) {
     const char *suffix = fact->name + span.end, *method = name_unqualified(suffix);
     gsize length = strlen(suffix);
@@ -69,6 +85,11 @@ static void append_suffix(GString *template, const Fact *fact, Span span) {
     if (method != suffix && fact->kind == FACT_FUNCTION && words_in(WORDS("forward"), method)) {
         g_string_append_len(template, suffix, (gssize)(method - suffix + strcspn(method, "_")));
         g_string_append_c(template, '*'); // forward and forward_inplace
+        return;
+    }
+    gsize signature = start_of_signature(suffix);
+    if (signature < length && fact->quoted && signature > 1) {
+        g_string_append_c(g_string_append_len(template, suffix, (gssize)signature - 1), '*');
         return;
     }
     for (gsize at = 0; at < length && g_ascii_isdigit(suffix[length - 1]); at++) {

@@ -47,6 +47,17 @@ static GHashTable *usual_results(const Group *group) {
     return results;
 }
 
+// Whether most known ops have a function that starts with a capital. The others are then their helpers.
+static gboolean ops_are_capitalised(const Group *group) {
+    g_autoptr(GHashTable) capitalised = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; group->rule->fact == FACT_FUNCTION && i < group->clues->len; i++) {
+        const Clue *clue = &g_array_index(group->clues, Clue, i);
+        if (clue->is_known && g_ascii_isupper(clue->spelling[0]))
+            g_hash_table_add(capitalised, clue->spelling);
+    }
+    return group->known >= TELLING_OPS && 4 * g_hash_table_size(capitalised) >= 3 * group->known;
+}
+
 // In create_context the op's place holds a verb, unless the template has one: Register_SET_ROWS is an op.
 static gboolean is_plumbing(const Group *group, const char *spelling) {
     static const char *const KEYS[] = {"plumbing", NULL};
@@ -63,6 +74,7 @@ void strangers_except(Group *group, GHashTable *listed) {
     g_autoptr(GHashTable) none = g_hash_table_new(NULL, NULL), results = usual_results(group);
     // A list that lacks many of its known ops is not the list of these.
     gboolean is_whole = group_overlap(group, listed, TRUE) >= 0.9 * group->known;
+    gboolean has_capitals = ops_are_capitalised(group);
     for (guint i = 0; i < group->clues->len; i++) {
         const char *spelling = g_array_index(group->clues, Clue, i).spelling;
         // The function that a family's kernels share is never registered itself.
@@ -71,6 +83,7 @@ void strangers_except(Group *group, GHashTable *listed) {
         if (is_known(group, spelling) || is_listed(listed, spelling))
             continue;
         if (is_variant(group, spelling, is_whole ? listed : none) || is_plumbing(group, spelling) ||
+            (has_capitals && g_ascii_islower(spelling[0])) ||
             (results != NULL && !g_hash_table_contains(results, result_of(group_fact(group, i)))))
             group_except(group, spelling);
     }

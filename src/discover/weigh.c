@@ -91,7 +91,9 @@ static double weight_of_form(const Group *group, const Code *code) {
     // Beside a class's name, a string or an enumerator is the op's own.
     if (fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY)
         weight *= fact->quoted ? 1.2 : template[0] != '{' ? 1.15 : group_is_bare(group) ? 1 : 0.8;
-    if (fact->kind == FACT_TEMPLATE && template[0] != '{' && group_share(group, fact_binds_class, code) > 0.5)
+    if (fact->kind == FACT_TEMPLATE && template[0] != '{' &&
+        (words_in(WORDS("kernel_holders"), group_context(group)) ||
+         group_share(group, fact_binds_class, code) > 0.5))
         weight *= 1.8;
     if ((fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY) &&
         (fact->position > 1 || is_made_by_macro(fact, NULL)) &&
@@ -155,6 +157,9 @@ static void weigh_by_names(Group *group) {
         demote(group, NATURE_ANSWERS, 1, "it answers whether an op is supported");
     else if (is_named_checker(group))
         demote(group, NATURE_CHECKS, DOUBT, "its name says that it checks ops");
+    else if (fact->kind == FACT_ARGUMENT && fact->quoted && words_are(WORDS("binders"), fact->context) &&
+             !fact->in_macro)
+        demote(group, NATURE_LOOKALIKE, DOUBT, "it gives names to a script's functions");
     else if (is_named_look_alike(group))
         demote(group, NATURE_LOOKALIKE, DOUBT, "its name says that it does not run ops");
     else if (group->named_support)
@@ -224,7 +229,9 @@ static void weigh_rows(Group *group, const Code *code) {
 static gboolean pairs_ops_with_code(const Group *group, const Code *code) {
     guint count = g_hash_table_size(group->spellings);
     if (2 * group->known >= MANY_OPS && count >= MANY_OPS)
-        return group_purity(group) >= 0.1 && group_share(group, fact_carries_code, code) > 0.8;
+        return group_purity(group) >=
+                   (says(group, WORDS("running")) || group_fact(group, 0)->position == 1 ? 0.1 : 0.2) &&
+               group_share(group, fact_carries_code, code) > 0.8;
     return group->rule->fact == FACT_ENTRY && count >= 2 && group_purity(group) >= 0.15 &&
            group_share(group, fact_makes_object, NULL) > 0.8 &&
            group_share(group, fact_names_own_class, code) > 0;
@@ -276,8 +283,26 @@ static gboolean has_no_code_of_its_own(const Fact *fact, G_GNUC_UNUSED const voi
 // What a sample of a group's code does.
 typedef struct {
     guint tried, works, refuses, has_effect;
+    guint decides;                     // it does nothing but say yes to some nodes and no to others
     guint only_gives[GIVES_OTHER + 1]; // by what it gives, where it has no other effect
 } Behaviour;
+
+static gboolean is_comparison(const Node *node, G_GNUC_UNUSED const void *context) {
+    return node->kind == IR_BINARY && node->op >= OP_EQUAL && node->op <= OP_IN;
+}
+
+// Its row names functions that give yes or no, and they compare something.
+static gboolean only_tests(Evaluator *evaluator, const Fact *fact) {
+    g_autoptr(GPtrArray) links = eval_links(evaluator, &fact->site);
+    gboolean compares = FALSE;
+    for (guint i = 0; i < links->len; i++) {
+        compares |= node_holds(ir_body(links->pdata[i]), is_comparison, NULL);
+        const Node *result = ir_last(ir_kid(links->pdata[i], FUNCTION_RESULT));
+        if (result == NULL || !g_str_equal(result->name, "bool"))
+            return FALSE;
+    }
+    return compares;
+}
 
 static Behaviour behaviour_of(const Group *group, Evaluator *evaluator) {
     Behaviour seen = {0};
@@ -287,6 +312,7 @@ static Behaviour behaviour_of(const Group *group, Evaluator *evaluator) {
         Verdict verdict = fact_verdict(evaluator, fact);
         seen.works += verdict.outcome == OUTCOME_WORKS;
         seen.refuses += verdict.outcome == OUTCOME_REFUSES;
+        seen.decides += verdict.outcome == OUTCOME_IDLE && only_tests(evaluator, fact);
         seen.has_effect += verdict.has_effect != FALSE;
         seen.only_gives[verdict.gives] += !verdict.has_effect;
     }
@@ -326,6 +352,11 @@ void group_examine(Group *group, const Code *code) {
     group->working = (double)seen.works / seen.tried;
     if (group->rule->fact == FACT_CASE && examine_choices(group, &seen, code))
         return;
+    if (group->rule->fact == FACT_ENTRY && 4 * seen.decides >= seen.tried) {
+        group->named_support = TRUE;
+        demote(group, NATURE_ANSWERS, 1, "its rows hold the tests that a node must pass");
+        return;
+    }
     // A factory says which ops there are, whatever becomes of the classes that it makes.
     if (group->rule->fact == FACT_FUNCTION && group_share(group, fact_makes_namesake, code) > 0.5)
         group->weight *= 1.4;

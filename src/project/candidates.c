@@ -94,11 +94,15 @@ static guint count_versions(const Folder *child, GHashTable *parents, gboolean h
     return versions;
 }
 
+static gboolean is_large_family(const Folder *folder) {
+    return is_named_family(folder) && folder->children->len >= 2;
+}
+
 // As `cpu` may hold little but `arm` and `x86`.
 static gboolean is_mere_parent(const Search *search, const Folder *folder) {
     gboolean has_family = FALSE;
     for (guint i = 0; i < folder->children->len; i++)
-        has_family |= is_named_family(child_at(folder, i)) && child_at(folder, i)->children->len >= 2;
+        has_family |= is_large_family(child_at(folder, i));
     if (count_children(folder, NULL) < 2 && !has_family)
         return FALSE;
     g_autoptr(GPtrArray) own = g_ptr_array_copy(folder->files, NULL, NULL);
@@ -107,9 +111,9 @@ static gboolean is_mere_parent(const Search *search, const Folder *folder) {
         const Folder *child = child_at(folder, i);
         g_autoptr(GPtrArray) files = folder_files(child);
         gboolean is_namesake = strncmp(child->name, folder->name, strcspn(folder->name, "-_") + 1) == 0;
-        if ((name_is_device(child->name) && !is_namesake) || is_named_family(child)) {
+        if ((name_is_device(child->name) && !is_namesake) || is_large_family(child)) {
             guint strength = census_strength(search->census, files);
-            strong += strength < LEAST_OPS ? 0 : is_named_family(child) ? 2 : 1;
+            strong += strength < LEAST_OPS ? 0 : is_large_family(child) ? 2 : 1;
             most = MAX(most, strength);
         } else if (!may_be_member(child)) {
             g_ptr_array_extend(own, files, NULL, NULL);

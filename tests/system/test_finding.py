@@ -127,6 +127,12 @@ def test_a_file_that_checks_ops_is_no_twin_of_the_one_that_runs_them(tmp_path):
     assert list(found(tmp_path, files).values()) == [set(OPS)]
 
 
+def test_a_backend_with_one_provider_is_not_its_parent(tmp_path):
+    files = {f"backends/{name}/providers/default/ops.c": table(OPS) for name in ("cpu", "cuda")}
+    files |= {f"backends/cuda/device/{name}/start.c": "void start(void) {}\n" for name in ("compile", "memory")}
+    assert found(tmp_path, files) == {"cpu": set(OPS), "cuda": set(OPS)}
+
+
 def test_what_backends_share_to_translate_modes_is_none(tmp_path):
     modes = ["Relu", "Tanh", "Elu", "Abs", "Sqrt"]
     cases = "".join(f"  case ActivationMode::{op}: return make_{op.lower()}();\n" for op in modes)
