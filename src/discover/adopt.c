@@ -29,13 +29,26 @@ static Group *whole_of(const GPtrArray *groups, Group *part) {
 static Group *key_beside(const GPtrArray *groups, Group *leader) {
     guint count = g_hash_table_size(leader->spellings);
     gboolean is_argument = leader->rule->fact == FACT_ARGUMENT || leader->rule->fact == FACT_TEMPLATE;
+    gboolean is_pasted = !group_is_bare(leader) && !group_fact(leader, 0)->in_macro &&
+                         group_fact(leader, 0)->at->origin->expansion != NULL;
     for (guint i = 0; is_argument && !group_fact(leader, 0)->quoted && i < groups->len; i++) {
         Group *group = groups->pdata[i];
         if (group->rule->fact == FACT_ARGUMENT && group->nature == NATURE_KERNELS &&
-            group->known > leader->known && g_hash_table_size(group->spellings) >= count &&
+            group->known > leader->known && (is_pasted || g_hash_table_size(group->spellings) >= count) &&
             2 * group_own_weight(group) >= group_own_weight(leader) &&
             !groups_share_template(group, leader) && group_overlap(group, leader->spellings, FALSE) < count &&
             groups_share_call(leader, group))
+            return group;
+    }
+    return leader;
+}
+
+// Where backends share their files, a kernel that names none of them may be any one's.
+static Group *claimed_beside(const GPtrArray *groups, Group *leader) {
+    for (guint i = 0; !group_is_claimed(leader) && i < groups->len; i++) {
+        Group *group = groups->pdata[i];
+        if (group->favoured && group->nature == NATURE_KERNELS && group_is_claimed(group) &&
+            words_in(WORDS("registering"), group_context(group)))
             return group;
     }
     return leader;
@@ -52,7 +65,7 @@ Group *discover_leader(const GPtrArray *groups) {
         gboolean is_credible =
             group->known >= CONVINCING ? group_score(group) >= 1 : group->weight >= 1.25 || group->registers;
         if (is_credible && !is_unnamed_question(group) && !is_dead_dispatch)
-            return key_beside(groups, whole_of(groups, group));
+            return key_beside(groups, whole_of(groups, claimed_beside(groups, group)));
         if (last_resort == NULL && group->known >= CONVINCING && group->examined &&
             (is_unnamed_question(group) || group->doubted || is_dead_dispatch) && group_purity(group) > 0.5)
             last_resort = group;

@@ -169,6 +169,23 @@ gboolean fact_names_own_class(const Fact *fact, const void *code) {
     return node_holds(fact->site.row, is_class_named_after, &(Look){code, fact});
 }
 
+static gboolean gives_namesake(const Node *statement, const Fact *fact, const Code *code) {
+    return statement != NULL && statement->kind == IR_RETURN && node_holds(statement, is_new, NULL) &&
+           node_holds(statement, is_class_named_after, &(Look){code, fact});
+}
+
+gboolean fact_picks_object(const Fact *fact, const void *code) {
+    Arm arm = arm_of(fact->site.node);
+    return arm.count > 0 && gives_namesake(arm.nodes[0], fact, code);
+}
+
+gboolean fact_defines_factory(const Fact *fact, const void *code) {
+    const Expansion *expansion = fact->site.expansion;
+    const Node *function = expansion != NULL && expansion->count == 1 ? expansion->nodes[0] : NULL;
+    return function != NULL && function->kind == IR_FUNCTION && ir_count(ir_body(function)) == 1 &&
+           gives_namesake(ir_body(function)->kids[0], fact, code);
+}
+
 static gboolean is_more_than_sums(const Node *node, const void *look) {
     gboolean is_plain =
         node->kind == IR_BLOCK || node->kind == IR_BREAK || node->kind == IR_IF || node->kind >= IR_NUMBER;

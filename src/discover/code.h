@@ -31,6 +31,12 @@ gboolean fact_binds_class(const Fact *fact, const void *code);
 // Whether the fact's case calls or makes something that is named after the same op, and may be its kernel.
 gboolean fact_leads_to_namesake(const Fact *fact, const void *code);
 
+// Whether the fact's case returns a new object that is named after the same op, as a factory's does.
+gboolean fact_picks_object(const Fact *fact, const void *code);
+
+// Whether the fact's macro defines a function that does nothing else.
+gboolean fact_defines_factory(const Fact *fact, const void *code);
+
 // Whether the fact's case only sets fields from fields and numbers, as the code for shapes and costs does.
 gboolean fact_only_does_sums(const Fact *fact, const void *code);
 

@@ -154,7 +154,7 @@ static Group *group_at(const Place *place, const char *template, Vocabulary voca
         strv_append(&rule->in, place->context);
     Group *group = group_new(rule);
     // Beside OP_RELU_FORWARD, the same place may take OP_RELU_BACKWARD, which is an op of its own.
-    if (kind_has_place(place->kind) && template[0] != '{' &&
+    if (kind_has_place(place->kind) && (template[0] != '{' || place->kind == FACT_ARGUMENT) &&
         words_are(WORDS("forward"), strstr(template, "{op}") + strlen("{op}")))
         group_take_any_ending(group);
     group_take(group, place->facts, vocabulary);

@@ -81,7 +81,8 @@ static void borrow(BackendScan *backend, Rule *rule, const Group *example) {
     guint familiar = group->known + group_overlap(group, example->spellings, FALSE) -
                      group_overlap(group, example->spellings, TRUE);
     Group *own = group_with_id(backend->groups, rule->id);
-    if (familiar == 0 || 2 * familiar < g_hash_table_size(group->spellings) || (own && own->borrowed)) {
+    gboolean is_strange = familiar == 0 || 2 * familiar < g_hash_table_size(group->spellings);
+    if ((is_strange && !group_is_claimed(group)) || (own && own->borrowed)) {
         group_free(group);
         return;
     }
@@ -115,6 +116,12 @@ static const char *telling_part(const char *template) {
 static gboolean is_like(const Group *group, const Rule *rule) {
     if (rule->fact == FACT_FUNCTION && group->rule->fact == FACT_FUNCTION &&
         g_str_equal(telling_part(group_template(group)), telling_part(rule->names[0])))
+        return TRUE;
+    // One macro may take Relu in one backend, and ReluForward too in another.
+    if (rule->fact == FACT_ARGUMENT && group->rule->fact == FACT_ARGUMENT &&
+        group->rule->argument == rule->argument && g_str_equal(group_context(group), rule->in[0]) &&
+        g_strv_contains((const char *const *)rule->names, "{op}") &&
+        g_strv_contains((const char *const *)group->rule->names, "{op}"))
         return TRUE;
     return group->rule->fact == rule->fact &&
            g_ascii_strcasecmp(group_template(group), rule->names[0]) == 0 &&
@@ -150,9 +157,11 @@ void neighbours_learn(BackendScan *backend, const GArray *examples) {
         if (votes > (own != NULL) && votes >= own_votes)
             group_favour(group);
     }
-    for (guint i = 0; (leader == NULL || leader->known < LEADS_OTHERS) && i < examples->len; i++) {
+    for (guint i = 0; i < examples->len; i++) {
         const Example *example = &g_array_index(examples, Example, i);
-        if (example->backend != backend &&
+        gboolean is_weak = leader == NULL || leader->known < LEADS_OTHERS ||
+                           (group_is_claimed(example->leader) && !group_is_claimed(leader));
+        if (is_weak && example->backend != backend &&
             (example->leader->rule->in != NULL || !group_is_bare(example->leader)))
             borrow(backend, rule_like(example, backend->plan->name), example->leader);
     }

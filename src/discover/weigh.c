@@ -1,5 +1,6 @@
 #include "discover/weigh.h"
 
+#include "catalog/name.h"
 #include "discover/modes.h"
 #include "rules/words.h"
 
@@ -64,6 +65,16 @@ static gboolean is_in_family_kernel(const Fact *fact, const void *families) {
     return fact->function != NULL && (words_in(families, fact->within) || is_in_file_of(fact, families));
 }
 
+// As elemwise/kernels/abs.h is.
+static gboolean is_in_family_folder(const Fact *fact, G_GNUC_UNUSED const void *context) {
+    g_auto(GStrv) parts = g_strsplit(fact_unit(fact)->file->path, "/", -1);
+    for (char **part = parts; part[1] != NULL; part++) {
+        if (words_in(WORDS("family_folders"), *part))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static gboolean is_inside_function(const Fact *fact, G_GNUC_UNUSED const void *context) {
     return fact->function != NULL && fact->site.definition == NULL;
 }
@@ -74,6 +85,28 @@ static gboolean stands_alone(const Fact *fact, G_GNUC_UNUSED const void *context
 
 static gboolean is_made_by_macro(const Fact *fact, G_GNUC_UNUSED const void *context) {
     return fact->at->origin->expansion != NULL;
+}
+
+// Only the ops that the catalogue knows can show it, and they may be few.
+static gboolean is_factory(const Group *group, const Code *code) {
+    guint factories = 0, tried = 0;
+    for (guint i = 0; group->rule->fact == FACT_ARGUMENT && i < group->clues->len && tried < RUN_SAMPLE;
+         i++) {
+        if (!g_array_index(group->clues, Clue, i).is_known)
+            continue;
+        tried++;
+        factories += fact_defines_factory(group_fact(group, i), code);
+    }
+    return 2 * factories > tried;
+}
+
+// OnnxToNet::convert writes a model for the runtime beside it, which decides what runs.
+static gboolean is_model_converter(const char *name) {
+    g_autofree char *snake = name_snake_case(name);
+    char *rest = strstr(snake, "_to_");
+    if (rest != NULL)
+        *rest = '\0';
+    return rest != NULL && words_mark(WORDS("model_formats"), snake).last;
 }
 
 static double weight_of_form(const Group *group, const Code *code) {
@@ -101,10 +134,16 @@ static double weight_of_form(const Group *group, const Code *code) {
         weight *= 0.4;
     if (fact->kind == FACT_ARGUMENT && !runs && group_share(group, fact_carries_code, code) < 0.8)
         weight *= fact->in_macro && group_share(group, is_inside_function, NULL) < 0.5 ? 1 : 0.6;
+    if (is_factory(group, code))
+        weight *= 1.6;
+    if (is_model_converter(group_context(group)))
+        weight *= 0.6;
     if (group_is_claimed(group))
         weight *= NEIGHBOUR_BONUS * NEIGHBOUR_BONUS;
     if (group_share(group, is_in_file_of, WORDS("look_alike_files")) > 0.5)
         weight *= 0.5;
+    if (!group->has_modes && group_share(group, is_in_family_folder, NULL) > 0.9)
+        weight *= 0.4;
     if (group_share(group, is_in_file_of, WORDS("generated_files")) > 0.5)
         weight *= 0.1;
     return weight;
@@ -138,7 +177,8 @@ static gboolean is_named_look_alike(const Group *group) {
 // Its code will tell what a switch is for, so its function's name only sets its place in the queue.
 static void weigh_choices(Group *group, const Code *code) {
     gboolean is_suspect = !group->named_support && (is_named_checker(group) || is_named_look_alike(group));
-    if (group_share(group, fact_leads_to_namesake, code) > 0.5) {
+    if (group_share(group, fact_leads_to_namesake, code) > 0.5 ||
+        (is_suspect && group_share(group, fact_picks_object, code) > 0.5)) {
         group->weight *= (says(group, WORDS("running")) ? 1 : 1.3) * (is_suspect ? 0.75 : 1);
     } else if (!group->named_support && !is_suspect && group_share(group, fact_only_does_sums, code) > 0.7) {
         group->weight *= 0.35;
@@ -174,6 +214,13 @@ static gboolean pairs_with_its_name(const Fact *fact, G_GNUC_UNUSED const void *
     const Node *first = lone_constant(row->kind == IR_ASSIGN ? fact->site.node : row->kids[0]);
     const Node *second = lone_constant(row->kids[1]);
     return first && second && (first->kind == IR_STRING) != (second->kind == IR_STRING);
+}
+
+// {VENDOR_RELU, Code::kRelu}
+static gboolean pairs_with_constant(const Fact *fact, const void *code) {
+    const Node *row = fact->site.row;
+    return row != NULL && row->kind != IR_ASSIGN && row->count == 2 && lone_constant(row->kids[0]) != NULL &&
+           lone_constant(row->kids[1]) != NULL && !fact_carries_code(fact, code);
 }
 
 // {OP_RELU, 12} may be an opcode, but is more often a cost or a count.
@@ -212,7 +259,8 @@ static void weigh_rows(Group *group, const Code *code) {
     else if (is_table && (group_share(group, pairs_with_numbers, NULL) > 0.7 ||
                           group_share(group, pairs_with_settings, NULL) > 0.7))
         group->weight *= 0.35;
-    else if (is_table && group_share(group, is_from_included_list, code) > 0.7)
+    else if (is_table && (group_share(group, is_from_included_list, code) > 0.7 ||
+                          group_share(group, pairs_with_constant, code) > 0.7))
         group->weight *= 0.5;
     else if (is_table && group_share(group, stands_alone, NULL) > 0.7)
         group->weight *= says(group, WORDS("op_lists")) ? 0.8 : 0.4;
@@ -244,7 +292,7 @@ void group_weigh(Group *group, const Code *code) {
                      group_share(group, is_in_family_kernel, WORDS("families")) > 0.8;
     group->has_modes = group->selects || ((fact->kind == FACT_CASE || fact->kind == FACT_TEMPLATE) &&
                                           names_modes(group_template(group)));
-    group->registers = is_row && pairs_ops_with_code(group, code);
+    group->registers = is_row && (pairs_ops_with_code(group, code) || is_factory(group, code));
     group->weight = weight_of_form(group, code) * (group->has_modes ? 0.4 : 1);
     group->named_support = says(group, WORDS("answering")) && !says(group, WORDS("looking_alike"));
     if (says(group, WORDS("refusing")) || (fact->in_macro && g_str_has_prefix(fact->context, "NO_")))

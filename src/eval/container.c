@@ -272,7 +272,9 @@ const Value *call_standard(Evaluator *self, const Call *call) {
         return words->first & WORD(ASKS) ? value_truth(self->values, truth_not(status_succeeds(self, first)))
                : first->kind == VALUE_STATUS ? first
                                              : NULL;
-    if ((words->whole & WORD(ORDERS_TEXT)) && pair_of(call, &a, &b)) {
+    // With more than two texts and a length, a function of that name is a kernel.
+    if ((words->whole & WORD(ORDERS_TEXT)) && (call->object != NULL || call->count <= 3) &&
+        pair_of(call, &a, &b)) {
         Truth same = compare(self, OP_EQUAL, a, b, call->at);
         return value_either(self->values, same.yes, value_number(self->values, 0), same.no,
                             value_number(self->values, 1));

@@ -1,7 +1,10 @@
 // Switches: which paths enter at which label.
+#include "catalog/name.h"
 #include "eval/machine.h"
 
-enum { DEFAULT_REACH = 4 };
+#include <string.h>
+
+enum { DEFAULT_REACH = 4, FAMILY_LETTERS = 3 };
 
 typedef struct {
     const Node *label;
@@ -35,7 +38,9 @@ static Truth label_test(Evaluator *self, const Node *label, const Value *subject
     // The op's switch has many labels, and most need no look-up to be told from it.
     const Node *name =
         subject->kind == VALUE_CONSTANT && (subject->flags & IS_ENUMERATOR) ? ir_last(constant) : NULL;
-    if (name != NULL && name->count == (name->kind == IR_MEMBER) && ir_kid(label, 1) == NULL)
+    // The op's own label may be another name for the enumerator.
+    if (name != NULL && name->count == (name->kind == IR_MEMBER) && ir_kid(label, 1) == NULL &&
+        (name->name == subject->name || !is_site(self, label)))
         return truth_known(name->name == subject->name);
     Truth test =
         constant ? compare(self, OP_EQUAL, subject, evaluate(self, constant, USE_VALUE), label) : TRUTH_YES;
@@ -79,6 +84,48 @@ static const Node *label_toward_site(const Evaluator *self, const Node *node) {
     for (guint i = 0; i < block->count && !encloses(block->kids[i], site); i++)
         label = block->kids[i] != NULL && block->kids[i]->kind == IR_CASE ? block->kids[i] : label;
     return label;
+}
+
+static Name label_name(const Node *label) {
+    const Node *name = label != NULL && label->kind == IR_CASE ? ir_last(ir_kid(label, 0)) : NULL;
+    return name ? name->name : NULL;
+}
+
+// The length of the first words that all labels share; 0 where the constant starts as they do.
+static gsize foreign_prefix(const Node *block, Name constant) {
+    Name first = NULL;
+    gsize length = 0;
+    for (guint i = 0; i < ir_count(block); i++) {
+        Name name = label_name(block->kids[i]);
+        if (name != NULL && strncmp(name, constant, FAMILY_LETTERS) == 0)
+            return 0;
+        if (name != NULL && first == NULL)
+            length = strlen(first = name);
+        while (name != NULL && length > 0 &&
+               (strncmp(name, first, length) != 0 || name[length] == '\0' || !name_word_starts(name, length)))
+            length--;
+    }
+    return length;
+}
+
+// A constant may be cast to an enumeration that mirrors its own: kCodeAdd is then OPERATOR_ADD.
+static const Node *mirroring_label(const Node *block, const Value *subject) {
+    gsize prefix = subject->kind == VALUE_CONSTANT && (subject->flags & IS_ENUMERATOR)
+                       ? foreign_prefix(block, subject->name)
+                       : 0;
+    char own[NAME_SIZE], other[NAME_SIZE];
+    for (gsize at = 1; prefix > 0 && subject->name[at] != '\0'; at++) {
+        if (!name_word_starts(subject->name, at) ||
+            !name_fold(subject->name + at, strlen(subject->name + at), own))
+            continue;
+        for (guint i = 0; i < block->count; i++) {
+            Name name = label_name(block->kids[i]);
+            if (name != NULL && name_fold(name + prefix, strlen(name + prefix), other) &&
+                g_str_equal(own, other))
+                return block->kids[i];
+        }
+    }
+    return NULL;
 }
 
 // Failure is what the default arm returns.
@@ -125,7 +172,7 @@ void execute_switch(Evaluator *self, const Node *node) {
     Switch choice = {.entries = entries, .rest = COND_TRUE}, *outer = frame->choice;
     gboolean is_forced = subject->kind == VALUE_UNKNOWN || subject->kind == VALUE_CHOICE;
     add_labels(self, &choice, node, ir_kid(node, 1), subject,
-               is_forced && toward && ir_kid(toward, 0) ? toward : NULL);
+               is_forced && toward && ir_kid(toward, 0) ? toward : mirroring_label(ir_kid(node, 1), subject));
     if (toward != NULL && toward == self->run.site)
         learn_failure(self, choice.default_label);
     // No dtype is left for the end of a switch that names them all.

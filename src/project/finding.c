@@ -200,9 +200,17 @@ static gboolean dispatches(const BackendScan *backend) {
             words_in(WORDS("registering"), rule->names[0]));
 }
 
+// As DEFINE_OP(Relu) does, which leaves it open whether anything calls the kernel.
+static gboolean only_defines(const BackendScan *backend) {
+    const Rule *rule = backend_main_rule(backend);
+    return rule->fact == FACT_ARGUMENT && backend->packs->len == 0 && rule->in != NULL &&
+           !words_in(WORDS("running"), rule->in[0]);
+}
+
 typedef struct {
     guint count, dispatching;
-    guint most, sure; // the ops of the largest, and how many have SURE_OPS
+    guint most, sure;  // the ops of the largest, and how many have SURE_OPS
+    guint registering; // those of them that do more than define kernels
     Standing surest;
     gboolean has_device; // one is named for a device
     Name rule;           // the id of the first one's main rule
@@ -240,6 +248,7 @@ static Kept keep_backends(const Finding *self, Survey *survey) {
         kept.rule = ops > 0 ? name_of(backend_main_rule(candidate)->id) : NULL;
         kept.most = MAX(kept.most, ops);
         kept.sure += ops >= SURE_OPS;
+        kept.registering += ops >= SURE_OPS && !only_defines(candidate);
         kept.surest = MAX(kept.surest, standing);
     }
     return kept;
@@ -330,18 +339,46 @@ static void forget_backend(ScanPlan *plan, const char *name) {
     g_ptr_array_remove(plan->backends, plan_backend(plan, name));
 }
 
-// Replaces a backend by one for each device that its registrations name, and a device's own folder then holds
-// only a library. Where it names several, the survey is freed.
+// The names of the other backends that register their ops as this one does.
+static GPtrArray *registering_alike(const Survey *survey, const BackendScan *model) {
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < survey->backends->len; i++) {
+        const BackendScan *other = survey_backend(survey, i);
+        const Rule *rule = backend_main_rule(other);
+        if (other != model && rule != NULL && g_str_equal(rule->id, backend_main_rule(model)->id))
+            g_ptr_array_add(names, g_strdup(other->plan->name));
+    }
+    return names;
+}
+
+// The shared files leave out each device's folder, and it keeps its own.
+static void add_shared_files(const ScanPlan *plan, BackendPlan *device, const BackendPlan *shared) {
+    for (guint i = 0; i < shared->excludes->len; i++) {
+        const char *pattern = shared->excludes->pdata[i];
+        if (!strings_contain(device->paths, pattern + 1) && !strings_contain(device->excludes, pattern))
+            g_ptr_array_add(device->excludes, g_strdup(pattern));
+    }
+    g_ptr_array_extend(device->paths, shared->paths, (GCopyFunc)(void (*)(void))g_strdup, NULL);
+    layout_fill_found(plan, device);
+}
+
+// Replaces a backend by one for each device that its registrations name. A device's own folder then holds
+// only a library, unless it has such registrations too. Where it names several, the survey is freed.
 static void split_by_device(ScanPlan *plan, Survey **survey, guint index) {
     const BackendScan *whole = survey_backend(*survey, index);
     g_autoptr(GPtrArray) devices = devices_of(whole->facts, whole->clues, backend_main_rule(whole));
     if (devices->len == 0)
         return;
+    g_autoptr(GPtrArray) alike = registering_alike(*survey, whole);
     g_clear_pointer(survey, survey_free);
     g_autoptr(GPtrArray) lone = plan_backends_new();
     g_ptr_array_add(lone, g_ptr_array_steal_index(plan->backends, index));
     const BackendPlan *shared = lone->pdata[0];
     for (guint i = 0; i < devices->len; i++) {
+        if (strings_contain(alike, devices->pdata[i])) {
+            add_shared_files(plan, plan_backend(plan, devices->pdata[i]), shared);
+            continue;
+        }
         forget_backend(plan, devices->pdata[i]);
         add_backend(plan, devices->pdata[i], shared->paths, shared->excludes);
     }
@@ -368,7 +405,7 @@ static Survey *survey_c_family(Finding *self, gboolean outsiders_too, GError **e
     if (kept.count == 0 && !outsiders_too && has_outsiders(self))
         return survey_c_family(self, TRUE, error);
     // Where each op is registered for its devices in one place, the devices' own folders are only libraries.
-    const Folder *registry = kept.count > 0 && kept.sure < SURE_BACKENDS
+    const Folder *registry = kept.count > 0 && kept.registering < SURE_BACKENDS
                                  ? registered_elsewhere(self, kept.dispatching > 0 ? kept.most / 4 : 0, TRUE)
                                  : NULL;
     self->is_whole = registry != NULL || is_one_backend(self, kept);

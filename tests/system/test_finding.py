@@ -292,3 +292,45 @@ def test_a_macro_may_register_the_ops_that_a_table_lacks(tmp_path):
     text += "Row rows[] = {\n" + "".join(f'  {{"{op}", run_{op}}},\n' for op in OPS) + "};\n"
     text += "".join(f"DEFINE_KERNEL({op}, on_host);\n" for op in rest)
     assert found(tmp_path, {"orca/ops.cc": text}) == {"orca": set(OPS) | {op.lower() for op in rest}}
+
+
+def test_a_folder_of_vendors_holds_backends(tmp_path):
+    files = {f"runtime/delegates/{name}/ops.c": table(OPS) for name in ("gpu", "dsp")}
+    files |= {"plugins/vendors/orca/ops.c": table(OPS[:8], "add_builder")}
+    assert found(tmp_path, files) == {"gpu": set(OPS), "dsp": set(OPS), "orca": set(OPS[:8])}
+
+
+def test_a_converter_gives_way_to_the_runtime_beside_it(tmp_path):
+    tests = "".join(f'  if (node.op_type() == "{op.title()}") write_layer(node, {i});\n' for i, op in enumerate(OPS))
+    cases = "".join(f"  case Layer{op.title()}: return new {op.title()}Layer(param);\n" for op in OPS[:8])
+    files = {
+        "src/cvt/model.cc": f"void OnnxToNet::Convert(const Node &node) {{\n{tests}}}\n",
+        "src/net/fabric.cc": f"Layer *Fabric::Create(const Param &param) {{\n switch (param.type) {{\n{cases} }}\n}}\n",
+    }
+    assert list(found(tmp_path, files).values()) == [set(OPS[:8])]
+
+
+MANY_OPS = OPS + "abs exp log sin cos sqrt floor ceil erf elu selu gelu neg".split()
+
+
+def registered(op, *devices):
+    kernel = f"void Op{op.title()}::run() {{ launch(this); }}\n"
+    return kernel + "".join(f"REGISTER_KERNEL(kDevice{name}, kType{op.title()}, Op{op.title()});\n" for name in devices)
+
+
+def test_a_device_has_only_the_shared_kernels_that_name_it_and_its_own(tmp_path):
+    files = {f"op/op_{op}.cc": registered(op, "Cpu") for op in MANY_OPS}
+    files |= {f"op/op_{op}.cc": registered(op, "Cpu", "Arm", "X86") for op in OPS[:2]}
+    files |= {f"op/x86/op_{op}.cc": registered(op, "X86") for op in OPS[2:]}
+    files |= {f"op/cuda/op_{op}.cc": registered(op, "Cuda") for op in OPS[:9]}
+    expected = {"cpu": MANY_OPS, "arm": OPS[:2], "x86": OPS, "cuda": OPS[:9]}
+    assert found(tmp_path, files) == {name: set(ops) for name, ops in expected.items()}
+
+
+def test_many_devices_that_only_define_kernels_are_libraries_of_a_registry(tmp_path):
+    devices = ["Arm", "X86", "Cuda", "Mlu"]
+    files = {f"frame/operators/{op}.cc": registered(op, *devices[: 4 if op in OPS else 2]) for op in MANY_OPS}
+    for name in devices:
+        files[f"lib/impl/{name.lower()}/all.cc"] = "".join(f"DEFINE_OP(Fast{op.title()}, float);\n" for op in OPS[:9])
+    expected = {"arm": MANY_OPS, "x86": MANY_OPS, "cuda": OPS, "mlu": OPS}
+    assert found(tmp_path, files) == {name: set(ops) for name, ops in expected.items()}
