@@ -130,11 +130,11 @@ static void add_from_callees(GPtrArray *names, const GArray *clues) {
 }
 
 GPtrArray *devices_of(const GPtrArray *facts, const GArray *clues, const Rule *rule) {
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    add_from_callees(names, clues);
     const Fact *example = NULL;
     for (guint i = 0; example == NULL && i < clues->len; i++)
         example = g_array_index(clues, Clue, i).rule == rule ? g_array_index(clues, Clue, i).fact : NULL;
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    add_from_callees(names, clues);
     for (guint depth = 0; example != NULL && names->len == 0 && call_around(example, depth) != NULL;
          depth++) {
         g_autoptr(GPtrArray) rows = rows_like(example, facts, depth);

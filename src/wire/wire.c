@@ -85,7 +85,8 @@ static const char *other_change(Search *search, const Report *after) {
     const Report *before = search->request->report;
     Job *job = &search->job;
     const Row *added = job->row == NULL ? report_find_row(after, job->op->name) : NULL;
-    if (after->rows->len != before->rows->len + (added != NULL) || after->backends->len != before->backends->len)
+    if (after->rows->len != before->rows->len + (added != NULL) ||
+        after->backends->len != before->backends->len)
         return "the copy would add or remove another op or a backend";
     for (guint j = 0; added != NULL && j < after->backends->len; j++) {
         Status status = ((const Cell *)added->cells->pdata[j])->status;

@@ -123,7 +123,8 @@ def test_classes_of_a_tensor_api_are_no_backends(tmp_path):
 
     folds = "FOLDS = {" + ", ".join(f"Ops.{op.upper()}: fold_{op}" for op in OPS[:4]) + "}\n"
     table = "HANDLERS = {\n" + "".join(f"    Ops.{op.upper()}: emit_{op},\n" for op in OPS[:12]) + "}\n"
-    files = {"net/graph/nodes.py": api("Value", "Random") + api("Pattern", "Base") + folds, "net/backends/orca.py": table}
+    nodes = api("Value", "Random") + api("Pattern", "Base") + folds
+    files = {"net/graph/nodes.py": nodes, "net/backends/orca.py": table}
     assert found_among(tmp_path, files) == {"orca": 12}
 
 

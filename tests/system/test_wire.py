@@ -233,7 +233,7 @@ def lines(pattern, ops=OPS):
     return "".join(pattern.format(op=op, OP=op.upper(), Op=op.title(), n=n) for n, op in enumerate(ops))
 
 
-@pytest.mark.parametrize("idiom", IDIOMS, ids=lambda idiom: idiom.name)
+@pytest.mark.parametrize("idiom", IDIOMS, ids=[idiom.name for idiom in IDIOMS])
 def test_each_idiom_gets_a_stub(tmp_path, idiom):
     for name, text in backend_files(idiom, "add", Code()).items():
         write(tmp_path / "project/cpu" / name, text)
@@ -259,7 +259,8 @@ def test_a_macro_that_writes_the_function_is_written_out(project):
 def test_a_row_in_a_macro_goes_last(project):
     rows = lines("  X(OP_{OP}, {op}) \\\n")[:-3]
     kernels = lines("static bool run_{op}(Node *node) {{\n  return vendor_{op}(node);\n}}\n")
-    switch = "bool compute(Node *node) {\n  switch (node->op) {\n    KERNELS(CASE)\n    default: return false;\n  }\n}\n"
+    switch = "bool compute(Node *node) {\n  switch (node->op) {\n    KERNELS(CASE)\n"
+    switch += "    default: return false;\n  }\n}\n"
     case = "#define CASE(op, name) case op: return run_##name(node);\n"
     write(project / "cpu/run.cc", f"#define KERNELS(X) \\\n{rows}\n{case}{kernels}{switch}")
     wire(project, "neg", "stub")
@@ -297,7 +298,8 @@ def test_a_function_that_runs_at_start_up_never_refuses(project):
 def test_the_call_that_registers_the_copy_is_copied(project):
     for op in OPS:
         kernel = "static bool run_{op}(Node *node) {{\n  return vendor_{op}(node);\n}}\n"
-        write(project / f"cpu/{op}.c", lines(kernel + "void register_{op}(void) {{\n  add(OP_{OP}, run_{op});\n}}\n", [op]))
+        text = kernel + "void register_{op}(void) {{\n  add(OP_{OP}, run_{op});\n}}\n"
+        write(project / f"cpu/{op}.c", lines(text, [op]))
     start = "void register_{op}(void);\n", "  register_{op}();\n"
     write(project / "cpu/start.c", lines(start[0]) + "void start(void) {\n" + lines(start[1]) + "}\n")
     text = added(wire(project, "neg", "stub"))
@@ -308,7 +310,8 @@ def test_a_python_function_is_imported_once(tmp_path):
     folder = tmp_path / "project/cpu"
     write(folder / "layers.py", lines("def convert_{op}(x):\n    return vendor.{op}(x)\n\n\n"))
     names = ", ".join(f"convert_{op}" for op in OPS)
-    write(folder / "table.py", f"from layers import {names}\n\nKERNELS = {{\n" + lines('    "{Op}": convert_{op},\n') + "}\n")
+    rows = lines('    "{Op}": convert_{op},\n')
+    write(folder / "table.py", f"from layers import {names}\n\nKERNELS = {{\n{rows}}}\n")
     wire(tmp_path / "project", "neg", "stub")
     assert (folder / "table.py").read_text().count("import") == 1
     assert run(folder, "python3", "-c", "import table; print(table.KERNELS['Neg'].__name__)").stdout == "convert_neg\n"
@@ -317,7 +320,8 @@ def test_a_python_function_is_imported_once(tmp_path):
 def test_a_label_that_is_jumped_to(project):
     jumps = lines("    case {n}: goto unit_{op};\n")
     blocks = lines("  unit_{op}: {{\n    emit(REG_MODE, {n});\n    goto done;\n  }}\n")
-    text = f"void program(int mode) {{\n  switch (mode) {{\n{jumps}    default: abort();\n  }}\n{blocks}done:\n  flush();\n}}\n"
+    text = f"void program(int mode) {{\n  switch (mode) {{\n{jumps}    default: abort();\n  }}\n"
+    text += f"{blocks}done:\n  flush();\n}}\n"
     write(project / "cpu/registers.c", text)
     text = added(wire(project, "neg", "stub"))
     assert "case 7: goto unit_neg;" in text and "  unit_neg: {\n" in text and "emit" not in text
@@ -377,7 +381,8 @@ def test_returning_the_input_is_work(project):
 
 def test_a_call_with_typed_getters_and_threads_gets_the_kernel(project):
     body = (
-        "void run_{op}(Node *node) {{\n  auto x = node->in->data<float>();\n  auto y = node->out->mutable_data<float>();\n"
+        "void run_{op}(Node *node) {{\n  auto x = node->in->data<float>();\n"
+        "  auto y = node->out->mutable_data<float>();\n"
         "  math::act_{op}<float>(x, y, node->in->numel(), node->threads);\n}}\n"
     )
     write(project / "cpu/kernels.cc", lines(body))
@@ -408,4 +413,5 @@ def test_a_test_is_copied_only_where_its_values_follow_the_op(project, name, tes
 
 def test_an_op_without_a_row_is_not_added_to_a_backend_that_shares_the_code(project):
     vendor_switch(project)
-    assert_refused(opcov(project, "wire", "erfc", "--into", "cpu", *CPU, "--backend", "dsp=cpu", status=2), "on dsp too")
+    done = opcov(project, "wire", "erfc", "--into", "cpu", *CPU, "--backend", "dsp=cpu", status=2)
+    assert_refused(done, "on dsp too")
