@@ -13,6 +13,15 @@ static const Node *declared_class(Evaluator *self, const Node *receiver) {
     return class != NULL && symbols_own(self->symbols, class) ? class : NULL;
 }
 
+static Candidates find_functions(Evaluator *self, const Node *callee, Name qualifier, const Call *call) {
+    KnownCallee *known = &self->callees[(guintptr)callee / sizeof(Node) % CALLEE_HINTS];
+    if (known->callee != callee || known->qualifier != qualifier)
+        *known =
+            (KnownCallee){callee, qualifier,
+                          symbols_functions(self->symbols, call->name, qualifier, callee, (int)call->count)};
+    return known->found;
+}
+
 static Candidates find_by_name(Evaluator *self, const Node *callee, Call *call) {
     const Value *object = self->frame->object;
     gboolean is_method = call->object != NULL;
@@ -38,9 +47,7 @@ static Candidates find_by_name(Evaluator *self, const Node *callee, Call *call) 
         return is_method && (call->object->kind != VALUE_TERM || call->object->form != FORM_ROOT ||
                              call->object->reach != 0 || call->object->node != NULL)
                    ? found
-                   : symbols_functions(self->symbols, call->name,
-                                       is_method ? call->object->name : call->qualifier, callee,
-                                       (int)call->count);
+                   : find_functions(self, callee, is_method ? call->object->name : call->qualifier, call);
     call->object = is_method ? call->object : object;
     const Node *method = found.count ? found.functions[0] : found.declared;
     gboolean is_exact =

@@ -131,7 +131,18 @@ typedef struct {
     Use use;
 } Call;
 
-enum { SLOT_HINTS = 1 << 12, MEMBER_HINTS = 1 << 8 };
+enum { SLOT_HINTS = 1 << 12, MEMBER_HINTS = 1 << 8, TONE_HINTS = 1 << 9, CALLEE_HINTS = 1 << 8 };
+
+typedef struct {
+    const Node *statement;
+    Tone tone;
+} KnownTone;
+
+typedef struct {
+    const Node *callee;
+    Name qualifier;
+    Candidates found;
+} KnownCallee;
 
 typedef struct {
     const Value *base, *value;
@@ -164,7 +175,9 @@ struct Evaluator {
     guint slot_room;
     guint16 latest_slots[SLOT_HINTS]; // by a name's hash: 1 + where one like it was last declared, or 0
     Member members[MEMBER_HINTS];     // the latest that term_member() gave
-    GPtrArray *saved;                 // Value
+    KnownTone tones[TONE_HINTS];
+    KnownCallee callees[CALLEE_HINTS];
+    GPtrArray *saved; // Value
     GArray *exits, *jumps;
     GArray *refusals; // Candidate
     GArray *steps;

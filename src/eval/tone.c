@@ -40,16 +40,25 @@ static gboolean read_words(const Node *node, void *context) {
     return ++reading->seen < MESSAGE_NODES && node->kind != IR_FUNCTION;
 }
 
-Tone tone_of_message(Evaluator *self, const Node *statement) {
+static Tone read_tone(Evaluator *self, const Node *statement) {
     Reading reading = {.self = self};
-    if (statement != NULL)
-        ir_walk(statement, read_words, &reading);
+    ir_walk(statement, read_words, &reading);
     // A project may use one error code for everything, so a message says more.
     if (reading.said & (WORD(UNSUPPORTED) | WORD(MALFORMED)))
         reading.words = reading.said;
     return reading.words & WORD(UNSUPPORTED) ? TONE_UNSUPPORTED
            : reading.words & WORD(MALFORMED) ? TONE_MALFORMED
                                              : TONE_PLAIN;
+}
+
+Tone tone_of_message(Evaluator *self, const Node *statement) {
+    if (statement == NULL)
+        return TONE_PLAIN;
+    // Each part of a test asks for it again.
+    KnownTone *known = &self->tones[(guintptr)statement / sizeof(Node) % TONE_HINTS];
+    if (known->statement != statement)
+        *known = (KnownTone){statement, read_tone(self, statement)};
+    return known->tone;
 }
 
 static gboolean says(const Node *node, const char *const *parts) {

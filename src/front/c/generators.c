@@ -2,6 +2,8 @@
 
 // Past this many, the search would cost more than lowering does. The list then ends with NULL.
 enum { GENERATOR_LIMIT = 400 };
+// From this many on, a sieve of the file costs less than a search for each.
+enum { MANY_GENERATORS = 48, SIEVE_BITS = 16 };
 
 static gboolean macro_holds(const Macro *macro, const char *text) {
     return text_holds(macro->words.at, macro->words.end - macro->words.at, text);
@@ -70,6 +72,32 @@ static GPtrArray *generators_in_headers(MacroIndex *index, Name text) {
     return names;
 }
 
+// A bit for each run of four bytes in a text. One pass makes it, and it then rules out most names.
+typedef struct {
+    guint8 bits[1 << (SIEVE_BITS - 3)];
+} Sieve;
+
+static guint32 sieve_place(const char *at) {
+    guint32 run;
+    memcpy(&run, at, sizeof run);
+    return run * 0x9E3779B1U >> (32 - SIEVE_BITS);
+}
+
+static Sieve *sieve_new(const char *text, gsize length) {
+    Sieve *sieve = g_new0(Sieve, 1);
+    for (gsize i = 0; i + sizeof(guint32) <= length; i++)
+        sieve->bits[sieve_place(text + i) / 8] |= 1 << sieve_place(text + i) % 8;
+    return sieve;
+}
+
+static gboolean sieve_passes(const Sieve *sieve, Name name) {
+    for (gsize i = 0; sieve != NULL && i + sizeof(guint32) <= name_head(name)->length; i++) {
+        if (!(sieve->bits[sieve_place(name + i) / 8] >> sieve_place(name + i) % 8 & 1))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static const GPtrArray *generators_in_file(Scope *scope, Name text) {
     if (scope->generators == NULL)
         scope->generators = g_hash_table_new_full(name_hash, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
@@ -78,9 +106,11 @@ static const GPtrArray *generators_in_file(Scope *scope, Name text) {
         return names;
     g_hash_table_insert(scope->generators, (gpointer)text, names = g_ptr_array_new());
     const GPtrArray *shared = generators_in_headers(scope->sources->macros, text);
+    const SourceFile *file = scope->unit->file;
+    g_autofree Sieve *sieve = shared->len >= MANY_GENERATORS ? sieve_new(file->text, file->length) : NULL;
     for (guint i = 0; i < shared->len; i++) {
         Name name = shared->pdata[i];
-        if (name == NULL || text_holds(scope->unit->file->text, scope->unit->file->length, name))
+        if (name == NULL || (sieve_passes(sieve, name) && text_holds(file->text, file->length, name)))
             g_ptr_array_add(names, (gpointer)name);
     }
     if (names->len == 0 || names->pdata[names->len - 1] != NULL)

@@ -131,6 +131,19 @@ Test(macros, a_body_may_hold_what_its_macros_can_make) {
     cr_assert_not(ir_body_may_hold(root->kids[2], "OP_ABS"));
 }
 
+Test(macros, among_many_that_can_make_a_text_those_in_the_body_count) {
+    g_autoptr(GString) header = g_string_new("#define ON(n) OP_##n\n");
+    for (int i = 0; i < 100; i++)
+        g_string_append_printf(header, "#define MAKER_%d_OF(n) OP_##n\n", i);
+    g_autoptr(Sources) sources = sample_sources(
+        "ops.c",
+        "#include \"a.h\"\nvoid a() { MAKER_77_OF(ABS); }\nvoid b() { ON(ABS); }\nvoid c() { MAKER(); }",
+        "a.h", header->str, NULL);
+    const Node *root = sample_unit(sources)->root;
+    cr_assert(ir_body_may_hold(root->kids[0], "OP_ABS") && ir_body_may_hold(root->kids[1], "OP_ABS"));
+    cr_assert_not(ir_body_may_hold(root->kids[2], "OP_ABS"));
+}
+
 static char *guards_of(const char *body, const char *name) {
     g_autofree char *text = g_strdup_printf("void f() {\n%s\n}", body);
     g_autoptr(Sources) sources = sample_sources("ops.c", text, NULL);
