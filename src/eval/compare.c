@@ -189,6 +189,7 @@ static Truth compare_dtype(Evaluator *self, const Value *term, const Value *othe
         return term->op || current_tone(self) != TONE_QUESTION
                    ? TRUTH_EITHER
                    : compare_opaque(self, OP_EQUAL, term, other, at);
+    note_dtype_enum(self, other);
     return truth_exact(
         self, logic_is(self->logic, (Subject){.about = ABOUT_DTYPE, .operand = term->operand}, dtype));
 }
@@ -316,6 +317,8 @@ static Truth compare_null(Evaluator *self, const Value *value, const Node *at) {
         return TRUTH_NO;
     Tone tone = is_operand ? current_tone(self) : TONE_PLAIN;
     if (tone == TONE_QUESTION || tone == TONE_UNSUPPORTED)
+        return is_absent(self, value);
+    if (is_unknown_part(self, value) && strict_counts(self))
         return is_absent(self, value);
     // To refuse a node that has something, such as a bias, is a limit.
     gboolean is_part =

@@ -3,6 +3,7 @@
 #include "eval/machine.h"
 
 #include "base/strings.h"
+#include "catalog/dtype.h"
 
 const Node *enum_of(Evaluator *self, const Value *constant) {
     return memo_get(&self->enums, constant);
@@ -70,6 +71,28 @@ void learn_dtype_enum(Evaluator *self, Name member) {
     }
     const Node *all = memo_get(&self->enums, member);
     self->dtype_enum = all != NULL ? all : self->dtype_enum;
+}
+
+void note_dtype_enum(Evaluator *self, const Value *constant) {
+    const Node *all = enum_of(self, constant);
+    if (all != NULL && !g_ptr_array_find(self->tested_enums, all, NULL))
+        g_ptr_array_add(self->tested_enums, (gpointer)all);
+}
+
+void evaluator_each_dtype(Evaluator *self, void (*visit)(Name, const char *, void *), void *context) {
+    for (guint i = 0; i < self->tested_enums->len; i++) {
+        const Node *all = self->tested_enums->pdata[i];
+        Name name = all->name;
+        for (guint j = 0; j < all->count; j++) {
+            const Node *each = all->kids[j];
+            if (each == NULL || each->kind != IR_VARIABLE ||
+                (lexeme(self, each->name)->words.last & (WORD(COUNT) | WORD(FAILURE))))
+                continue;
+            name = name ? name : each->name;
+            const char *dtype = lexicon_dtype(self->lexicon, each->name);
+            visit(name, dtype ? dtype : dtype_named_or_own(each->name), context);
+        }
+    }
 }
 
 const Value *item_for_dtype(Evaluator *self, const Value *list, const Value *dtype) {

@@ -89,6 +89,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evaluator, evaluator_free)
 
 Logic *evaluator_logic(const Evaluator *evaluator);
 
+// Visits the dtypes of each enum that the runs so far have tested an operand against. An enum with no name
+// goes by its first enumerator's.
+void evaluator_each_dtype(Evaluator *evaluator,
+                          void (*visit)(Name enum_name, const char *dtype, void *context), void *context);
+
 // In a strict run, a test's form alone decides whether it is a condition, and no message beside it.
 void evaluator_set_strict(Evaluator *evaluator, gboolean is_strict);
 

@@ -22,6 +22,7 @@ Evaluator *evaluator_new(const GPtrArray *own, const GPtrArray *shared) {
     self->element_count_name = name_of("element_count");
     self->summaries = g_hash_table_new(NULL, NULL);
     self->guards = g_hash_table_new(NULL, NULL);
+    self->tested_enums = g_ptr_array_new();
 
     self->saved = g_ptr_array_sized_new(256);
     self->exits = g_array_sized_new(FALSE, FALSE, sizeof(Exit), 16);
@@ -39,6 +40,7 @@ void evaluator_free(Evaluator *self) {
     memo_clear(&self->globals);
     g_hash_table_unref(self->summaries);
     g_hash_table_unref(self->guards);
+    g_ptr_array_unref(self->tested_enums);
     memo_clear(&self->holders);
     memo_clear(&self->titles);
     memo_clear(&self->enums);

@@ -127,16 +127,31 @@ static gboolean is_specialised_for_another(Evaluator *self, const Node *method, 
     return own != NULL && wanted != NULL && own != wanted;
 }
 
+// Whether a base leaves the method for its classes to define, so that it is how they are run.
+static gboolean fills_abstract(Evaluator *self, const Node *method) {
+    const Node *class = symbols_class_of(self->symbols, method);
+    for (guint depth = 0; class != NULL && depth < DERIVATION_LIMIT; depth++) {
+        class = symbols_class(self->symbols, ir_kid(ir_kid(class, CLASS_BASES), 0));
+        const Node *declared =
+            class ? symbols_methods(self->symbols, class, method->name, -1).declared : NULL;
+        if (declared != NULL && (declared->flags & IR_ABSTRACT))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void run_object(Evaluator *self, const Value *object, const Node *at) {
     Name missing;
     g_autoptr(GPtrArray) methods = kernel_methods(self, object->node, &missing);
     Candidates makers = symbols_methods(self->symbols, object->node, object->node->name, -1);
     Paths made = self->frame->paths, after = {0};
+    const Node *first = methods->len > 0 ? methods->pdata[0] : NULL;
+    gboolean is_runner =
+        first != NULL && (name_runs(self, first->name) || (methods->len == 1 && fills_abstract(self, first)));
     // A constructor can refuse, and what else it does is no more than preparation.
     if (makers.count == 1) {
         call_function(self, makers.functions[0], &(Call){.at = at, .object = object, .use = USE_VALUE}, NULL);
-        gboolean may_be_all = methods->len == 0 || !name_runs(self, ((const Node *)methods->pdata[0])->name);
-        made = may_be_all ? self->frame->paths : paths_where(self, made, self->frame->paths.any);
+        made = is_runner ? paths_where(self, made, self->frame->paths.any) : self->frame->paths;
     }
     guint run = 0;
     for (guint i = 0; i < methods->len; i++) {
@@ -165,8 +180,7 @@ static void run_object(Evaluator *self, const Value *object, const Node *at) {
         self->frame->paths = after = paths_join(self, after, self->frame->paths);
     }
     // Methods that do nothing may leave the work to a base that is not in the tree.
-    gboolean is_guess = run > 0 && !name_runs(self, ((const Node *)methods->pdata[0])->name) &&
-                        after.worked == COND_FALSE && after.prepared == COND_FALSE &&
+    gboolean is_guess = run > 0 && !is_runner && after.worked == COND_FALSE && after.prepared == COND_FALSE &&
                         after.any != COND_FALSE && ir_count(ir_kid(object->node, CLASS_BASES)) > 0;
     if (run == 0 || is_guess)
         assume(self, at, missing ? missing : object->node->name);

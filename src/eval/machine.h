@@ -158,14 +158,15 @@ struct Evaluator {
     const Value *unknown, *null, *node;
     Name this_name, answer_name, sizeof_name, element_count_name;
     struct cJSON *registrations; // rules/registrations.json, once it is needed
-    Memo globals;           // Node -> Value: of names that are no variables of a frame, and of declarations
-    GHashTable *summaries;  // a call, as a Value -> Summary
-    GHashTable *guards;     // Guard -> Cond
-    Memo holders;           // the site's test (Node) -> the term that it tests
-    Memo titles;            // IR_FUNCTION -> Name
-    Memo enums;             // an enumerator (Value), or the Name of a field for a dtype -> IR_ENUM
-    Memo tables;            // IR_VARIABLE -> the functions that look in it
-    const Node *dtype_enum; // the IR_ENUM of dtypes that the code last used, or NULL
+    Memo globals;            // Node -> Value: of names that are no variables of a frame, and of declarations
+    GHashTable *summaries;   // a call, as a Value -> Summary
+    GHashTable *guards;      // Guard -> Cond
+    Memo holders;            // the site's test (Node) -> the term that it tests
+    Memo titles;             // IR_FUNCTION -> Name
+    Memo enums;              // an enumerator (Value), or the Name of a field for a dtype -> IR_ENUM
+    Memo tables;             // IR_VARIABLE -> the functions that look in it
+    const Node *dtype_enum;  // the IR_ENUM of dtypes that the code last used, or NULL
+    GPtrArray *tested_enums; // IR_ENUM: those whose dtypes an operand's was compared with
     gboolean is_strict;
     Frame *frame;
     guint frame_count, nesting;
@@ -358,6 +359,8 @@ gboolean comparison_limits(Evaluator *self, IrOperator op, const Value *term, co
 gboolean truth_limits(Evaluator *self, const Value *term);
 // Whether `at` is the `x` of `if (x) ...` or `if (x != NULL) ...`, which is no check for a null pointer.
 gboolean is_refused_when_set(Evaluator *self, const Node *at);
+// Whether it is a field of an operand that an `if` in Python tests, where None is no null pointer.
+gboolean is_unknown_part(Evaluator *self, const Value *term);
 // For such a test that does not count otherwise: notes it, and says whether it counts in this run.
 gboolean strict_counts(Evaluator *self);
 // Whether its last statement returns, throws or jumps.
@@ -382,6 +385,8 @@ Truth dtypes_where(Evaluator *self, const Value *dtype, const Node *all, IrOpera
 const Value *dtype_mask(Evaluator *self, IrOperator op, const Value *a, const Value *b);
 // Notes the enum that a tensor's field of that name has for its type.
 void learn_dtype_enum(Evaluator *self, Name member);
+// Notes the enum of a constant that an operand's dtype is compared with.
+void note_dtype_enum(Evaluator *self, const Value *constant);
 // The item of an array that the dtype indexes.
 const Value *item_for_dtype(Evaluator *self, const Value *list, const Value *dtype);
 // Whether the switch's block has a label for each enumerator of the enum that `label` names one of.

@@ -3,6 +3,8 @@
 // decides.
 #include "eval/machine.h"
 
+#include "ir/source.h"
+
 // In bytes of source.
 enum { SHORT_FUNCTION = 1200, SHORT_DISPATCH = 2500 };
 enum { NEAR_DEPTH = 2 };
@@ -151,6 +153,12 @@ gboolean is_refused_when_set(Evaluator *self, const Node *at) {
            (at->parent->op == OP_OR || at->parent->op == OP_AND))
         at = at->parent;
     return at == statement->kids[0] && is_straight(ir_kid(statement, 1));
+}
+
+gboolean is_unknown_part(Evaluator *self, const Value *term) {
+    const Node *statement = self->frame->statement;
+    return term->form == FORM_MEMBER && term->base->aspect == ASPECT_TENSOR && statement != NULL &&
+           statement->kind == IR_IF && statement->origin->file->language == LANGUAGE_PYTHON;
 }
 
 gboolean truth_limits(Evaluator *self, const Value *term) {

@@ -111,6 +111,20 @@ static gboolean names_class(const Symbols *symbols, Name name) {
     return FALSE;
 }
 
+// What `ocl` stands for after `namespace ocl = kernels::opencl;`, in that file; or the qualifier itself.
+static Name unaliased(const Symbols *symbols, Name qualifier, const Node *from) {
+    const Unit *unit = from->origin->unit;
+    for (const Symbol *symbol = qualifier && source_is_c(unit->file) ? first_named(symbols, qualifier) : NULL;
+         symbol != NULL; symbol = symbol->next) {
+        const Node *node = symbol->node, *target = node->kind == IR_ALIAS && node->origin->unit == unit
+                                                       ? ir_last(ir_kid(node, 0))
+                                                       : NULL;
+        if (target != NULL && first_named(symbols, target->name) == NULL)
+            return target->name;
+    }
+    return qualifier;
+}
+
 // Where a name is used: the classes and scopes around it.
 typedef struct {
     const SourceFile *file;
@@ -195,6 +209,7 @@ Candidates symbols_functions(const Symbols *symbols, Name name, Name qualifier, 
     if (first_named(symbols, name) == NULL)
         return found;
     Viewpoint view = viewpoint_at(from);
+    qualifier = unaliased(symbols, qualifier, from);
     for (const Symbol *symbol = first_named(symbols, name); symbol != NULL; symbol = symbol->next) {
         int score = symbol->node->kind == IR_FUNCTION && symbol->owner != name
                         ? nearness(symbols, symbol, qualifier, &view, 0)
@@ -220,6 +235,7 @@ const Node *symbols_find(const Symbols *symbols, Name name, Name qualifier, cons
     int best = 0;
     guint seen = 0;
     Viewpoint view = viewpoint_at(from);
+    qualifier = unaliased(symbols, qualifier, from);
     for (const Symbol *symbol = first_named(symbols, name); symbol && seen++ < NAMESAKE_LIMIT;
          symbol = symbol->next) {
         const Node *node = symbol->node;
@@ -243,6 +259,7 @@ static const Node *class_named(const Symbols *symbols, Name name, Name qualifier
     const Node *found = NULL;
     int best = 0;
     Viewpoint view = viewpoint_at(from);
+    qualifier = unaliased(symbols, qualifier, from);
     for (const Symbol *symbol = first_named(symbols, name); symbol != NULL; symbol = symbol->next) {
         const Node *node = symbol->node;
         // A class may derive from its namesake in another scope.

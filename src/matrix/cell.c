@@ -396,11 +396,30 @@ typedef struct {
     gboolean explains;
 } Columns;
 
+typedef struct {
+    Report *report;
+    GArray *dtypes;
+} EnumList;
+
+static void add_enum_dtype(Name enum_name, const char *dtype, void *context) {
+    const EnumList *list = context;
+    EnumDtype each = {report_keep(list->report, enum_name), report_keep(list->report, dtype)};
+    g_array_append_val(list->dtypes, each);
+}
+
+static int compare_enums(const void *a, const void *b) {
+    return g_strcmp0(((const EnumDtype *)a)->enum_name, ((const EnumDtype *)b)->enum_name);
+}
+
 static void settle_column(guint index, void *context) {
     const Columns *columns = context;
     Report *report = columns->builder->report;
     g_autoptr(GArray) working = decide_column(columns->builder, index, columns->explains);
-    when_settle(report->backends->pdata[index], working);
+    Backend *backend = report->backends->pdata[index];
+    when_settle(backend, working);
+    evaluator_each_dtype(survey_backend(columns->builder->survey, index)->evaluator, add_enum_dtype,
+                         &(EnumList){report, backend->enum_dtypes});
+    g_array_sort(backend->enum_dtypes, compare_enums); // stable
     for (guint i = 0; i < report->rows->len; i++) {
         Cell *cell = row_cell(report->rows->pdata[i], index);
         keep_texts(report, cell->dtypes);

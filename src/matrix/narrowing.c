@@ -136,6 +136,33 @@ static Cond stated_flags(Logic *logic, const Backend *old_backend, const Backend
     return logic_possible(logic, both) ? both : old;
 }
 
+// Whether an enum that the old backend had has gained it. No node that ran had such a dtype.
+static gboolean is_new_dtype(const Backend *old_backend, const EnumDtype *dtype) {
+    gboolean had_enum = FALSE;
+    for (guint i = 0; i < old_backend->enum_dtypes->len; i++) {
+        const EnumDtype *old = &g_array_index(old_backend->enum_dtypes, EnumDtype, i);
+        if (g_str_equal(old->dtype, dtype->dtype))
+            return FALSE;
+        had_enum |= g_str_equal(old->enum_name, dtype->enum_name);
+    }
+    return had_enum;
+}
+
+// Where no operand that `a` speaks of has a dtype that is new.
+static Cond has_old_dtypes(Logic *logic, Cond a, const Backend *old_backend, const Backend *new_backend) {
+    g_autoptr(GArray) subjects = logic_subjects_about(logic, a, 1 << ABOUT_DTYPE);
+    Cond is_old = COND_TRUE;
+    for (guint i = 0; subjects->len > 0 && i < new_backend->enum_dtypes->len; i++) {
+        const EnumDtype *each = &g_array_index(new_backend->enum_dtypes, EnumDtype, i);
+        guint count = is_new_dtype(old_backend, each) ? subjects->len : 0;
+        for (guint j = 0; j < count; j++)
+            is_old = logic_and(
+                logic, is_old,
+                logic_not(logic, logic_is(logic, g_array_index(subjects, Subject, j), each->dtype)));
+    }
+    return is_old;
+}
+
 static Cond has_one_of(Logic *logic, const GPtrArray *dtypes) {
     Cond any = COND_FALSE;
     for (guint i = 0; i < dtypes->len; i++)
@@ -169,7 +196,8 @@ Narrowing narrowing_of(const Backend *old_backend, const Cell *was, const Backen
     Cond flags = stated_flags(logic, old_backend, new_backend);
     flags = logic_and(logic, flags, versions_agree(logic, logic_and(logic, old, flags), new));
     flags = logic_and(logic, flags, remainders_agree(logic, old, new));
-    Cond ran = logic_and(logic, old, flags);
+    Cond ran =
+        logic_and(logic, logic_and(logic, old, flags), has_old_dtypes(logic, new, old_backend, new_backend));
     Narrowing narrowing = {logic, .needs = asks_beyond(logic, new, ran),
                            .needed = asks_beyond(logic, old, logic_and(logic, new, flags))};
     if (logic_take_overflow(logic)) {

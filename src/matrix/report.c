@@ -64,6 +64,7 @@ static void row_free(void *pointer) {
 static void backend_free(void *pointer) {
     Backend *backend = pointer;
     g_ptr_array_unref(backend->packs);
+    g_array_unref(backend->enum_dtypes);
     cell_free(backend->otherwise);
     logic_unref(backend->logic);
     g_free(backend);
@@ -128,6 +129,7 @@ Backend *report_add_backend(Report *report, const char *name) {
                          .packs = g_ptr_array_new(),
                          .logic = logic_new(),
                          .built = COND_TRUE,
+                         .enum_dtypes = array_of(sizeof(EnumDtype)),
                          .otherwise = cell_new()};
     g_ptr_array_add(report->backends, backend);
     return backend;

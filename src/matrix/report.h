@@ -106,10 +106,15 @@ typedef struct {
 } Row;
 
 typedef struct {
+    const char *enum_name, *dtype;
+} EnumDtype;
+
+typedef struct {
     const char *name;
     GPtrArray *packs;           // names of the packs that were applied
     Logic *logic;               // its own reference
     Cond built;                 // the build flags that most of it needs, which its cells take to be so
+    GArray *enum_dtypes;        // EnumDtype, by enum: all that the enums which its code tests have
     Cell *otherwise;            // of an op that no code names; it is not stored
     const char *idiom;          // optional: the leading rule, such as "case OP_{op} in run"
     const char *dialect;        // optional

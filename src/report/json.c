@@ -176,6 +176,20 @@ static void put_row(JsonWriter *writer, const Selection *selection, const Row *r
     put_close(writer, '}');
 }
 
+static void put_enums(JsonWriter *writer, const GArray *dtypes) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    put_open(writer, "dtype_enums", '{');
+    for (guint i = 0; i < dtypes->len; i++) {
+        const EnumDtype *each = &g_array_index(dtypes, EnumDtype, i);
+        g_ptr_array_add(names, (gpointer)each->dtype);
+        if (i + 1 < dtypes->len && g_str_equal(each[1].enum_name, each->enum_name))
+            continue;
+        put_strings(writer, each->enum_name, names);
+        g_ptr_array_set_size(names, 0);
+    }
+    put_close(writer, '}');
+}
+
 static void put_backend(JsonWriter *writer, const Report *report, guint index) {
     const Backend *backend = report->backends->pdata[index];
     Tally tally = tally_of(report, index);
@@ -191,6 +205,8 @@ static void put_backend(JsonWriter *writer, const Report *report, guint index) {
     put_string(writer, "idiom", backend->idiom);
     put_string(writer, "dialect", backend->dialect);
     put_string(writer, "dialect_source", backend->dialect_source);
+    if (backend->enum_dtypes->len > 0)
+        put_enums(writer, backend->enum_dtypes);
     if (backend->built != COND_TRUE) {
         g_autoptr(GPtrArray) phrases = logic_words(backend->logic, backend->built);
         put_open(writer, "build", '{');

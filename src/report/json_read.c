@@ -81,6 +81,14 @@ static void read_backend(Reader *reader, const cJSON *json) {
     Backend *backend = report_add_backend(reader->report, read_required(reader, json, "name"));
     backend->dialect = read_text(reader, json, "dialect", NULL);
     read_condition(reader, json_get(json, "build"), "when", backend->logic, &backend->built);
+    const cJSON *enums = json_get(json, "dtype_enums");
+    for (const cJSON *each = cJSON_IsObject(enums) ? enums->child : NULL; each != NULL; each = each->next) {
+        g_autoptr(GPtrArray) dtypes = g_ptr_array_new();
+        read_strings(reader, enums, each->string, dtypes);
+        for (guint i = 0; i < dtypes->len; i++)
+            g_array_append_val(backend->enum_dtypes,
+                               ((EnumDtype){report_keep(reader->report, each->string), dtypes->pdata[i]}));
+    }
 }
 
 static void read_cell(Reader *reader, const cJSON *json, Cell *cell) {

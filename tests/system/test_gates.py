@@ -110,3 +110,18 @@ def test_a_gate_knows_which_nodes_an_op_can_have(tmp_path: Path) -> None:
     gate("op->src[0]->ne[0] % 4 == 0", "op->ne[0] % 4 == 0", 0)
     gate("true", "!op->src[1] || op->src[1]->type == GGML_TYPE_F32", 0)
     gate("true", "op->ne[0] % 4 == 0", 1)
+
+
+def test_a_baseline_passes_the_refusal_of_a_dtype_that_is_new(tmp_path: Path) -> None:
+    def gate(types: str, refused: str, *arguments: str, status: int = 0) -> str:
+        cases = "".join(f"case OP_{op.upper()}: return run_{op}(n);\n" for op in OPS)
+        write(tmp_path / "npu/ops.c", f"enum Type {{ TYPE_F32, TYPE_F16, TYPE_I8{types} }};\n"
+              f"int run(Node *n) {{\nif (n->type == TYPE_I8{refused}) return -1;\n"
+              f"switch (n->op) {{\n{cases}default: return -1;\n}}\n}}\n")
+        return opcov(tmp_path, "scan", "--backend", "npu=npu", *arguments, status=status).stderr
+
+    gate("", "", "-o", "base.json")
+    assert json.loads((tmp_path / "base.json").read_text())["backends"][0]["dtype_enums"] == {
+        "Type": ["f32", "f16", "i8"]}
+    gate(", TYPE_BF16", " || n->type == TYPE_BF16", "--baseline", "base.json")
+    assert "not f16 or i8" in gate(", TYPE_BF16", " || n->type == TYPE_F16", "--baseline", "base.json", status=1)

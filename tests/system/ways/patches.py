@@ -48,7 +48,6 @@ BREAKS = [
     to("view", unless("$x->view_src != nullptr")),
     to("offset", "assert($x->offset == 0); $work"),
     to("aliasing", saying("$x->data == $n->output->data", "cannot run in place")),
-    to("third-operand", saying("$n->num_inputs > 2", "a bias is not supported")),
     to("vendor-workaround", unless("device()->vendor == VENDOR_AMD && $x->type == TYPE_F16")),
     to("driver-workaround", unless('strstr(device_name(), "Mali")')),
     to("platform-workaround", "\n#ifdef _WIN32\n$fail\n#endif\n$work"),

@@ -11,7 +11,7 @@ BY_GET = "code = CODES.get($x.dtype)\n" + unless("code is None")
 MODES = 'mode = $n.attrs.get("mode", "nearest")\n' + unless("mode not in (%s)", "$fail(bad mode)")
 REQUIRE = "def require(holds, why):\n    if not holds:\n        raise ValueError(why)"
 FITS = "def fits(node):\n    x = node.inputs[0]\n    return x.dtype == np.float32 and len(x.shape) <= %d"
-LADDER = "if $x.dtype == np.float32:\n    $call\n%selse:\n    $fail"
+LADDER = "if $x.dtype == np.float32:\n    $call\n%selse:\n    $fail\nreturn"
 
 BREAKS = [
     change("table-loses-dtype", Code(BY_CODE, CODES % ", np.float16: 2"), Code(BY_CODE, CODES % "")),

@@ -306,6 +306,24 @@ Test(eval, a_factory_does_not_work_in_place_of_what_it_makes) {
     expect_files(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
 }
 
+Test(eval, a_class_is_run_by_the_method_that_its_base_leaves_open) {
+#define BASE "struct Layer { virtual int Convert() = 0; }; struct K : Layer { K(int t) { kind = t; } "
+    static const Example EXAMPLES[] = {
+        {BASE "int Convert() { return 0; } }; Register<K> tanh(OP_TANH);", "idle"},
+        {BASE "int Convert() { return graph.add(x, y); } }; Register<K> tanh(OP_TANH);", "works"},
+    };
+    expect_files(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, a_name_is_found_through_an_alias_of_its_namespace) {
+    static const Example EXAMPLES[] = {
+        {"namespace lib { namespace opencl { int k(Node *n) { return -1; } } } namespace ocl = lib::opencl; @ "
+         "return ocl::k(n);",
+         "refuses"},
+    };
+    expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
 Test(eval, lists_are_followed_through_pointers_algorithms_and_stores) {
     static const Example EXAMPLES[] = {
         {"const Type OK[] = {TYPE_F32, END}; @ for (auto *t = OK; *t != END; t++) if (*t == n->type) return go(n); return -1;",
