@@ -139,8 +139,9 @@ REWRITES = [
     to("deprecation-note", '$call fprintf(stderr, "$op will be unsupported in 3.0\\n"); $ok'),
     to("fast-then-slow", 'if (try_fast("$op", $n) == 0) $ok $work'),
     to("fast-helper-then-slow",
-       Code("if (fast($n)) $ok $work", 'static bool fast(Node *m) { if (m->inputs[0]->rank != 2 '
-                                    '|| m->axis != 0) return false; launch_2d(m); return true; }')),
+       Code("if (fast($n)) $ok $work",
+            'static bool fast(Node *m) { if (m->inputs[0]->rank != 2 '
+            '|| m->axis != 0) return false; launch_2d(m); return true; }')),
     to("device-fast-path", 'if (device_has_fp16()) { launch_half("$op", $n); $ok } $work'),
     to("empty-by-count", Code("if (count($x) == 0) $ok $work", COUNT)),
     to("empty-in-place", COUNTED + "if (!total) $ok $work"),
