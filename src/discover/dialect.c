@@ -8,7 +8,8 @@
 enum { LEAST_SPELLINGS = 20, LEAST_PECULIAR = 3, FEW_SPEAKERS = 2 };
 static const double NEARLY_ALL = 0.85, MOST = 0.5, MOST_OF_A_DIALECT = 0.7;
 
-static const char BY_IMPORTS[] = "its includes and namespaces", BY_OPS[] = "--ops";
+static const char BY_IMPORTS[] = "its includes and namespaces", BY_OPS[] = "--ops",
+                  BY_NAMES[] = "the names of its ops";
 
 static gboolean has_part(const char *path, const char *marker) {
     gsize length = strlen(marker);
@@ -153,6 +154,15 @@ static const Dialect *dialect_of_spellings(const Catalog *catalog, const GPtrArr
     return peculiar >= LEAST_PECULIAR ? best : NULL;
 }
 
+// An importer lies in its compiler's namespace, and yet writes most ops letter for letter as its format does.
+static const Dialect *dialect_to_the_letter(const Catalog *catalog, const GPtrArray *spellings) {
+    const Dialect *best = dialect_of_spellings(catalog, spellings);
+    guint exact = 0;
+    for (guint i = 0; best != NULL && i < spellings->len; i++)
+        exact += g_strv_contains((const char *const *)best->vocabulary, spellings->pdata[i]);
+    return exact >= MOST_OF_A_DIALECT * spellings->len ? best : NULL;
+}
+
 // As in "aten::relu".
 static const Dialect *dialect_of_prefix(const BackendScan *backend) {
     const Catalog *catalog = backend->vocabulary.catalog;
@@ -190,11 +200,13 @@ void dialect_settle(BackendScan *backend, const ScanPlan *plan, const GArray *li
         g_ptr_array_add(list, g_array_index(listed, Clue, i).spelling);
     const char *list_path = listed->len ? fact_file(g_array_index(listed, Clue, 0).fact)->path : NULL;
     backend_speak(backend, dialect_of_prefix(backend), "the prefix of its ops");
-    backend_speak(backend, dialect_of_files(plan->catalog, backend->plan->files, spellings, list_path),
-                  BY_IMPORTS);
+    const Dialect *marked = dialect_of_files(plan->catalog, backend->plan->files, spellings, list_path);
+    if (marked != NULL && marked->vocabulary[0] == NULL)
+        backend_speak(backend, dialect_to_the_letter(plan->catalog, spellings), BY_NAMES);
+    backend_speak(backend, marked, BY_IMPORTS);
     backend_speak(backend, dialect_of_spellings(plan->catalog, list), "the names in the op list");
     if (list->len == 0)
-        backend_speak(backend, dialect_of_spellings(plan->catalog, spellings), "the names of its ops");
+        backend_speak(backend, dialect_of_spellings(plan->catalog, spellings), BY_NAMES);
     backend_speak(backend, plan->required_dialect, BY_OPS);
 }
 

@@ -120,6 +120,14 @@ def test_a_dialect_comes_from_flags_or_the_backend_and_is_shown(tmp_path):
     assert "maximum" in working(tmp_path, '#include "onnx/defs.h"\n' + text)
 
 
+def test_an_importer_speaks_its_format_and_not_its_compiler(tmp_path):
+    ops = "Abs Add ArgMax BatchNormalization Cast Clip Concat ConstantOfShape Conv Div Exp Gather Gemm Log MatMul"
+    ops += " Mul NonZero ReduceSum ReduceSumSquare Relu Reshape Sigmoid Sum Tanh ThresholdedRelu"
+    ops += " DynamicQuantizeLinear GlobalLpPool MatMulInteger QLinearConv"
+    found = working(tmp_path, "namespace migraphx {\n" + registrations(ops.split()) + "}\n")
+    assert {"sum", "add_n"} <= found.keys()
+
+
 def test_the_library_that_a_backend_lowers_to_is_not_its_dialect(tmp_path):
     text = registrations(["matmul", "rms_norm", "silu", "rope", "embedding", "where", "cumsum"])
     assert working(tmp_path, '#include "NeuralNetworks.h"\n' + text) == working(tmp_path, text)
