@@ -27,11 +27,12 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *description;
-    const char *domain;      // the ONNX domain whose ops these are, or NULL
-    char **markers;          // a source that imports or includes one of these speaks the dialect
-    char **vocabulary;       // all its ops, as it spells them
-    GPtrArray *departures;   // the spellings that `meanings` holds, as written
-    GHashTable *meanings;    // folded spelling -> GPtrArray of Op, where it departs from the catalogue
+    const char *domain;          // the ONNX domain whose ops these are, or NULL
+    const char *internal_domain; // one to which a runtime may move its nodes, or NULL
+    char **markers;              // a source that imports or includes one of these speaks the dialect
+    char **vocabulary;           // all its ops, as it spells them
+    GPtrArray *departures;       // the spellings that `meanings` holds, as written
+    GHashTable *meanings;        // folded spelling -> GPtrArray of Op, where it departs from the catalogue
     GHashTable *data_inputs; // Op -> the index of the input that holds its data, where that is not the first
     GHashTable *most_inputs; // Op -> how many inputs it can have
     gboolean pads_shapes;    // a tensor has a size of 1 along every axis before its first

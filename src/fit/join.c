@@ -156,11 +156,18 @@ static gboolean speaks_alike(const Dialect *a, const Dialect *b) {
     return a != NULL && b != NULL && (a == b || (a->domain != NULL && b->domain != NULL));
 }
 
+// As global_avg_pool2d is a case of avg_pool2d, and so of pool2d.
+static gboolean is_within(const Catalog *catalog, const Op *op, const Op *wider) {
+    while (op != NULL && g_strcmp0(op->case_of, wider->name) != 0)
+        op = op->case_of != NULL ? catalog_op(catalog, op->case_of) : NULL;
+    return op != NULL;
+}
+
 static GArray *find_relatives(const Joiner *joiner, const Target *target, const Op *entry) {
     GArray *relatives = g_array_new(FALSE, FALSE, sizeof(Relative));
     for (guint i = 0; i < joiner->catalog->ops->len; i++) {
         const Op *op = joiner->catalog->ops->pdata[i];
-        if (g_strcmp0(op->case_of, entry->name) != 0 && g_strcmp0(entry->case_of, op->name) != 0)
+        if (g_strcmp0(op->case_of, entry->name) != 0 && !is_within(joiner->catalog, entry, op))
             continue;
         Relative relative = {op, cell_named(joiner, target, op->name)};
         if (relative.cell != NULL && status_works(relative.cell->status))
@@ -254,6 +261,8 @@ static Maybe meets(const Model *model, const ModelNode *node, OpParameter wanted
 static Maybe stands_in(const NodeKind *kind, const ModelNode *node, const Op *relative) {
     if (g_strcmp0(kind->entry->case_of, relative->name) == 0)
         return kind->entry->case_when_count > 0 ? MAYBE_YES : MAYBE_EITHER;
+    if (g_strcmp0(relative->case_of, kind->entry->name) != 0)
+        return MAYBE_EITHER;
     Maybe all = relative->case_when_count > 0 ? MAYBE_YES : MAYBE_EITHER;
     for (guint i = 0; i < relative->case_when_count && all != MAYBE_NO; i++) {
         Maybe one = meets(kind->model, node, relative->case_when[i]);
@@ -325,6 +334,25 @@ static gboolean is_two_dimensional(const Cell *cell) {
     return g_str_has_suffix(spelling, "2d") || g_str_has_suffix(spelling, "2D");
 }
 
+// A runtime that changes a node's layout for a backend gives the node a domain of its own. NULL if that is no
+// help.
+static const Ruling *rule_if_moved(Joiner *joiner, const NodeKind *kind, const Target *target,
+                                   const Cell *cell, Question question) {
+    ModelNode moved = *question.node;
+    moved.domain = kind->dialect != NULL ? kind->dialect->internal_domain : NULL;
+    question.node = &moved;
+    if (moved.domain == NULL || !decider_sees_domain(target->decider, cell) ||
+        decide(target->decider, cell, question)->verdict == FIT_FAILS)
+        return NULL;
+    Ruling doubt = {FIT_DEPENDS, CAUSE_OP,
+                    .reason =
+                        fit_printf(joiner->fit,
+                                   "the backend takes this %s only if the runtime moves it to the domain %s",
+                                   kind->spelling, moved.domain)};
+    ruling_add_evidence(&doubt, cell_best(cell));
+    return fit_rule(joiner->fit, doubt);
+}
+
 const Ruling *joiner_rule(Joiner *joiner, NodeKind *kind, const ModelNode *node, guint backend) {
     const Route *route = &kind->routes[backend];
     const Target *target = &joiner->targets[backend];
@@ -340,5 +368,9 @@ const Ruling *joiner_rule(Joiner *joiner, NodeKind *kind, const ModelNode *node,
             ? converted(kind, node, target, kind->entry)
             : (Question){kind->model, node, .is_native = route->is_native, .most_inputs = kind->most_inputs,
                          .pads_shapes = kind->dialect != NULL && kind->dialect->pads_shapes};
-    return decide(target->decider, route->cell, question);
+    const Ruling *ruling = decide(target->decider, route->cell, question);
+    const Ruling *moved = ruling->verdict == FIT_FAILS && ruling->cause == CAUSE_OP
+                              ? rule_if_moved(joiner, kind, target, route->cell, question)
+                              : NULL;
+    return moved != NULL ? moved : ruling;
 }

@@ -119,6 +119,21 @@ def test_ops_join_across_dialects(project: Path) -> None:
     assert verdicts(project, small_tflite())[:2] == ["runs", "fails"]
 
 
+def test_an_op_with_modes_may_stand_for_each_of_them(project: Path) -> None:
+    write(project / "npu/ops.c", backend_source([*OPS, "pool", "reduction"]))
+    model = chain("MaxPool GlobalAveragePool ReduceMean ArgMax")
+    assert verdicts(project, model) == ["depends", "depends", "depends", "fails"]
+
+
+def test_a_kernel_in_the_runtimes_own_domain_may_get_the_node(project: Path) -> None:
+    domains = dict.fromkeys(["Add", "Mul", "Relu", "Tanh", "Exp"], "kOnnxDomain")
+    domains |= {"MaxPool": "kMSInternalNHWCDomain", "Sinh": "kMSDomain"}
+    line = "ONNX_OPERATOR_KERNEL_EX({0}, {1}, 1, kNpuExecutionProvider, KernelDefBuilder(), {0});\n"
+    (project / "npu/ops.c").unlink()
+    write(project / "npu/ops.cc", '#include "onnx/defs.h"\n' + "".join(line.format(*each) for each in domains.items()))
+    assert verdicts(project, chain("MaxPool Sinh")) == ["depends", "fails"]
+
+
 def test_a_missing_dtype_is_told_from_a_missing_op(project: Path) -> None:
     typed = "switch (node->type) { case TYPE_F32: float_tanh(node); break; default: abort(); }"
     write(project / "npu/ops.c", backend_source(OPS, {"tanh": typed}))

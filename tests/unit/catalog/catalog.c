@@ -150,6 +150,9 @@ Test(catalog, every_entry_is_whole) {
         cr_assert_str_eq(snake, op->name);
         cr_assert(op->case_of == NULL || catalog_op(catalog, op->case_of) != NULL, "%s is a case of no op",
                   op->name);
+        int depth = 0;
+        for (const Op *wider = op; wider->case_of != NULL; wider = catalog_op(catalog, wider->case_of))
+            cr_assert_lt(++depth, 8, "%s is a case of itself", op->name);
         cr_assert(op->needs_dialect ? catalog_look_up(catalog, NULL, op->name) == NULL
                                     : meaning(NULL, op->name) == op,
                   "%s is also another op's synonym", op->name);
