@@ -118,12 +118,12 @@ static Truth compare_opaque(Evaluator *self, IrOperator op, const Value *a, cons
         !(lexeme(self, a->name)->words.any & WORD(ATTRIBUTES)) && current_tone(self) != TONE_QUESTION;
     tests_emptiness |= a->form == FORM_INDEX && is_size(self, a) && value_is_number(b) && b->number == 0 &&
                        !self->run.is_question;
-    // queue == INVALID_HANDLE
-    gboolean tests_handle = a->reach == 0 && b->kind == VALUE_CONSTANT && !self->run.is_question &&
-                            (lexeme(self, b->name)->words.any & WORD(FAILURE));
+    // queue == INVALID_HANDLE, and `if let Err(e) = launch(node)`
+    gboolean tests_failure = (a->reach == 0 || a->form == FORM_CALL) && b->kind == VALUE_CONSTANT &&
+                             !self->run.is_question && (lexeme(self, b->name)->words.any & WORD(FAILURE));
     gboolean tests_overflow = op != OP_EQUAL && b->kind == VALUE_CONSTANT && !self->run.is_question &&
                               (lexicon_topics(self->lexicon, b->name) & TOPIC_OVERFLOW);
-    if (((a->flags | b->flags) & IS_WORK) || tests_handle || tests_overflow || b->kind == VALUE_CODE ||
+    if (((a->flags | b->flags) & IS_WORK) || tests_failure || tests_overflow || b->kind == VALUE_CODE ||
         a->form == FORM_COUNTER || b->form == FORM_COUNTER || tests_emptiness || tests_state(self, a) ||
         !(opaque_counts(self, op, a, b) || (comparison_limits(self, op, a, b) && strict_counts(self))))
         return TRUTH_EITHER;

@@ -140,14 +140,17 @@ static gboolean fills_abstract(Evaluator *self, const Node *method) {
     return FALSE;
 }
 
+static gboolean are_runners(Evaluator *self, const GPtrArray *methods) {
+    const Node *first = methods->pdata[0];
+    return name_runs(self, first->name) || (methods->len == 1 && fills_abstract(self, first));
+}
+
 static void run_object(Evaluator *self, const Value *object, const Node *at) {
     Name missing;
     g_autoptr(GPtrArray) methods = kernel_methods(self, object->node, &missing);
     Candidates makers = symbols_methods(self->symbols, object->node, object->node->name, -1);
     Paths made = self->frame->paths, after = {0};
-    const Node *first = methods->len > 0 ? methods->pdata[0] : NULL;
-    gboolean is_runner =
-        first != NULL && (name_runs(self, first->name) || (methods->len == 1 && fills_abstract(self, first)));
+    gboolean is_runner = methods->len > 0 && are_runners(self, methods);
     // A constructor can refuse, and what else it does is no more than preparation.
     if (makers.count == 1) {
         call_function(self, makers.functions[0], &(Call){.at = at, .object = object, .use = USE_VALUE}, NULL);

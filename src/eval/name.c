@@ -2,6 +2,7 @@
 #include "eval/machine.h"
 
 #include "catalog/dtype.h"
+#include "ir/source.h"
 
 #include <string.h>
 
@@ -46,8 +47,12 @@ static const Value *variable_value(Evaluator *self, const Node *variable) {
         is_table && ir_kid(variable, 0) ? symbols_class(self->symbols, variable->kids[0]) : NULL;
     if (is_table || value->kind == VALUE_CODE)
         return class ? list_as_records(self, class, value) : value;
+    // Python says by capitals that a number is constant.
+    gboolean is_constant = (variable->flags & IR_CONSTANT) ||
+                           (variable->origin->file->language == LANGUAGE_PYTHON &&
+                            value->kind == VALUE_NUMBER && lexeme(self, variable->name)->is_macro);
     // A pointer to what is constant may itself change.
-    if (!(variable->flags & IR_CONSTANT) || value->kind == VALUE_UNKNOWN || value->kind == VALUE_NULL)
+    if (!is_constant || value->kind == VALUE_UNKNOWN || value->kind == VALUE_NULL)
         return NULL;
     return value->kind == VALUE_NUMBER ? constant(self, variable->name, value, 0) : value;
 }

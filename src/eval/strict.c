@@ -107,7 +107,8 @@ static gboolean relation_limits(Evaluator *self, IrOperator op, const Value *a, 
     // A size against what the device can hold.
     const Value *size = a->reach != 0 ? a : b, *most = size == a ? b : a;
     if (op != OP_EQUAL && most->kind == VALUE_TERM && most->reach == 0 && (size->reach & REACHES_OPERANDS))
-        return is_measure(self, size) && is_about(self, most, TOPIC_LIMIT);
+        return is_measure(self, size) && is_about(self, most, TOPIC_LIMIT) &&
+               !is_about(self, most, TOPIC_OVERFLOW);
     // Another order between two values keeps an index or an axis in range.
     if (op != OP_EQUAL || b->kind != VALUE_TERM || a->reach == 0 || b->reach == 0)
         return FALSE;

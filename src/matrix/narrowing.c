@@ -196,9 +196,11 @@ Narrowing narrowing_of(const Backend *old_backend, const Cell *was, const Backen
     Cond flags = stated_flags(logic, old_backend, new_backend);
     flags = logic_and(logic, flags, versions_agree(logic, logic_and(logic, old, flags), new));
     flags = logic_and(logic, flags, remainders_agree(logic, old, new));
-    Cond ran =
-        logic_and(logic, logic_and(logic, old, flags), has_old_dtypes(logic, new, old_backend, new_backend));
-    Narrowing narrowing = {logic, .needs = asks_beyond(logic, new, ran),
+    Cond took = logic_and(logic, old, flags);
+    Cond ran = logic_and(logic, took, has_old_dtypes(logic, new, old_backend, new_backend));
+    // The words must hold for the new dtypes too.
+    gboolean is_narrower = ran == took || !logic_implies(logic, ran, new);
+    Narrowing narrowing = {logic, .needs = is_narrower ? asks_beyond(logic, new, took) : g_ptr_array_new(),
                            .needed = asks_beyond(logic, old, logic_and(logic, new, flags))};
     if (logic_take_overflow(logic)) {
         g_ptr_array_set_size(narrowing.needs, 0);
