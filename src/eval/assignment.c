@@ -16,7 +16,10 @@ static gboolean is_verdict(Evaluator *self, const Value *value) {
 // The site may only choose what the code after it runs: a function, an object, or a code for the hardware.
 static void hand_over(Evaluator *self, const Node *node, const Value *value) {
     self->run.given = value;
-    if (self->run.is_question || is_verdict(self, value) || run_kernel(self, value, node))
+    // `buffer = node->buffer` only picks something out.
+    gboolean is_picked = value->form == FORM_MEMBER && (value->flags & IS_POINTER) && value->reach != 0 &&
+                         (lexeme(self, value->name)->words.last & WORD(POINTER));
+    if (self->run.is_question || is_picked || is_verdict(self, value) || run_kernel(self, value, node))
         return;
     if (value->kind == VALUE_TERM && value->form == FORM_ROOT && value->node == NULL &&
         value->aspect == ASPECT_NONE)

@@ -173,6 +173,13 @@ static Cond without_null_checks(Evaluator *self, Cond when) {
     return when;
 }
 
+static Cond for_valid_nodes(Evaluator *self, Cond when) {
+    when = without_null_checks(self, when);
+    return self->run.is_question || self->refusals->len == 0
+               ? when
+               : without_whole_enums(self, when, g_array_index(self->refusals, Candidate, 0).refusal.at);
+}
+
 static Verdict finish(Evaluator *self, Verdict verdict, Paths ends) {
     verdict.passes = ends.any;
     // What every path prepares comes before the work, where some do any.
@@ -191,11 +198,8 @@ static Verdict finish(Evaluator *self, Verdict verdict, Paths ends) {
         verdict.works = logic_simplify(self->logic, verdict.works, logic_not(self->logic, shortcut));
     }
     gboolean is_same = verdict.strict == verdict.works;
-    verdict.works = without_null_checks(self, verdict.works);
-    verdict.strict = is_same ? verdict.works : without_null_checks(self, verdict.strict);
-    if (!self->run.is_question && self->refusals->len > 0)
-        verdict.works =
-            without_whole_enums(self, verdict.works, g_array_index(self->refusals, Candidate, 0).refusal.at);
+    verdict.works = for_valid_nodes(self, verdict.works);
+    verdict.strict = is_same ? verdict.works : for_valid_nodes(self, verdict.strict);
     verdict.hides_tests = self->run.hidden_tests > 0;
     verdict.has_effect = self->run.has_effect;
     if (logic_take_overflow(self->logic) || self->run.fuel <= 0) {

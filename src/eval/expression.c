@@ -47,7 +47,8 @@ const Value *evaluate_apart(Evaluator *self, const Node *node) {
 }
 
 Truth evaluate_test(Evaluator *self, const Node *node) {
-    if (node == NULL)
+    // The rest of a fold, as in `(fits(tensors) && ...)`, is more of the same test.
+    if (node == NULL || (node->kind == IR_OPAQUE && g_strcmp0(node->name, "...") == 0))
         return TRUTH_EITHER;
     const Value *value =
         node->kind == IR_VARIABLE ? declare_variable(self, node) : evaluate(self, node, USE_TESTED);

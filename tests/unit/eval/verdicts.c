@@ -279,6 +279,7 @@ Test(eval, counting_and_waiting_are_no_work) {
     static const Example EXAMPLES[] = {
         {"int calls; int k(Node *n) { calls++; return 0; } @ return k(n);", "idle"},
         {"device_synchronize(); break;", "idle"},
+        {"Buffer *b; b = n->inputs[0]->buffer; break;", "idle"},
         {"int k(Node *n) { n->bins[n->x]++; return 0; } @ return k(n);", "works"},
     };
     expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
@@ -291,6 +292,15 @@ Test(eval, all_the_values_of_an_enum_are_no_condition) {
         {"enum Order { UP, DOWN, STABLE }; @ " ORDERED, "attribute order is DOWN or UP"},
     };
     expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+    expect_strict_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
+}
+
+Test(eval, the_rest_of_a_fold_is_no_condition) {
+    static const Example EXAMPLES[] = {
+        {"template <class... T> bool fit(T... all) { return ((all->rank <= 4) && ...); } @ return fit(n->inputs[0]);",
+         "rank <= 4"},
+    };
+    expect_answers(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
 }
 
 Test(eval, a_factory_does_not_work_in_place_of_what_it_makes) {
