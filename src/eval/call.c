@@ -474,6 +474,8 @@ static const Value *call_named(Evaluator *self, const Node *callee, Call *call) 
              (class->kind == VALUE_CODE || class->kind == VALUE_CHOICE))
         value = call_value(self, class, call);
     value = value ? value : call_outside(self, call, function ? NULL : found.declared);
+    const Value *operand = value->aspect == ASPECT_NONE ? term_operand_by_name(self, call) : NULL;
+    value = operand ? operand : value;
     gboolean is_guard_or_test = function == NULL && (words->any & (WORD(CHECKS) | WORD(ASKS)));
     // GetAttr("axis", &axis)
     for (guint i = 1; value->aspect == ASPECT_ATTRIBUTE && i <= call->count; i++) {

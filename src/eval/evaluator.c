@@ -328,18 +328,6 @@ static const Node *cut_off_by(const Node *node) {
     return NULL;
 }
 
-typedef enum { PART_OTHER, PART_STAGE, PART_KERNEL, PART_RUNNER } Part;
-
-static Part part_of(Evaluator *self, Name name) {
-    guint64 words = lexeme(self, name)->words.any;
-    return name_runs(self, name)                            ? PART_RUNNER
-           : words & WORD(STAGES) && !(words & WORD(SHAPE)) ? PART_STAGE
-           : words & (WORD(CHECKS) | WORD(SHAPE) | WORD(MALFORMED)) ||
-                   lexeme(self, name)->words.first & WORD(NOT_RUNS)
-               ? PART_OTHER
-               : PART_KERNEL;
-}
-
 static Part link_part(Evaluator *self, const Value *link) {
     return link->kind == VALUE_CLASS ? PART_RUNNER : part_of(self, link->node->name);
 }

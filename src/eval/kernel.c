@@ -1,7 +1,7 @@
 // Runs the function, or the class, that a site hands over.
 #include "eval/machine.h"
 
-enum { DERIVATION_LIMIT = 8, METHOD_LIMIT = 12 };
+enum { DERIVATION_LIMIT = 8, METHOD_LIMIT = 12, CALLBACK_LIMIT = 12 };
 
 gboolean name_runs(Evaluator *self, Name name) {
     guint64 words = lexeme(self, name)->words.any;
@@ -9,6 +9,16 @@ gboolean name_runs(Evaluator *self, Name name) {
     return (words & WORD(RUNS)) && !(words & (WORD(NOT_RUNS) | WORD(STAGES))) &&
            (!g_str_has_prefix(name, "operator") || g_str_equal(name, "operator") ||
             g_str_has_suffix(name, "()"));
+}
+
+Part part_of(Evaluator *self, Name name) {
+    guint64 words = lexeme(self, name)->words.any;
+    return name_runs(self, name)                            ? PART_RUNNER
+           : words & WORD(STAGES) && !(words & WORD(SHAPE)) ? PART_STAGE
+           : words & (WORD(CHECKS) | WORD(SHAPE) | WORD(MALFORMED)) ||
+                   lexeme(self, name)->words.first & WORD(NOT_RUNS)
+               ? PART_OTHER
+               : PART_KERNEL;
 }
 
 Name function_title(Evaluator *self, const Node *function) {
@@ -189,7 +199,60 @@ static void run_object(Evaluator *self, const Value *object, const Node *at) {
         assume(self, at, missing ? missing : object->node->name);
 }
 
+// A field of a record is a pair of its name and value.
+static const Value *callback_of(const Value *item) {
+    return item->kind == VALUE_LIST && item->op && item->count == 2 ? item->items[1] : item;
+}
+
+static gboolean is_defined_nowhere(Evaluator *self, const Value *value) {
+    if (value->kind == VALUE_CONSTANT)
+        return value->flags == 0 && value->name[0] != 'k' && !lexeme(self, value->name)->is_macro;
+    return value->kind == VALUE_TERM && value->form == FORM_ROOT && value->node == NULL && value->reach == 0;
+}
+
+// The op's own name may be any word, as in ResizeEval and EvalReshape.
+static Part callback_part(Evaluator *self, const Value *callback) {
+    Name name = callback->kind == VALUE_CODE         ? callback->node->name
+                : is_defined_nowhere(self, callback) ? callback->name
+                                                     : NULL;
+    const WordMarks *words = &lexeme(self, name)->words;
+    if (name == NULL || callback->kind != VALUE_CODE)
+        return name != NULL && (words->any & WORD(RUNS)) ? PART_RUNNER : PART_OTHER;
+    Part part = (words->first | words->last) & WORD(RUNS) ? PART_RUNNER
+                : words->last & WORD(STAGES)              ? PART_STAGE
+                                                          : part_of(self, name);
+    // What makes an op's state may well give a null pointer.
+    return part == PART_STAGE && (callback->node->flags & (IR_INDIRECT | IR_DECLARED)) ? PART_OTHER : part;
+}
+
+gboolean run_callbacks(Evaluator *self, const Value *const *items, guint count, const Node *at) {
+    Part best = PART_OTHER;
+    for (guint i = 0; count <= CALLBACK_LIMIT && i < count; i++)
+        best = MAX(best, callback_part(self, callback_of(items[i])));
+    if (best < PART_KERNEL || self->run.is_quiet || self->run.is_question)
+        return FALSE;
+    Paths before = self->frame->paths, after = {0};
+    for (guint i = 0; i < count; i++) {
+        const Value *stage = callback_of(items[i]);
+        if (callback_part(self, stage) == PART_STAGE && run_kernel(self, stage, at))
+            before = self->frame->paths = paths_where(self, before, self->frame->paths.any);
+    }
+    for (guint i = 0; i < count; i++) {
+        const Value *runner = callback_of(items[i]);
+        self->frame->paths = before;
+        if (callback_part(self, runner) != best)
+            continue;
+        if (!run_kernel(self, runner, at))
+            assume(self, at, runner->name);
+        after = paths_join(self, after, self->frame->paths);
+    }
+    self->frame->paths = after;
+    return TRUE;
+}
+
 gboolean run_kernel(Evaluator *self, const Value *value, const Node *at) {
+    if (value->kind == VALUE_LIST)
+        return run_callbacks(self, value->items, value->count, at);
     if (self->run.is_quiet || self->run.is_question ||
         (value->kind != VALUE_CODE && value->kind != VALUE_CLASS && value->kind != VALUE_OBJECT))
         return FALSE;

@@ -32,13 +32,22 @@ static void run_round(Evaluator *self, const Node *body) {
     self->frame->continues = NULL;
 }
 
+// A number that the round changed or not by chance, as `if (mask & bit) count++` does.
+static gboolean counts_by_chance(Evaluator *self, const Value *value) {
+    return value->kind == VALUE_CHOICE && value->count == 2 && value->items[0]->base->kind == VALUE_NUMBER &&
+           value->items[1]->base->kind == VALUE_NUMBER &&
+           both(self, value->items[0]->yes, value->items[1]->yes) != COND_FALSE;
+}
+
 // What one round made of a number, more rounds would make something else of.
 static void forget_counts(Evaluator *self, const State *before) {
     Frame *frame = self->frame;
     for (guint i = 0; is_live(self) && i < MIN(before->count, frame->slot_count); i++) {
         Slot *slot = slot_at(self, frame, i);
         const Value *old = self->saved->pdata[before->offset + i];
-        if (old == slot->value || (slot->value->kind != VALUE_NUMBER && slot->value->kind != VALUE_TERM) ||
+        if (old == slot->value ||
+            (slot->value->kind != VALUE_NUMBER && slot->value->kind != VALUE_TERM &&
+             !counts_by_chance(self, slot->value)) ||
             slot->value->aspect == ASPECT_NODE)
             continue;
         const Value *measure = size_after_rounds(self, old, slot->value);

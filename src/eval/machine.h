@@ -301,6 +301,8 @@ const Value *term_operator(Evaluator *self, IrOperator op, const Value *a, const
 const Value *term_call(Evaluator *self, const Call *call, guint8 flags);
 // What the call reads of the node, as input(0) and rank(x) do; or NULL.
 const Value *term_access(Evaluator *self, const Call *call);
+// The operand that `GetMutableInput(context, node, 1)` gives, whatever else its name says; or NULL.
+const Value *term_operand_by_name(Evaluator *self, const Call *call);
 const Value *term_operand(Evaluator *self, Aspect aspect, gboolean is_output, gint64 index);
 // Gives the frame's parameters what their names and types tell.
 void declare_root_parameters(Evaluator *self);
@@ -446,6 +448,12 @@ GPtrArray *kernel_methods(Evaluator *self, const Node *class, Name *missing);
 // With its class, for a method.
 Name function_title(Evaluator *self, const Node *function);
 gboolean name_runs(Evaluator *self, Name name);
+
+// What a function's name says that it does for an op, from least to most.
+typedef enum { PART_OTHER, PART_STAGE, PART_KERNEL, PART_RUNNER } Part;
+Part part_of(Evaluator *self, Name name);
+// Runs a set of callbacks, such as {init, prepare, invoke}. FALSE where none of them may be the kernel.
+gboolean run_callbacks(Evaluator *self, const Value *const *items, guint count, const Node *at);
 
 // link.c, registration.c and holder.c
 

@@ -269,6 +269,15 @@ static void note_kernel(Evaluator *self, const Call *call, const Node *declared)
         note_step(self, STEP_CALLS_OUT, call->at, call->name);
 }
 
+// As `return Register(init, prepare, invoke)` does.
+static gboolean only_bundles_callbacks(const Call *call) {
+    for (guint i = 0; i < call->count; i++) {
+        if (call->arguments[i]->kind != VALUE_CODE && call->arguments[i]->kind != VALUE_NULL)
+            return FALSE;
+    }
+    return call->use == USE_RETURNED;
+}
+
 const Value *call_outside(Evaluator *self, const Call *call, const Node *declared) {
     const Lexeme *name = lexeme(self, call->name);
     if (aborts(call, name) || (declared != NULL && (declared->flags & IR_NORETURN))) {
@@ -287,6 +296,8 @@ const Value *call_outside(Evaluator *self, const Call *call, const Node *declare
         demand(self, call->at, status_succeeds(self, call->arguments[0]), END_DECLINES);
         return self->unknown;
     }
+    if (only_bundles_callbacks(call) && run_callbacks(self, call->arguments, call->count, call->at))
+        return self->unknown;
     const Value *value = status_made(self, call, name);
     if (value != NULL && value->number == 0 && call->use == USE_DROPPED && has_text(call) &&
         self->frame->doubt == 0)

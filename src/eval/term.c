@@ -154,6 +154,19 @@ const Value *term_access(Evaluator *self, const Call *call) {
                                                               : NULL;
 }
 
+const Value *term_operand_by_name(Evaluator *self, const Call *call) {
+    const WordMarks *words = &lexeme(self, call->name)->words;
+    guint64 side = words->any & (WORD(INPUT) | WORD(OUTPUT));
+    gboolean has_node = FALSE;
+    for (guint i = 0; i < call->count; i++)
+        has_node |= call->arguments[i]->aspect == ASPECT_NODE;
+    if (!has_node || call->use != USE_VALUE || !value_is_number(call->arguments[call->count - 1]) ||
+        (side != WORD(INPUT) && side != WORD(OUTPUT)) ||
+        !((words->last & WORD(TENSOR)) || ((words->last & side) && (words->first & WORD(GETS)))))
+        return NULL;
+    return operand_at(self, side == WORD(OUTPUT), call->arguments[call->count - 1]);
+}
+
 static const Value *for_each_option(Evaluator *self, const Value *choice, Name name, const Value *index) {
     const Value *result = self->unknown;
     Cond covered = COND_FALSE;

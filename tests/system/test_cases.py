@@ -91,3 +91,8 @@ def test_init_writes_what_repeats_the_scan(case, tmp_path):
     (copy / "arguments").unlink()
     repeated = report_of(copy)
     assert list(digest(repeated)) == list(digest(report_of(case))) and repeated["inferred"] == []
+
+
+def test_a_callback_that_is_not_in_the_tree_is_assumed() -> None:
+    cells = {op["name"]: op["backends"]["npu"] for op in report_of(SOURCE / "tests/cases/callbacks")["ops"]}
+    assert (cells["softmax"]["basis"], cells["softmax"]["assumed"]) == ("assumed", ["SoftmaxEvalElsewhere"])
