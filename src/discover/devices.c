@@ -96,27 +96,70 @@ static void add_from_column(GPtrArray *names, const GPtrArray *rows) {
     }
 }
 
-// The `cuda` of DEPLOY_CUDA_KERNEL(Relu), or NULL.
-static Name device_of_callee(const Fact *fact) {
-    for (guint depth = 0; call_around(fact, depth) != NULL; depth++) {
-        Name callee = callee_of(call_around(fact, depth)), device = NULL;
-        g_autofree char *snake = name_snake_case(name_is_device(callee) ? callee : "");
-        g_auto(GStrv) words = g_strsplit(snake, "_", -1);
-        for (char **word = words; *word != NULL && device == NULL; word++)
-            device = name_is_device(*word) ? name_of(*word) : NULL;
-        if (device != NULL)
-            return device;
+// The call of `.next(...)` or `.next<T>(...)` on what this one gives, or NULL.
+static const Node *next_in_chain(const Node *call) {
+    const Node *around = call->kind == IR_CALL ? call->parent : NULL;
+    if (around == NULL || around->kind != IR_MEMBER)
+        return NULL;
+    around = around->parent;
+    around = around != NULL && around->kind == IR_INSTANCE ? around->parent : around;
+    return around != NULL && around->kind == IR_CALL ? around : NULL;
+}
+
+// The whole chain of calls that the fact's own starts, or else just that.
+static const Node *chain_of(const Fact *fact) {
+    // A macro may start a variable, and the chain behind the macro goes on with its value.
+    const Expansion *expansion = fact->site.expansion;
+    const Node *variable = expansion != NULL && expansion->count > 0 ? expansion->nodes[0] : NULL;
+    const Node *value = variable != NULL && variable->kind == IR_VARIABLE ? ir_kid(variable, 1) : NULL;
+    const Node *method = value != NULL && value->kind == IR_CALL ? ir_kid(value, 0) : NULL;
+    if (method != NULL && method->kind == IR_MEMBER && method->origin->expansion == expansion->outer)
+        return value;
+    const Node *row = fact->site.row;
+    while (row != NULL && next_in_chain(row) != NULL)
+        row = next_in_chain(row);
+    return row;
+}
+
+// The `cuda` of DEPLOY_CUDA_KERNEL or of kCuda, or NULL.
+static Name device_in(Name name) {
+    g_autofree char *snake = name_snake_case(name_is_device(name) ? name : "");
+    g_auto(GStrv) words = g_strsplit(snake, "_", -1);
+    for (char **word = words; *word != NULL; word++) {
+        if (name_is_device(*word))
+            return name_of(*word);
     }
     return NULL;
 }
 
-static void add_from_callees(GPtrArray *names, const GArray *clues) {
+static gboolean find_device(const Node *node, void *found) {
+    Name *device = found;
+    if (*device == NULL && (node->kind == IR_NAME || node->kind == IR_MEMBER) && node->name != NULL &&
+        name_looks_constant(node->name))
+        *device = device_in(node->name);
+    return *device == NULL && node->kind != IR_FUNCTION;
+}
+
+// The device in a constant of the fact's chain, or else in the name of a call around it; or NULL.
+static Name device_of_calls(const Fact *fact) {
+    Name device = NULL;
+    if (chain_of(fact) != fact->site.row)
+        ir_walk(chain_of(fact), find_device, (void *)&device);
+    for (guint depth = 0; device == NULL && call_around(fact, depth) != NULL; depth++)
+        device = device_in(callee_of(call_around(fact, depth)));
+    return device;
+}
+
+static void add_from_calls(GPtrArray *names, const GArray *clues) {
     g_autoptr(GHashTable) counts = g_hash_table_new(name_hash, NULL);
-    guint kernels = 0, named = 0;
+    guint kernels = 0, named = 0, general = 0;
     for (guint i = 0; i < clues->len; i++) {
         const Clue *clue = &g_array_index(clues, Clue, i);
-        kernels += clue->rule->role == ROLE_IMPLEMENTS;
-        Name device = clue->rule->role == ROLE_IMPLEMENTS ? device_of_callee(clue->fact) : NULL;
+        if (clue->rule->role != ROLE_IMPLEMENTS || clue->discarded != NULL)
+            continue;
+        Name device = device_of_calls(clue->fact);
+        kernels++;
+        general += device == NULL && chain_of(clue->fact) != clue->fact->site.row;
         if (device == NULL)
             continue;
         guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, device)) + 1;
@@ -125,13 +168,14 @@ static void add_from_callees(GPtrArray *names, const GArray *clues) {
         if (count == LEAST_CALLS)
             g_ptr_array_add(names, g_strdup(device));
     }
-    if (names->len < 2 || 2 * named <= kernels)
+    // A chain that names no device is for all of them.
+    if (names->len < 2 || 2 * named <= kernels - general || 4 * named <= kernels)
         g_ptr_array_set_size(names, 0);
 }
 
 GPtrArray *devices_of(const GPtrArray *facts, const GArray *clues, const Rule *rule) {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    add_from_callees(names, clues);
+    add_from_calls(names, clues);
     const Fact *example = NULL;
     for (guint i = 0; example == NULL && i < clues->len; i++)
         example = g_array_index(clues, Clue, i).rule == rule ? g_array_index(clues, Clue, i).fact : NULL;
@@ -162,6 +206,7 @@ typedef struct {
     const char *name;
     const GPtrArray *others; // their names
     gboolean is_own, is_foreign, is_for_any;
+    gboolean is_chain, mentions_device;
 } Claim;
 
 // `gpu` stands for any kind of GPU that has no backend of its own.
@@ -183,8 +228,11 @@ static void note_name(Claim *claim, const char *name) {
 }
 
 static gboolean note_node(const Node *node, void *claim) {
-    if (node->kind == IR_NAME || node->kind == IR_MEMBER)
+    if ((node->kind == IR_NAME || node->kind == IR_MEMBER) && node->name != NULL) {
         note_name(claim, node->name);
+        ((Claim *)claim)->mentions_device |=
+            name_is_device(node->name) || words_in(WORDS("device_nouns"), node->name);
+    }
     return node->kind != IR_FUNCTION;
 }
 
@@ -197,9 +245,8 @@ static Claim claim_of(const Fact *fact, Claim claim, gboolean reads_whole) {
         for (guint column = 0; column < MIN(row->count, COLUMN_LIMIT); column++)
             note_name(&claim, constant_at(row, column));
     }
-    for (row = fact->site.row; row != NULL && row->kind == IR_CALL && row->parent != NULL &&
-                               row->parent->kind == IR_MEMBER && row->parent->parent->kind == IR_CALL;)
-        row = row->parent->parent;
+    row = chain_of(fact);
+    claim.is_chain = reads_whole && row != fact->site.row;
     if (reads_whole && row != NULL && !claim.is_own && !claim.is_foreign)
         ir_walk(row, note_node, &claim);
     return claim;
@@ -216,8 +263,9 @@ void devices_keep_own(const ScanPlan *plan, const BackendPlan *backend, const So
     guint kept = 0;
     for (guint i = 0; others->len > 0 && i < facts->len; i++) {
         Fact *fact = &g_array_index(facts, Fact, i);
-        Claim claim = claim_of(fact, (Claim){backend->name, others, FALSE, FALSE, FALSE}, source_is_c(file));
+        Claim claim = claim_of(fact, (Claim){.name = backend->name, .others = others}, source_is_c(file));
         fact->claimed = claim.is_own || claim.is_for_any;
+        fact->general = claim.is_chain && !claim.mentions_device && fact->positions == 1;
         if (claim.is_own || !claim.is_foreign)
             g_array_index(facts, Fact, kept++) = *fact;
     }

@@ -107,8 +107,23 @@ static gboolean is_claimed(const Fact *fact, G_GNUC_UNUSED const void *context) 
     return fact->claimed;
 }
 
+static gboolean is_claimed_or_general(const Fact *fact, G_GNUC_UNUSED const void *context) {
+    return fact->claimed || fact->general;
+}
+
 gboolean group_is_claimed(const Group *group) {
-    return group_share(group, is_claimed, NULL) > 0.8;
+    return group_share(group, is_claimed, NULL) > 0.25 &&
+           group_share(group, is_claimed_or_general, NULL) > 0.8;
+}
+
+gboolean group_quotes_ops(const Group *group) {
+    guint known = 0, quoted = 0;
+    for (guint i = 0; i < group->clues->len; i++) {
+        gboolean is_known = g_array_index(group->clues, Clue, i).is_known != FALSE;
+        known += is_known;
+        quoted += is_known && group_fact(group, i)->quoted;
+    }
+    return 5 * quoted > 4 * known;
 }
 
 double group_purity(const Group *group) {

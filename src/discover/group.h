@@ -67,6 +67,9 @@ double group_share(const Group *group, gboolean (*test)(const Fact *fact, const 
 // Whether its registrations name this backend, in files that others share.
 gboolean group_is_claimed(const Group *group);
 
+// Whether its known ops are nearly always written as strings.
+gboolean group_quotes_ops(const Group *group);
+
 // The share of its spellings that are familiar.
 double group_purity(const Group *group);
 

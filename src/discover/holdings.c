@@ -52,6 +52,7 @@ static void take_registry(const Registry *registry, GHashTable *by_unit, Vocabul
         g_hash_table_add(holding->ops, op_named(vocabulary, clue->spelling));
         holding->is_whole |=
             (fact->kind == FACT_ENTRY && registry->form == FORM_CODE) || fact->kind == FACT_FUNCTION;
+        holding->says_supported |= registry->form == FORM_SUPPORTED;
         if (fact->kind != FACT_FUNCTION) {
             g_hash_table_add(holding->listed, op_named(vocabulary, clue->spelling));
         } else if (fact->context != NULL) {

@@ -13,6 +13,7 @@ typedef struct {
     gboolean is_whole;       // one table, choice or class holds its ops, so a like file is another backend's
     gboolean has_interfaces; // several, so none counts
     gboolean only_defines;   // nothing but the names of its functions, or its own, speaks for it
+    gboolean says_supported; // the name of its list does
 } Holding;
 
 void holding_free(gpointer holding);

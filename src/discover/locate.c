@@ -175,7 +175,8 @@ static Located *add_located(GPtrArray *found, const char *name, guint op_count, 
     g_autofree char *folder = g_path_get_dirname(first->file->path), *stem = source_stem(first->file);
     gboolean is_sure = words_in(REGISTRY_WORDS("backend_places"), folder) ||
                        words_mark(REGISTRY_WORDS("backend_places"), stem).last ||
-                       (first->file->language == LANGUAGE_YAML && first->parts->len > 0);
+                       (first->file->language == LANGUAGE_YAML &&
+                        (first->parts->len > 0 || (first->says_supported && op_count >= LEAST_FILES)));
     Located located = {
         g_strdup(name),   g_ptr_array_new_with_free_func(g_free),
         op_count,         is_sure,

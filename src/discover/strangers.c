@@ -67,8 +67,26 @@ static gboolean is_plumbing(const Group *group, const char *spelling) {
            words_mark(words_joined("discover", KEYS), spelling).first != 0;
 }
 
+// Where ops are strings, a constant in their place is a type or a layout.
+static void except_constants(Group *group, GHashTable *listed) {
+    g_autoptr(GHashTable) strings = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < group->clues->len; i++) {
+        if (group_fact(group, i)->quoted)
+            g_hash_table_add(strings, g_array_index(group->clues, Clue, i).spelling);
+    }
+    for (guint i = 0; i < group->clues->len; i++) {
+        const char *spelling = g_array_index(group->clues, Clue, i).spelling;
+        if (!g_hash_table_contains(strings, spelling) && !is_known(group, spelling) &&
+            !is_listed(listed, spelling))
+            group_except(group, spelling);
+    }
+}
+
 void strangers_except(Group *group, GHashTable *listed) {
     FactKind kind = group->rule->fact;
+    if ((kind == FACT_CASE || kind == FACT_ARGUMENT) && group->known >= TELLING_OPS &&
+        group_quotes_ops(group))
+        except_constants(group, listed);
     if (kind != FACT_FUNCTION && kind != FACT_CLASS && kind != FACT_FILE)
         return;
     g_autoptr(GHashTable) none = g_hash_table_new(NULL, NULL), results = usual_results(group);
@@ -83,7 +101,7 @@ void strangers_except(Group *group, GHashTable *listed) {
         if (is_known(group, spelling) || is_listed(listed, spelling))
             continue;
         if (is_variant(group, spelling, is_whole ? listed : none) || is_plumbing(group, spelling) ||
-            (has_capitals && g_ascii_islower(spelling[0])) ||
+            (has_capitals && g_ascii_islower(spelling[0])) || words_mark(WORDS("phases"), spelling).last ||
             (results != NULL && !g_hash_table_contains(results, result_of(group_fact(group, i)))))
             group_except(group, spelling);
     }

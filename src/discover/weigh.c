@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { EXAMINED_GROUPS = 6, RUN_SAMPLE = 12, BORROWED_OPS = 3, MANY_OPS = 8 };
+enum { EXAMINED_GROUPS = 6, RUN_SAMPLE = 12, BORROWED_OPS = 3, MANY_OPS = 8, WHOLE_LIBRARY = 40 };
 static const double DOUBT = 0.15, NEIGHBOUR_BONUS = 3;
 
 static const double KIND_WEIGHTS[FACT_KIND_COUNT] = {
@@ -109,10 +109,35 @@ static gboolean is_model_converter(const char *name) {
     return rest != NULL && words_mark(WORDS("model_formats"), snake).last;
 }
 
+static gboolean calls_registrar(const Node *call) {
+    const Node *callee = call->kind == IR_CALL ? ir_last(ir_kid(call, 0)) : NULL;
+    return callee != NULL && words_in(WORDS("registering"), callee->name) &&
+           !words_in(WORDS("looking_alike"), callee->name);
+}
+
+static gboolean is_inside_registration(const Fact *fact, G_GNUC_UNUSED const void *context) {
+    for (const Node *around = fact->site.row; around != NULL; around = around->parent) {
+        if (calls_registrar(around))
+            return TRUE;
+    }
+    for (const Expansion *around = fact->site.row->origin->expansion; around != NULL;
+         around = around->outer) {
+        if (calls_registrar(around->call))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+// The `Name` of REGISTER_KERNEL(Name("Relu").Device(kCpu), ReluKernel).
+static gboolean names_for_registration(const Group *group) {
+    return group->rule->fact == FACT_ARGUMENT && words_are(WORDS("naming"), group_context(group)) &&
+           group_share(group, is_inside_registration, NULL) > 0.7;
+}
+
 static double weight_of_form(const Group *group, const Code *code) {
     const Fact *fact = group_fact(group, 0);
     const char *template = group_template(group);
-    gboolean runs = says(group, WORDS("running"));
+    gboolean runs = says(group, WORDS("running")) || names_for_registration(group);
     double weight = KIND_WEIGHTS[fact->kind] *
                     CLAMP(group_purity(group) / 0.4, group->registers ? 0.9 : 0, 1) * (runs ? 1.3 : 1);
     if (fact->kind == FACT_FUNCTION && strstr(strstr(template, "{op}"), "::") != NULL)
@@ -121,6 +146,8 @@ static double weight_of_form(const Group *group, const Code *code) {
     else if (fact->kind == FACT_FUNCTION && words_in(WORDS("registering"), template) &&
              group_share(group, is_made_by_macro, NULL) < 0.5)
         weight *= 1.7;
+    if (fact->kind == FACT_FUNCTION && runs && words_in(WORDS("phases"), strstr(template, "{op}")))
+        weight *= 0.5;
     // Beside a class's name, a string or an enumerator is the op's own.
     if (fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY)
         weight *= fact->quoted ? 1.2 : template[0] != '{' ? 1.15 : group_is_bare(group) ? 1 : 0.8;
@@ -170,6 +197,7 @@ static gboolean is_named_look_alike(const Group *group) {
                            group->rule->fact == FACT_ENTRY;
     gboolean is_only_name = is_constant && words_in(WORDS("naming"), group_template(group)) &&
                             !words_in(WORDS("looking_alike"), label_of(group));
+    is_only_name |= names_for_registration(group);
     return (says(group, WORDS("looking_alike")) && !says(group, WORDS("kernel_classes")) && !is_only_name) ||
            group_share(group, is_written_as_look_alike, NULL) > 0.7;
 }
@@ -285,6 +313,21 @@ static gboolean pairs_ops_with_code(const Group *group, const Code *code) {
            group_share(group, fact_names_own_class, code) > 0;
 }
 
+// REGISTER_KERNEL("swirl") says what it takes, though the kernel follows in a chain of calls.
+static gboolean says_that_it_registers(const Group *group) {
+    const char *callee = group_context(group);
+    if (group->rule->fact != FACT_ARGUMENT || group->known < MANY_OPS ||
+        !words_in(WORDS("registering"), callee))
+        return names_for_registration(group);
+    // Where the catalogue knows most of them, the rest are taken anyway.
+    if (group_purity(group) >= 0.4)
+        return FALSE;
+    if (group_quotes_ops(group))
+        return words_in(WORDS_AT("layout/kernels"), callee);
+    return group->known >= WHOLE_LIBRARY && group->rule->argument == 1 && strchr(callee, '*') == NULL &&
+           words_mark(WORDS("op_nouns"), callee).last;
+}
+
 void group_weigh(Group *group, const Code *code) {
     const Fact *fact = group_fact(group, 0);
     gboolean is_row = fact->kind == FACT_ARGUMENT || fact->kind == FACT_ENTRY;
@@ -292,7 +335,8 @@ void group_weigh(Group *group, const Code *code) {
                      group_share(group, is_in_family_kernel, WORDS("families")) > 0.8;
     group->has_modes = group->selects || ((fact->kind == FACT_CASE || fact->kind == FACT_TEMPLATE) &&
                                           names_modes(group_template(group)));
-    group->registers = is_row && (pairs_ops_with_code(group, code) || is_factory(group, code));
+    group->registers = is_row && (pairs_ops_with_code(group, code) || is_factory(group, code) ||
+                                  says_that_it_registers(group));
     group->weight = weight_of_form(group, code) * (group->has_modes ? 0.4 : 1);
     group->named_support = says(group, WORDS("answering")) && !says(group, WORDS("looking_alike"));
     if (says(group, WORDS("refusing")) || (fact->in_macro && g_str_has_prefix(fact->context, "NO_")))

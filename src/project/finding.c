@@ -212,8 +212,9 @@ typedef struct {
     guint most, sure;  // the ops of the largest, and how many have SURE_OPS
     guint registering; // those of them that do more than define kernels
     Standing surest;
-    gboolean has_device; // one is named for a device
-    Name rule;           // the id of the first one's main rule
+    gboolean has_registry; // one's main rule says that it registers
+    gboolean has_device;   // one is named for a device
+    Name rule;             // the id of the first one's main rule
 } Kept;
 
 static void drop_backend(ScanPlan *plan, Survey *survey, guint index) {
@@ -246,6 +247,8 @@ static Kept keep_backends(const Finding *self, Survey *survey) {
         kept.count++;
         kept.has_device |= name_is_device(candidate->plan->name);
         kept.rule = ops > 0 ? name_of(backend_main_rule(candidate)->id) : NULL;
+        kept.has_registry |=
+            ops > 0 && (candidate->packs->len > 0 || words_in(WORDS("registering"), kept.rule));
         kept.most = MAX(kept.most, ops);
         kept.sure += ops >= SURE_OPS;
         kept.registering += ops >= SURE_OPS && !only_defines(candidate);
@@ -283,6 +286,15 @@ static gboolean has_twin_for_other_device(const Idiom *idiom, const GPtrArray *i
     return FALSE;
 }
 
+// The macros that name a device may be for one family of ops, among many that a plain one registers.
+static const Folder *with_larger_registry(const Finding *self, const Folder *folder, const Idiom *largest) {
+    const Folder *outer = folder_holding(self->root, largest->files);
+    return largest->is_call && words_in(WORDS("registering"), largest->text) && outer != self->root &&
+                   path_is_within(folder->path, outer->path)
+               ? outer
+               : folder;
+}
+
 // The folder, outside every candidate, in which a call registers `least` ops or more; or NULL.
 static const Folder *registered_elsewhere(const Finding *self, guint least, gboolean with_devices) {
     g_autoptr(GPtrArray) idioms = census_idioms(self->census, self->rest);
@@ -291,7 +303,7 @@ static const Folder *registered_elsewhere(const Finding *self, guint least, gboo
         gboolean registers = words_in(WORDS("registering"), idiom->text) &&
                              (!with_devices || census_registers_devices(self->census, idiom->files));
         if (idiom->is_call && (registers || has_twin_for_other_device(idiom, idioms)))
-            return folder_holding(self->root, idiom->files);
+            return with_larger_registry(self, folder_holding(self->root, idiom->files), idioms->pdata[0]);
     }
     return NULL;
 }
@@ -315,6 +327,18 @@ static const char *widened(const Finding *self, const Folder *registry) {
            !holds_devices_beside(self, registry))
         registry = registry->parent;
     return registry->path;
+}
+
+// Whether a macro outside the candidates says that it registers kernels, and has many.
+static const Folder *kernels_elsewhere(const Finding *self, Kept kept) {
+    g_autoptr(GPtrArray) idioms = census_idioms(self->census, self->rest);
+    for (guint i = 0; i < idioms->len && idiom_size(idioms->pdata[i]) >= MAX(kept.most / 2, MANY_OPS); i++) {
+        const Idiom *idiom = idioms->pdata[i];
+        if (idiom->is_call && words_in(WORDS("registering"), idiom->text) &&
+            words_in(WORDS_AT("layout/kernels"), idiom->text))
+            return folder_holding(self->root, idiom->files);
+    }
+    return NULL;
 }
 
 // Whether the tree is better taken as one backend, of which the candidates are parts.
@@ -408,6 +432,8 @@ static Survey *survey_c_family(Finding *self, gboolean outsiders_too, GError **e
     const Folder *registry = kept.count > 0 && kept.registering < SURE_BACKENDS
                                  ? registered_elsewhere(self, kept.dispatching > 0 ? kept.most / 4 : 0, TRUE)
                                  : NULL;
+    if (registry == NULL && kept.count > 0 && kept.surest < STANDING_MEMBER && !kept.has_registry)
+        registry = kernels_elsewhere(self, kept);
     self->is_whole = registry != NULL || is_one_backend(self, kept);
     if (self->is_whole) {
         g_clear_pointer(&survey, survey_free);

@@ -195,7 +195,7 @@ static void sift_unclaimed(GArray *clues) {
     for (guint i = 0; leads != NULL && i < clues->len; i++) {
         Clue *clue = &g_array_index(clues, Clue, i);
         if (clue->discarded == NULL && clue->fact->kind == FACT_ARGUMENT && !clue->fact->claimed &&
-            GPOINTER_TO_INT(g_hash_table_lookup(leads, clue->fact->context)) > 0)
+            !clue->fact->general && GPOINTER_TO_INT(g_hash_table_lookup(leads, clue->fact->context)) > 0)
             clue->discarded = "it is registered for another device";
     }
 }

@@ -44,6 +44,7 @@ typedef struct {
     guint8 declared : 1;  // it only declares
     guint8 in_macro : 1;  // of an argument: what is called is a macro
     guint8 claimed : 1;   // in a file that backends share, it names this one
+    guint8 general : 1;   // there, it is a chain of calls that speaks of no device at all
     guint8 registers : 1; // it is from rules/registrations.h
 } Fact;
 

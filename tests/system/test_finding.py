@@ -334,3 +334,69 @@ def test_many_devices_that_only_define_kernels_are_libraries_of_a_registry(tmp_p
         files[f"lib/impl/{name.lower()}/all.cc"] = "".join(f"DEFINE_OP(Fast{op.title()}, float);\n" for op in OPS[:9])
     expected = {"arm": MANY_OPS, "x86": MANY_OPS, "cuda": OPS, "mlu": OPS}
     assert found(tmp_path, files) == {name: set(ops) for name, ops in expected.items()}
+
+
+def test_a_long_list_of_supported_ops_in_yaml_is_the_backend(tmp_path):
+    files = {
+        "codegen/native.yaml": "backend: Orca\nsupported:\n" + "".join(f"  - {op}\n" for op in MANY_OPS),
+        "csrc/builder.c": table(OPS[:9]),
+    }
+    assert list(found(tmp_path, files).values()) == [set(MANY_OPS)]
+
+
+def test_what_runs_after_a_kernel_is_not_the_kernel(tmp_path):
+    text = "".join(f"void {op}_post_run(Arg *arg) {{ release(arg); }}\n" for op in OPS)
+    text += "".join(f"void {op}_run(Arg *arg) {{ launch_{op}(arg); }}\n" for op in OPS[:10])
+    assert list(found(tmp_path, {"src/ops.c": text}).values()) == [set(OPS[:10])]
+
+
+def test_constants_beside_the_strings_of_ops_are_none(tmp_path):
+    text = "".join(f'  if (op.type == "{op.title()}") launch_{op}(op);\n' for op in [*OPS, "swirl"])
+    text += "  if (op.layout == Layout::nhwc) reorder(op);\n  if (op.kind == Kind::sparse) densify(op);\n"
+    assert list(found(tmp_path, {"src/run.cc": f"void run(Op &op) {{\n{text}}}\n"}).values()) == [{*OPS, "swirl"}]
+
+
+def working(root, text, *backends):
+    write(root / "ops.cc", text)
+    flags = [word for name in backends for word in ("--backend", f"{name}=ops.cc")]
+    cells = statuses(json.loads(opcov(root, "scan", "--format", "json", *flags).stdout))
+    return {name: {op for op, at in cells if at == name and cells[op, at] == "supported"} for name in backends}
+
+
+def test_a_chain_of_calls_names_its_device_or_is_for_all(tmp_path):
+    def chain(op, test):
+        return f'REGISTER_KERNEL("{op}").Create<Kernel>().When({test});\n'
+
+    text = "#define REGISTER_KERNEL(name) static Trigger trigger = Manager::Get().Entry(name)\n"
+    text += "".join(chain(op, "DeviceType() == kCpu") for op in OPS[:9])
+    text += "".join(chain(op, "DeviceType() == kCuda") for op in OPS[3:])
+    text += chain("erf", "DeviceType() == kOrca") + chain("swirl", "Exists()")
+    assert working(tmp_path, text, "cpu", "cuda") == {"cpu": {*OPS[:9], "swirl"}, "cuda": {*OPS[3:], "swirl"}}
+
+
+OWN_OPS = [f"{first}{second}" for first in "sw tw wh kn".split() for second in "irl ang orp ump eek izz uff ock".split()]
+
+
+def test_a_name_inside_a_registration_is_an_op_though_few_are_known(tmp_path):
+    text = "".join(f'REGISTER_BUILDER(Name("{op.title()}").Type<float>(), Kernel);\n' for op in OPS[:9] + OWN_OPS)
+    assert working(tmp_path, text, "npu") == {"npu": {*OPS[:9], *OWN_OPS}}
+
+
+def test_a_large_registry_is_not_cut_down_to_one_prefix(tmp_path):
+    known = MANY_OPS + "tan sinh cosh asin acos atan round sign pow mod tile split slice cast where".split()
+    own = [f"{op}_{ending}" for op in OWN_OPS for ending in "ka ki ko ku ke kai".split()]
+    names = known + own + [f"_np_{op}" for op in known[:30]]
+    ops = working(tmp_path, "".join(f"REGISTER_OP({name}).set_attr(compute);\n" for name in names), "npu")["npu"]
+    assert ops >= {*OPS, *own}
+
+
+def test_kernels_that_name_their_device_in_a_chain_outweigh_the_devices_folders(tmp_path):
+    def chains(ops, device):
+        return "".join(f'REGISTER_KERNEL("{op}").Create<Kernel>().When(Device() == {device});\n' for op in ops)
+
+    files = {
+        "user/kernels/ops.cc": chains(MANY_OPS, "kCpu") + chains(OPS, "kCuda"),
+        "core/ep/cpu/unary.cc": "".join(f"SPECIALISE(Unary::k{op.title()});\n" for op in MANY_OPS[12:]),
+        "core/ep/cuda/unary.cc": "".join(f"SPECIALISE(Unary::k{op.title()});\n" for op in MANY_OPS[12:]),
+    }
+    assert found(tmp_path, files) == {"cpu": set(MANY_OPS), "cuda": set(OPS)}
