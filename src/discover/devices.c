@@ -13,6 +13,11 @@ gboolean name_is_device(const char *name) {
     return words_in(WORDS_AT("layout/gpus"), name) || words_in(WORDS_AT("layout/devices"), name);
 }
 
+gboolean name_ends_in_device(const char *name) {
+    return words_mark(WORDS_AT("layout/gpus"), name).last ||
+           words_mark(WORDS_AT("layout/devices"), name).last;
+}
+
 // `kCuda`, `Device::CUDA`, `"cuda"` or `TARGET(kCuda)`; a function such as relu_cuda is none.
 static Name constant_at(const Node *row, guint column) {
     const Node *cell = ir_kid(row, column);
@@ -135,29 +140,33 @@ static Name device_in(Name name) {
 static gboolean find_device(const Node *node, void *found) {
     Name *device = found;
     if (*device == NULL && (node->kind == IR_NAME || node->kind == IR_MEMBER) && node->name != NULL &&
-        name_looks_constant(node->name))
+        name_looks_constant(node->name) && name_ends_in_device(node->name))
         *device = device_in(node->name);
     return *device == NULL && node->kind != IR_FUNCTION;
 }
 
-// The device in a constant of the fact's chain, or else in the name of a call around it; or NULL.
-static Name device_of_calls(const Fact *fact) {
+static Name device_of_chain(const Fact *fact) {
     Name device = NULL;
     if (chain_of(fact) != fact->site.row)
         ir_walk(chain_of(fact), find_device, (void *)&device);
+    return device;
+}
+
+static Name device_of_callee(const Fact *fact) {
+    Name device = NULL;
     for (guint depth = 0; device == NULL && call_around(fact, depth) != NULL; depth++)
         device = device_in(callee_of(call_around(fact, depth)));
     return device;
 }
 
-static void add_from_calls(GPtrArray *names, const GArray *clues) {
+static void add_from_calls(GPtrArray *names, const GArray *clues, Name (*device_of)(const Fact *)) {
     g_autoptr(GHashTable) counts = g_hash_table_new(name_hash, NULL);
     guint kernels = 0, named = 0, general = 0;
     for (guint i = 0; i < clues->len; i++) {
         const Clue *clue = &g_array_index(clues, Clue, i);
         if (clue->rule->role != ROLE_IMPLEMENTS || clue->discarded != NULL)
             continue;
-        Name device = device_of_calls(clue->fact);
+        Name device = device_of(clue->fact);
         kernels++;
         general += device == NULL && chain_of(clue->fact) != clue->fact->site.row;
         if (device == NULL)
@@ -175,7 +184,9 @@ static void add_from_calls(GPtrArray *names, const GArray *clues) {
 
 GPtrArray *devices_of(const GPtrArray *facts, const GArray *clues, const Rule *rule) {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    add_from_calls(names, clues);
+    add_from_calls(names, clues, device_of_chain);
+    if (names->len == 0)
+        add_from_calls(names, clues, device_of_callee);
     const Fact *example = NULL;
     for (guint i = 0; example == NULL && i < clues->len; i++)
         example = g_array_index(clues, Clue, i).rule == rule ? g_array_index(clues, Clue, i).fact : NULL;

@@ -14,3 +14,4 @@ void devices_keep_own(const ScanPlan *plan, const BackendPlan *backend, const So
                       GArray *facts);
 
 gboolean name_is_device(const char *name);
+gboolean name_ends_in_device(const char *name);

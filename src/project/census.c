@@ -106,17 +106,12 @@ static void note(Reading *reading, int kind, const char *before, Name name, cons
     g_array_append_vals(reading->sheet->sights, &(Sight){name_of(text), op}, 1);
 }
 
-static gboolean ends_in_device(const char *name) {
-    return words_mark(WORDS_AT("layout/gpus"), name).last ||
-           words_mark(WORDS_AT("layout/devices"), name).last;
-}
-
 static void sighted(SightKind kind, Name context, Name name, void *data) {
     Reading *reading = data;
     Sheet *sheet = reading->sheet;
     note(reading, kind, context, name, NULL);
     if (kind == SIGHT_ARGUMENT && !sheet->names_device && words_in(WORDS("registering"), context))
-        sheet->names_device = ends_in_device(name);
+        sheet->names_device = name_ends_in_device(name);
     if (kind == SIGHT_CLASS)
         g_ptr_array_add(sheet->bases, (gpointer)context);
     if (kind != SIGHT_FUNCTION)
