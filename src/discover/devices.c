@@ -139,6 +139,9 @@ static Name device_in(Name name) {
 
 static gboolean find_device(const Node *node, void *found) {
     Name *device = found;
+    // A template's argument is the kernel's class.
+    if (node->parent != NULL && node->parent->kind == IR_INSTANCE && node->parent->kids[0] != node)
+        return FALSE;
     if (*device == NULL && (node->kind == IR_NAME || node->kind == IR_MEMBER) && node->name != NULL &&
         name_looks_constant(node->name) && name_ends_in_device(node->name))
         *device = device_in(node->name);

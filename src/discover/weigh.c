@@ -116,6 +116,8 @@ static gboolean calls_registrar(const Node *call) {
 }
 
 static gboolean is_inside_registration(const Fact *fact, G_GNUC_UNUSED const void *context) {
+    if (fact->site.row == NULL)
+        return FALSE;
     for (const Node *around = fact->site.row; around != NULL; around = around->parent) {
         if (calls_registrar(around))
             return TRUE;

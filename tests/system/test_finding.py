@@ -374,7 +374,7 @@ def test_a_chain_of_calls_names_its_device_or_is_for_all(tmp_path):
     assert working(tmp_path, text, "cpu", "cuda") == {"cpu": {*OPS[:9], "swirl"}, "cuda": {*OPS[3:], "swirl"}}
 
 
-OWN_OPS = [f"{first}{second}" for first in "sw tw wh kn".split() for second in "irl ang orp ump eek izz uff ock".split()]
+OWN_OPS = [first + second for first in "sw tw wh kn".split() for second in "irl ang orp ump eek izz uff ock".split()]
 
 
 def test_a_name_inside_a_registration_is_an_op_though_few_are_known(tmp_path):
@@ -392,7 +392,7 @@ def test_a_large_registry_is_not_cut_down_to_one_prefix(tmp_path):
 
 def test_kernels_that_name_their_device_in_a_chain_outweigh_the_devices_folders(tmp_path):
     def chains(ops, device):
-        return "".join(f'REGISTER_KERNEL("{op}").Create<Kernel>().When(Device() == {device});\n' for op in ops)
+        return "".join(f'REGISTER_KERNEL("{op}").Create<OnGpu>().When(Device() == {device});\n' for op in ops)
 
     files = {
         "user/kernels/ops.cc": chains(MANY_OPS, "kCpu") + chains(OPS, "kCuda"),
