@@ -220,6 +220,7 @@ typedef struct {
     const char *name;
     const GPtrArray *others; // their names
     gboolean is_own, is_foreign, is_for_any;
+    gboolean names_own, names_other; // by its very name, and not by its kind
     gboolean is_chain, mentions_device;
 } Claim;
 
@@ -237,6 +238,8 @@ static void note_name(Claim *claim, const char *name) {
         is_foreign_kind |= picks_by_kind(claim->others->pdata[i], name);
     }
     claim->is_own |= is_own || (!is_foreign && picks_by_kind(claim->name, name));
+    claim->names_own |= is_own;
+    claim->names_other |= is_foreign;
     claim->is_for_any |= name != NULL && words_mark(WORDS("any_device"), name).last;
     claim->is_foreign |= is_foreign || is_foreign_kind;
 }
@@ -261,8 +264,10 @@ static Claim claim_of(const Fact *fact, Claim claim, gboolean reads_whole) {
     }
     row = chain_of(fact);
     claim.is_chain = reads_whole && row != fact->site.row;
-    if (reads_whole && row != NULL && !claim.is_own && !claim.is_foreign)
+    if (reads_whole && row != NULL && !claim.is_own && !claim.is_foreign) {
         ir_walk(row, note_node, &claim);
+        claim.is_own &= claim.names_own || !claim.names_other;
+    }
     return claim;
 }
 
