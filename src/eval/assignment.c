@@ -104,6 +104,13 @@ static const Value *assign(Evaluator *self, const Node *node, const Node *target
     const Node *variable = slot->declaration;
     gboolean is_outward = variable != NULL && (variable->flags & IR_INDIRECT) && variable->parent != NULL &&
                           variable->parent->kind == IR_LIST;
+    // float &sum = y[i];
+    const Node *referent = variable != NULL && (variable->flags & IR_REFERENCE) ? ir_kid(variable, 1) : NULL;
+    if (referent != NULL && referent->kind == IR_INDEX && !is_outward) {
+        frame_assign(self, slot, self->unknown);
+        store(self, node, referent, value);
+        return value;
+    }
     value = combine(self, node, slot->value, value);
     frame_assign(self, slot, value);
     if (value->kind == VALUE_TRUTH && (is_outward || is_at_site(self)))

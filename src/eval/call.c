@@ -350,8 +350,12 @@ static const Value *construct(Evaluator *self, const Value *class, Call *call, g
         is_kept && self->frame->depth <= 1 && symbols_own(self->symbols, class->node)
             ? kernel_methods(self, class->node, &missing)
             : NULL;
+    // A factory's product implements an interface, whatever its methods are called.
+    gboolean is_product = call->use == USE_RETURNED && self->frame->depth == 0 &&
+                          ir_count(ir_kid(class->node, CLASS_BASES)) > 0;
     if (methods != NULL &&
-        (missing != NULL || methods->len == 0 || name_runs(self, ((const Node *)methods->pdata[0])->name)) &&
+        (is_product || missing != NULL || methods->len == 0 ||
+         name_runs(self, ((const Node *)methods->pdata[0])->name)) &&
         self->frame->paths.inside != COND_FALSE)
         run_kernel(self, object, call->at);
     else if (call->count > 0)

@@ -155,6 +155,55 @@ static gboolean are_runners(Evaluator *self, const GPtrArray *methods) {
     return name_runs(self, first->name) || (methods->len == 1 && fills_abstract(self, first));
 }
 
+// The class's answer to its interface's question whether it takes a node, such as IsSupported(node); or NULL.
+static const Node *support_method(Evaluator *self, const Node *class) {
+    Name name = NULL;
+    const Node *base = class;
+    for (guint depth = 0; depth < DERIVATION_LIMIT &&
+                          (base = symbols_class(self->symbols, ir_kid(ir_kid(base, CLASS_BASES), 0))) != NULL;
+         depth++) {
+        const GPtrArray *members = symbols_members(self->symbols, base->name);
+        for (guint i = members ? members->len : 0; i-- > 0;) {
+            const Node *method = members->pdata[i];
+            const WordMarks *words = &lexeme(self, method->name)->words;
+            if ((method->flags & IR_VIRTUAL) && (words->first & WORD(ASKS)) &&
+                (words->last & WORD(SUPPORTS)) && ir_count(ir_kid(method, FUNCTION_PARAMETERS)) > 0)
+                name = method->name;
+        }
+    }
+    Candidates found = name ? symbols_methods(self->symbols, class, name, -1) : (Candidates){0};
+    return found.count == 1 ? found.functions[0] : NULL;
+}
+
+// The paths on which the object says that it takes the node.
+static Paths paths_taken(Evaluator *self, const Value *object, Paths paths, const Node *at) {
+    const Node *method = support_method(self, object->node);
+    if (method == NULL)
+        return paths;
+    Tone tone = self->frame->tone;
+    self->run.is_question = returns_truth(self, method);
+    self->frame->tone = self->run.is_question ? TONE_QUESTION : tone;
+    self->frame->paths = paths;
+    const Value *answer = call_function(
+        self, method, &(Call){.at = at, .name = method->name, .object = object, .use = USE_TESTED}, NULL);
+    Truth takes = answer == NULL                ? TRUTH_YES
+                  : returns_truth(self, method) ? truth_of(self, answer, at)
+                                                : status_of_result(self, method, answer);
+    self->frame->tone = tone;
+    self->run.is_question = FALSE;
+    Cond taken = both(self, self->frame->paths.any, takes.yes);
+    note_refusal(self, method, both(self, self->frame->paths.any, logic_not(self->logic, takes.yes)),
+                 END_DECLINES);
+    // Much of what such a method asks is about the graph or the runtime's options. Only the operands' limits
+    // are kept.
+    Cond kept = logic_forget(self->logic, taken,
+                             1 << ABOUT_OPAQUE | 1 << ABOUT_PRESENCE | 1 << ABOUT_ATTRIBUTE |
+                                 1 << ABOUT_FLAG | 1 << ABOUT_DOMAIN);
+    if (answer == NULL || kept != taken)
+        note_step(self, STEP_ASSUMES, at, function_title(self, method));
+    return paths_where(self, paths, kept);
+}
+
 static void run_object(Evaluator *self, const Value *object, const Node *at) {
     Name missing;
     g_autoptr(GPtrArray) methods = kernel_methods(self, object->node, &missing);
@@ -166,6 +215,7 @@ static void run_object(Evaluator *self, const Value *object, const Node *at) {
         call_function(self, makers.functions[0], &(Call){.at = at, .object = object, .use = USE_VALUE}, NULL);
         made = is_runner ? paths_where(self, made, self->frame->paths.any) : self->frame->paths;
     }
+    made = paths_taken(self, object, made, at);
     guint run = 0;
     for (guint i = 0; i < methods->len; i++) {
         if (is_specialised_for_another(self, methods->pdata[i], object))

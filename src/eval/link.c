@@ -260,6 +260,26 @@ static void search_expansion(Search *search, const Expansion *expansion) {
     }
 }
 
+static gboolean strike_variable(const Node *node, void *names) {
+    if (node->kind == IR_VARIABLE)
+        g_ptr_array_remove(names, (gpointer)node->name);
+    return ((GPtrArray *)names)->len > 0;
+}
+
+// As in `AddReluBuilder("Relu", registry)`, where the other names are only the caller's own variables.
+static gboolean names_no_kernel(const Search *search) {
+    if (search->links.kernels->len > 0)
+        return FALSE;
+    const Node *caller = ir_enclosing(search->site->row, IR_FUNCTION);
+    g_autoptr(GPtrArray) names = g_ptr_array_copy(search->links.missing, NULL, NULL);
+    g_ptr_array_remove(names, (gpointer)search->self->this_name);
+    if (caller != NULL && names->len > 0) {
+        ir_walk(ir_kid(caller, FUNCTION_PARAMETERS), strike_variable, names);
+        ir_walk(ir_body(caller), strike_variable, names);
+    }
+    return names->len == 0;
+}
+
 static void search_row(Search *search) {
     const Site *site = search->site;
     const Node *row = site->row, *callee = row->kind == IR_CALL ? row->kids[0] : NULL;
@@ -271,13 +291,14 @@ static void search_row(Search *search) {
         search_in(search, callee->kids[i]);
     if (site->expansion != NULL)
         search_expansion(search, site->expansion);
-    const Node *name =
-        search->links.kernels->len == 0 && search->links.missing->len == 0 ? ir_last(callee) : NULL;
+    const Node *name = names_no_kernel(search) ? ir_last(callee) : NULL;
     const Node *factory =
         name ? symbols_find(search->self->symbols, name->name, qualifier_of(name), name) : NULL;
     if (factory != NULL && factory->kind == IR_FUNCTION && symbols_own(search->self->symbols, factory)) {
         search->in_expansion = TRUE;
         search_further(search, ir_body(factory));
+        if (search->links.kernels->len > 0)
+            g_ptr_array_set_size(search->links.missing, 0);
     }
     search->links.is_null = search->links.kernels->len == 0 && leads_nowhere(search->self, row);
 }

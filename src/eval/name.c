@@ -42,7 +42,11 @@ static const Value *variable_value(Evaluator *self, const Node *variable) {
         return enumerator;
     }
     const Value *value = ir_kid(variable, 1) ? evaluate_apart(self, variable->kids[1]) : self->unknown;
-    gboolean is_table = value->kind == VALUE_LIST && value->count > 0;
+    // `float *buffers[4] = {0}` is there to be filled.
+    gboolean is_blank =
+        value->kind == VALUE_LIST && value->count == 1 && !(variable->flags & IR_CONSTANT) &&
+        (value->items[0]->kind == VALUE_NULL || value->items[0] == value_number(self->values, 0));
+    gboolean is_table = value->kind == VALUE_LIST && value->count > 0 && !is_blank;
     const Node *class =
         is_table && ir_kid(variable, 0) ? symbols_class(self->symbols, variable->kids[0]) : NULL;
     if (is_table || value->kind == VALUE_CODE)

@@ -27,8 +27,11 @@ static gboolean is_counter(const Value *value) {
 }
 
 static const Value *plain_index(Evaluator *self, const Value *base, const Value *index) {
-    return value_make(self->values,
-                      &(Value){.kind = VALUE_TERM, .form = FORM_INDEX, .base = base, .count = 1}, &index);
+    // A constant whose value is out of sight may stand for any operand.
+    guint8 reach = base->aspect == ASPECT_OPERANDS && index->kind == VALUE_CONSTANT ? REACHES_OPERANDS : 0;
+    return value_make(
+        self->values,
+        &(Value){.kind = VALUE_TERM, .form = FORM_INDEX, .base = base, .count = 1, .reach = reach}, &index);
 }
 
 static const Value *dimension(Evaluator *self, const Value *shape, const Value *index) {

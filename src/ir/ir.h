@@ -118,6 +118,7 @@ typedef enum {
     IR_NEW = 1 << 10,       // CALL: `new T(...)`
     IR_LAUNCH = 1 << 11,    // CALL: `kernel<<<...>>>(...)`; OPAQUE: assembly
     IR_NORETURN = 1 << 12,  // FUNCTION: it is declared never to return
+    IR_REFERENCE = 1 << 13, // VARIABLE: what is assigned to it goes where it refers
 } IrFlag;
 
 typedef struct Node Node;

@@ -94,7 +94,7 @@ static void read_head(Parser *p, Head *head, Context context) {
         case '*':
         case '&':
         case TOKEN_AND:
-            head->flags |= IR_INDIRECT;
+            head->flags |= IR_INDIRECT | (token->kind == '&' ? IR_REFERENCE : 0);
             demote_path(head);
             break;
         case TOKEN_ELLIPSIS:
@@ -151,7 +151,7 @@ static void skip_suffixes(Parser *p, Head *head) {
 
 static Node *make_variable(Parser *p, const Head *head, const Node *value) {
     Node *variable = make_named(p, IR_VARIABLE, head->first, head->name, KIDS(head->type, value));
-    variable->flags |= head->flags & (IR_INDIRECT | IR_CONSTANT | IR_PRIVATE);
+    variable->flags |= head->flags & (IR_INDIRECT | IR_REFERENCE | IR_CONSTANT | IR_PRIVATE);
     return variable;
 }
 
@@ -370,7 +370,7 @@ void push_declaration(Parser *p, Context context) {
         }
         Head next = head;
         set_type(&next, ir_clone(p->unit, head.type));
-        next.flags &= ~IR_INDIRECT;
+        next.flags &= ~(IR_INDIRECT | IR_REFERENCE);
         next.is_builtin = head.is_builtin;
         head = next;
         read_head(p, &head, context);
