@@ -182,7 +182,10 @@ static Truth compare_dtype(Evaluator *self, const Value *term, const Value *othe
     }
     const char *dtype = dtype_of(self, other);
     // The node's own `type` may be its kind of op, but an operand's is a dtype whatever the project calls it.
+    // Its `backend_type` is none, and an enum without one known dtype shows that.
+    const Node *all = dtype == NULL ? enum_of(self, other) : NULL;
     if (dtype == NULL && other->kind == VALUE_CONSTANT && !term->op &&
+        (all == NULL || enum_count_dtypes(self, all) > 0) &&
         !(lexeme(self, other->name)->words.last & (WORD(COUNT) | WORD(FAILURE))))
         dtype = dtype_named_or_own(other->name);
     if (dtype == NULL)

@@ -9,6 +9,14 @@ const Node *enum_of(Evaluator *self, const Value *constant) {
     return memo_get(&self->enums, constant);
 }
 
+guint enum_count_dtypes(Evaluator *self, const Node *all) {
+    guint count = 0;
+    for (guint i = 0; i < ir_count(all); i++)
+        count += all->kids[i] != NULL && all->kids[i]->name != NULL &&
+                 lexicon_dtype(self->lexicon, all->kids[i]->name) != NULL;
+    return count;
+}
+
 Truth dtypes_where(Evaluator *self, const Value *dtype, const Node *all, IrOperator op, gint64 number) {
     Cond any = COND_FALSE;
     for (guint i = 0; i < all->count; i++) {
@@ -63,11 +71,8 @@ void learn_dtype_enum(Evaluator *self, Name member) {
         Search search = {type ? type->name : NULL, NULL};
         if (type != NULL)
             ir_walk(field->origin->unit->root, find_enum, &search);
-        guint dtypes = 0;
-        for (guint i = 0; i < ir_count(search.found); i++)
-            dtypes += search.found->kids[i] != NULL && search.found->kids[i]->name != NULL &&
-                      lexicon_dtype(self->lexicon, search.found->kids[i]->name) != NULL;
-        memo_set(&self->enums, member, 2 * dtypes > ir_count(search.found) ? search.found : NULL);
+        memo_set(&self->enums, member,
+                 2 * enum_count_dtypes(self, search.found) > ir_count(search.found) ? search.found : NULL);
     }
     const Node *all = memo_get(&self->enums, member);
     self->dtype_enum = all != NULL ? all : self->dtype_enum;

@@ -68,10 +68,17 @@ static void add_own_runners(Evaluator *self, const Node *class, GPtrArray *metho
     *missing = methods->len > 0 ? NULL : *missing;
 }
 
+// As ExecInt8 is.
+static gboolean is_for_one_dtype(Evaluator *self, const GPtrArray *methods) {
+    return methods->len == 1 && lexicon_dtype(self->lexicon, ((const Node *)methods->pdata[0])->name) != NULL;
+}
+
 static void add_runners(Evaluator *self, const Node *class, GPtrArray *methods, Name *missing,
                         Name *lost_base, int depth) {
     add_own_runners(self, class, methods, missing);
     const Node *bases = ir_kid(class, CLASS_BASES);
+    // The base's method then serves the other types, and calls this one.
+    gpointer hook = is_for_one_dtype(self, methods) ? g_ptr_array_steal_index(methods, 0) : NULL;
     for (guint i = 0;
          methods->len == 0 && *missing == NULL && depth < DERIVATION_LIMIT && i < ir_count(bases); i++) {
         const Node *base = symbols_class(self->symbols, bases->kids[i]), *name = ir_last(bases->kids[i]);
@@ -79,6 +86,10 @@ static void add_runners(Evaluator *self, const Node *class, GPtrArray *methods, 
             add_runners(self, base, methods, missing, lost_base, depth + 1);
         else if (name != NULL && *lost_base == NULL)
             *lost_base = name->name;
+    }
+    if (hook != NULL && methods->len == 0) {
+        g_ptr_array_add(methods, hook);
+        *missing = NULL;
     }
 }
 

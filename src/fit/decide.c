@@ -174,6 +174,18 @@ static const char *setting_as_spoken(const GPtrArray *words, const char *setting
     return setting;
 }
 
+// A backend that has types of its own and never says f32 has another word for it.
+static gboolean may_be_renamed(const Decider *decider, const char *dtype) {
+    if (!g_str_equal(dtype, "f32") || g_hash_table_contains(decider->dtypes, dtype))
+        return FALSE;
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, decider->dtypes);
+    for (gpointer name; g_hash_table_iter_next(&each, &name, NULL);)
+        if (dtype_info(name) == NULL)
+            return TRUE;
+    return FALSE;
+}
+
 static Known ask(const Subject *subject, Sort sort, void *data) {
     Asking *asking = data;
     Known known = question_fact(asking->question, subject);
@@ -181,6 +193,8 @@ static Known ask(const Subject *subject, Sort sort, void *data) {
         return assumptions_answer(asking->decider->fit->assumptions, subject->text, sort);
     if (known.kind != KNOWN_WORDS || known.word_count != 1 || subject->about == ABOUT_DOMAIN)
         return known;
+    if (subject->about == ABOUT_DTYPE && may_be_renamed(asking->decider, known.words[0]))
+        return (Known){.kind = KNOWN_NOTHING};
     asking->word =
         subject->about == ABOUT_DTYPE
             ? dtype_as_spoken(asking->decider, known.words[0],

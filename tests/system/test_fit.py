@@ -134,6 +134,12 @@ def test_a_kernel_in_the_runtimes_own_domain_may_get_the_node(project: Path) -> 
     assert verdicts(project, chain("MaxPool Sinh")) == ["depends", "fails"]
 
 
+def test_a_backend_that_never_says_f32_may_have_its_own_word(project: Path) -> None:
+    typed = "if (node->inputs[0]->type != KIND_REAL) abort(); real_tanh(node);"
+    write(project / "npu/ops.c", backend_source(OPS, {"tanh": typed}))
+    assert verdicts(project, chain("Tanh")) == ["depends"]
+
+
 def test_a_missing_dtype_is_told_from_a_missing_op(project: Path) -> None:
     typed = "switch (node->type) { case TYPE_F32: float_tanh(node); break; default: abort(); }"
     write(project / "npu/ops.c", backend_source(OPS, {"tanh": typed}))

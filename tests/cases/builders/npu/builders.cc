@@ -43,6 +43,26 @@ class ProductBuilder : public Builder {
   }
 };
 
+// The base runs every type, and leaves one to a hook.
+class Binary {
+ public:
+  virtual Status Forward(const Node &node) {
+    if (node.inputs[0]->type == kInt8) return ExecInt8(node);
+    return node.inputs[0]->type == kFloat32 ? submit(node) : kError;
+  }
+  virtual Status ExecInt8(const Node &node) { return kError; }
+};
+
+enum class Home { Host, Card };
+
+class Adder : public Binary {
+  Status ExecInt8(const Node &node) override {
+    if (node.inputs[0]->type != kInt8 || node.inputs[0]->backendType() != Home::Card) return kError;
+    return submit_codes(node);
+  }
+};
+
+void AddAdderBuilder(const char *op, Registry &all) { all.Put(op, std::make_unique<Adder>()); }
 void AddFloatBuilder(const char *op, Registry &all) { all.Put(op, std::make_unique<FloatBuilder>()); }
 void AddClosedBuilder(const char *op, Registry &all) { all.Put(op, std::make_unique<ClosedBuilder>()); }
 void AddStateBuilder(const char *op, Registry &all) { all.Put(op, std::make_unique<StateBuilder>()); }
@@ -57,5 +77,6 @@ Registry RegisterAll() {
   AddStateBuilder("LSTM", registry);
   AddScratchBuilder("GRU", registry);
   AddProductBuilder("ReduceProd", registry);
+  AddAdderBuilder("Add", registry);
   return registry;
 }
