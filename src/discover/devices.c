@@ -219,6 +219,7 @@ static gboolean share_file(const BackendPlan *a, const BackendPlan *b, const Sou
 typedef struct {
     const char *name;
     const GPtrArray *others; // their names
+    GHashTable *marks;       // Name -> what it says of them, since a file has the same few names many times
     gboolean is_own, is_foreign, is_for_any;
     gboolean names_own, names_other; // by its very name, and not by its kind
     gboolean is_chain, mentions_device;
@@ -231,24 +232,44 @@ static gboolean picks_by_kind(const char *backend, const char *name) {
                : words_in(WORDS_AT("layout/gpus"), backend) && name_picks("gpu", name);
 }
 
-static void note_name(Claim *claim, const char *name) {
-    gboolean is_own = name_picks(claim->name, name), is_foreign = FALSE, is_foreign_kind = FALSE;
-    for (guint i = 0; name != NULL && i < claim->others->len; i++) {
-        is_foreign |= name_picks(claim->others->pdata[i], name);
-        is_foreign_kind |= picks_by_kind(claim->others->pdata[i], name);
-    }
-    claim->is_own |= is_own || (!is_foreign && picks_by_kind(claim->name, name));
-    claim->names_own |= is_own;
-    claim->names_other |= is_foreign;
-    claim->is_for_any |= name != NULL && words_mark(WORDS("any_device"), name).last;
-    claim->is_foreign |= is_foreign || is_foreign_kind;
+enum {
+    IS_MARKED = 1,
+    NAMES_OWN = 2,
+    NAMES_OTHER = 4,
+    OWN_KIND = 8,
+    OTHER_KIND = 16,
+    FOR_ANY = 32,
+    OF_DEVICE = 64
+};
+
+static guint marks_of(const Claim *claim, Name name) {
+    guint marks = GPOINTER_TO_UINT(g_hash_table_lookup(claim->marks, name));
+    if (marks != 0 || name == NULL)
+        return marks;
+    marks =
+        IS_MARKED | NAMES_OWN * name_picks(claim->name, name) | OWN_KIND * picks_by_kind(claim->name, name);
+    for (guint i = 0; i < claim->others->len; i++)
+        marks |= NAMES_OTHER * name_picks(claim->others->pdata[i], name) |
+                 OTHER_KIND * picks_by_kind(claim->others->pdata[i], name);
+    marks |= words_mark(WORDS("any_device"), name).last ? FOR_ANY : 0;
+    marks |= name_is_device(name) || words_in(WORDS("device_nouns"), name) ? OF_DEVICE : 0;
+    g_hash_table_insert(claim->marks, (gpointer)name, GUINT_TO_POINTER(marks));
+    return marks;
+}
+
+static void note_name(Claim *claim, Name name) {
+    guint marks = marks_of(claim, name);
+    claim->is_own |= (marks & NAMES_OWN) || (marks & (NAMES_OTHER | OWN_KIND)) == OWN_KIND;
+    claim->names_own |= (marks & NAMES_OWN) != 0;
+    claim->names_other |= (marks & NAMES_OTHER) != 0;
+    claim->is_for_any |= (marks & FOR_ANY) != 0;
+    claim->is_foreign |= (marks & (NAMES_OTHER | OTHER_KIND)) != 0;
 }
 
 static gboolean note_node(const Node *node, void *claim) {
     if ((node->kind == IR_NAME || node->kind == IR_MEMBER) && node->name != NULL) {
         note_name(claim, node->name);
-        ((Claim *)claim)->mentions_device |=
-            name_is_device(node->name) || words_in(WORDS("device_nouns"), node->name);
+        ((Claim *)claim)->mentions_device |= (marks_of(claim, node->name) & OF_DEVICE) != 0;
     }
     return node->kind != IR_FUNCTION;
 }
@@ -279,10 +300,12 @@ void devices_keep_own(const ScanPlan *plan, const BackendPlan *backend, const So
         if (other != backend && share_file(other, backend, file))
             g_ptr_array_add(others, other->name);
     }
+    g_autoptr(GHashTable) marks = g_hash_table_new(NULL, NULL);
     guint kept = 0;
     for (guint i = 0; others->len > 0 && i < facts->len; i++) {
         Fact *fact = &g_array_index(facts, Fact, i);
-        Claim claim = claim_of(fact, (Claim){.name = backend->name, .others = others}, source_is_c(file));
+        Claim claim = claim_of(fact, (Claim){.name = backend->name, .others = others, .marks = marks},
+                               source_is_c(file));
         fact->claimed = claim.is_own || claim.is_for_any;
         fact->general = claim.is_chain && !claim.mentions_device && fact->positions == 1;
         if (claim.is_own || !claim.is_foreign)
