@@ -73,6 +73,9 @@ Cond logic_forget_subject(Logic *logic, Cond a, Subject subject);
 // `a`, where a subject that is a truth has that value.
 Cond logic_assume(Logic *logic, Cond a, Subject subject, gboolean value);
 
+// How many tests its diagram has.
+guint logic_size(Logic *logic, Cond a);
+
 // The subjects (Subject) on which it depends, in an order that follows from the subjects alone. The caller
 // frees the array; the texts are the logic's.
 GArray *logic_subjects(Logic *logic, Cond a);

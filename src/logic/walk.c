@@ -39,6 +39,11 @@ GPtrArray *diagram_variables(Logic *logic, Cond a, Cond b, guint abouts) {
     return variables;
 }
 
+guint logic_size(Logic *logic, Cond a) {
+    g_autoptr(GArray) nodes = diagram_nodes(logic, a, COND_FALSE);
+    return nodes->len;
+}
+
 GArray *logic_subjects(Logic *logic, Cond a) {
     return logic_subjects_about(logic, a, ALL_ABOUTS);
 }

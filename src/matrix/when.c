@@ -6,7 +6,7 @@
 #include "discover/code.h"
 #include "logic/phrases.h"
 
-enum { QUOTE_LIMIT = 200, LIMIT_COUNT = 24, LEAST_GATED_CELLS = 3 };
+enum { QUOTE_LIMIT = 200, LIMIT_COUNT = 24, LEAST_GATED_CELLS = 3, TEST_LIMIT = 1000 };
 
 gboolean needs_no_work(const Decision *decision, const Item *item) {
     const char *spelling = item->clue->spelling;
@@ -330,12 +330,27 @@ static void add_dtypes(const Decision *decision, Cond when) {
     g_ptr_array_extend(decision->cell->dtypes, dtypes, NULL, NULL);
 }
 
+// A condition that nobody could read, and that would take megabytes to write, gives up its least plain tests.
+static Cond within_limit(const Decision *decision, Cond when) {
+    static const guint LOST[] = {1 << ABOUT_OPAQUE | 1 << ABOUT_ATTRIBUTE | 1 << ABOUT_PRESENCE,
+                                 ~(1U << ABOUT_DTYPE), ALL_ABOUTS};
+    static const char *const NAMES[] = {"conditions past the limits"};
+    for (guint i = 0; i < G_N_ELEMENTS(LOST) && logic_size(decision->logic, when) > TEST_LIMIT; i++) {
+        when = logic_forget(decision->logic, when, LOST[i]);
+        when = logic_take_overflow(decision->logic) ? COND_TRUE : when;
+        add_names(decision->builder->report, decision->cell->assumed, NAMES, 1);
+    }
+    return when;
+}
+
 void when_settle(Backend *backend, GArray *working) {
     Logic *logic = backend->logic;
     take_common_flags(backend, working);
     for (guint i = 0; i < working->len; i++) {
         const Decision *decision = &g_array_index(working, Decision, i);
         Cell *cell = decision->cell;
+        cell->when = within_limit(decision, cell->when);
+        cell->strict = logic_and(logic, cell->when, within_limit(decision, cell->strict));
         // What every build registers is the promise. Types that only some builds add take nothing from it.
         Cond stated =
             logic_not(logic, logic_forget(logic, logic_not(logic, decision->stated), 1 << ABOUT_FLAG));

@@ -128,3 +128,18 @@ def test_what_once_crashed_the_scan(tmp_path, crash):
         write(tmp_path / copy, crash.read_text())
     report = json.loads(opcov(tmp_path, "scan", "--backend=npu=npu", "--backend=odd=odd", "--format=json").stdout)
     assert statuses(report)["add", "npu"] == "supported"
+
+
+def test_a_condition_too_tangled_to_write_is_assumed(tmp_path):
+    def any_of(side):
+        return " || ".join(f"has_{side}{i}(node)" for i in range(11))
+
+    tests = f"if (!({any_of('a')}) || !({any_of('b')})) return false;\n"
+    tests += "".join(f"if (has_a{i}(node) && has_b{i}(node)) return false;\n" for i in range(11))
+    labels = "".join(f"case OP_{op.upper()}: " for op in OPS)
+    write(tmp_path / "npu/ops.c", f"bool supports_op(Node *node) {{\nif (node->type != TYPE_F32) return false;\n{tests}"
+          f"switch (node->op) {{ {labels}return true; default: return false; }}\n}}\n")
+    text = opcov(tmp_path, "scan", "--backend", "npu=npu", "--format", "json").stdout
+    cell = json.loads(text)["ops"][0]["backends"]["npu"]
+    assert cell["conditions"] == ["input 0 is f32"] and "conditions past the limits" in cell["assumed"]
+    assert len(text) < 1 << 20
