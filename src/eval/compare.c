@@ -288,6 +288,8 @@ static Truth compare_term(Evaluator *self, IrOperator op, const Value *term, con
                    : TRUTH_EITHER;
     if (!takes_words || op != OP_EQUAL)
         return compare_opaque(self, op, term, other, at);
+    if (is_enum_count(self, other))
+        return TRUTH_NO;
     return blames_others(self) && !strict_counts(self)
                ? TRUTH_EITHER
                : truth_exact(self, logic_is(self->logic, subject, literal_name(other)));

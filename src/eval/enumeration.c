@@ -17,6 +17,12 @@ guint enum_count_dtypes(Evaluator *self, const Node *all) {
     return count;
 }
 
+gboolean is_enum_count(Evaluator *self, const Value *constant) {
+    const Node *all = enum_of(self, constant), *last = all ? ir_kid(all, all->count - 1) : NULL;
+    return last != NULL && last->name == constant->name &&
+           (g_str_has_suffix(last->name, "_COUNT") || g_str_has_suffix(last->name, "Count"));
+}
+
 Truth dtypes_where(Evaluator *self, const Value *dtype, const Node *all, IrOperator op, gint64 number) {
     Cond any = COND_FALSE;
     for (guint i = 0; i < all->count; i++) {

@@ -105,6 +105,33 @@ static void add_other_methods(Evaluator *self, const Node *class, GPtrArray *met
     }
 }
 
+// Whether a base leaves the method for its classes to define, so that it is how they are run.
+static gboolean fills_abstract(Evaluator *self, const Node *method) {
+    const Node *class = symbols_class_of(self->symbols, method);
+    for (guint depth = 0; class != NULL && depth < DERIVATION_LIMIT; depth++) {
+        class = symbols_class(self->symbols, ir_kid(ir_kid(class, CLASS_BASES), 0));
+        const Node *declared =
+            class ? symbols_methods(self->symbols, class, method->name, -1).declared : NULL;
+        if (declared != NULL && (declared->flags & IR_ABSTRACT))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+// Such a method of a class that defines none, or NULL.
+static Name undefined_entry(Evaluator *self, const Node *class) {
+    const GPtrArray *members = symbols_members(self->symbols, class->name);
+    for (guint i = 0; members != NULL && i < members->len; i++) {
+        const Node *method = members->pdata[i];
+        if (!is_special(method, class) && (method->flags & (IR_DECLARED | IR_ABSTRACT)) == IR_DECLARED &&
+            symbols_is_method_of(self->symbols, method, class) &&
+            symbols_methods(self->symbols, class, method->name, -1).count == 0 &&
+            fills_abstract(self, method))
+            return function_title(self, method);
+    }
+    return NULL;
+}
+
 GPtrArray *kernel_methods(Evaluator *self, const Node *class, Name *missing) {
     GPtrArray *methods = g_ptr_array_new();
     Name lost_base = NULL;
@@ -115,6 +142,8 @@ GPtrArray *kernel_methods(Evaluator *self, const Node *class, Name *missing) {
     const Node *holder = class;
     for (guint depth = 0; holder != NULL && methods->len == 0 && depth < DERIVATION_LIMIT; depth++) {
         add_other_methods(self, holder, methods);
+        if (methods->len == 0 && (*missing = undefined_entry(self, holder)) != NULL)
+            return methods;
         const Node *base = lost_base ? NULL : ir_kid(ir_kid(holder, CLASS_BASES), 0);
         holder = base ? symbols_class(self->symbols, base) : NULL;
     }
@@ -146,19 +175,6 @@ static gboolean is_specialised_for_another(Evaluator *self, const Node *method, 
     const char *own = type ? lexicon_dtype(self->lexicon, type->name) : NULL;
     const char *wanted = object->count > 0 ? dtype_of(self, object->items[0]) : NULL;
     return own != NULL && wanted != NULL && own != wanted;
-}
-
-// Whether a base leaves the method for its classes to define, so that it is how they are run.
-static gboolean fills_abstract(Evaluator *self, const Node *method) {
-    const Node *class = symbols_class_of(self->symbols, method);
-    for (guint depth = 0; class != NULL && depth < DERIVATION_LIMIT; depth++) {
-        class = symbols_class(self->symbols, ir_kid(ir_kid(class, CLASS_BASES), 0));
-        const Node *declared =
-            class ? symbols_methods(self->symbols, class, method->name, -1).declared : NULL;
-        if (declared != NULL && (declared->flags & IR_ABSTRACT))
-            return TRUE;
-    }
-    return FALSE;
 }
 
 static gboolean are_runners(Evaluator *self, const GPtrArray *methods) {
@@ -215,6 +231,13 @@ static Paths paths_taken(Evaluator *self, const Value *object, Paths paths, cons
     return paths_where(self, paths, kept);
 }
 
+// It names a kernel, for what the class inherits to run.
+static gboolean only_gives_text(const Node *method) {
+    const Node *first = ir_kid(ir_body(method), 0);
+    return first != NULL && first->kind == IR_RETURN && ir_kid(first, 0) != NULL &&
+           first->kids[0]->kind == IR_STRING;
+}
+
 static void run_object(Evaluator *self, const Value *object, const Node *at) {
     Name missing;
     g_autoptr(GPtrArray) methods = kernel_methods(self, object->node, &missing);
@@ -249,6 +272,8 @@ static void run_object(Evaluator *self, const Value *object, const Node *at) {
         class = base ? symbols_class(self->symbols, base) : NULL;
     }
     for (guint i = 0; i < own->len; i++) {
+        if (only_gives_text(own->pdata[i]))
+            continue;
         self->frame->paths = made;
         run_function(self, own->pdata[i], object, NULL, at);
         self->frame->paths = after = paths_join(self, after, self->frame->paths);

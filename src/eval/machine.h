@@ -381,6 +381,8 @@ gboolean tests_arity(Evaluator *self, IrOperator op, const Value *term, const Va
 // The IR_ENUM of an enumerator, or NULL.
 const Node *enum_of(Evaluator *self, const Value *constant);
 guint enum_count_dtypes(Evaluator *self, const Node *all);
+// Whether it is the last of its enum, and only counts the others.
+gboolean is_enum_count(Evaluator *self, const Value *constant);
 // Where the dtype, as one of that enum, is less or greater than the number, or (OP_BIT_AND) has its bit in
 // it.
 Truth dtypes_where(Evaluator *self, const Value *dtype, const Node *all, IrOperator op, gint64 number);

@@ -289,6 +289,7 @@ Test(eval, all_the_values_of_an_enum_are_no_condition) {
 #define ORDERED "assert(n->order == UP || n->order == DOWN); return go(n);"
     static const Example EXAMPLES[] = {
         {"enum Order { UP, DOWN, ORDER_COUNT }; @ " ORDERED, "works"},
+        {"enum Order { UP, DOWN, ORDER_COUNT }; @ assert(n->order != ORDER_COUNT); return go(n);", "works"},
         {"enum Order { UP, DOWN, STABLE }; @ " ORDERED, "attribute order is DOWN or UP"},
     };
     expect_arms(EXAMPLES, G_N_ELEMENTS(EXAMPLES));
@@ -317,8 +318,12 @@ Test(eval, a_factory_does_not_work_in_place_of_what_it_makes) {
 }
 
 Test(eval, a_class_is_run_by_the_method_that_its_base_leaves_open) {
-#define BASE "struct Layer { virtual int Convert() = 0; }; struct K : Layer { K(int t) { kind = t; } "
+#define BASE                                                                                                 \
+    "struct Layer { virtual int Convert() = 0; void SetName(Text t) { name = t; } }; struct K : Layer { K(int t) { kind = t; } "
     static const Example EXAMPLES[] = {
+        {"struct B { void Run() {} }; struct K : B { string Shader() { return \"tanh\"; } }; Register<K> k(OP_TANH);",
+         "idle"},
+        {BASE "int Convert(); }; Register<K> tanh(OP_TANH);", "works | assumed K::Convert"},
         {BASE "int Convert() { return 0; } }; Register<K> tanh(OP_TANH);", "idle"},
         {BASE "int Convert() { return graph.add(x, y); } }; Register<K> tanh(OP_TANH);", "works"},
     };
