@@ -201,10 +201,17 @@ gboolean fact_only_does_sums(const Fact *fact, const void *code) {
            !arm_holds(arm, is_more_than_sums, &(Look){code, fact});
 }
 
+// As `ops() const { return {"Relu"}; }` does.
+static gboolean only_states_list(const Node *function) {
+    const Node *only = ir_count(ir_body(function)) == 1 ? ir_body(function)->kids[0] : NULL;
+    return ir_count(ir_kid(function, FUNCTION_PARAMETERS)) == 0 && only != NULL && only->kind == IR_RETURN &&
+           ir_kid(only, 0) != NULL && only->kids[0]->kind == IR_LIST;
+}
+
 // A kernel needs a node to work on, so a function that is given nothing only registers.
 static gboolean stands_in_kernel(const Fact *fact, const Code *code) {
     const Node *function = fact->function;
-    return function != NULL && fact->site.definition == NULL &&
+    return function != NULL && fact->site.definition == NULL && !only_states_list(function) &&
            (function_is_method(function) || ir_kid(function, FUNCTION_PARAMETERS) != NULL) &&
            !words_in(WORDS("registering"), fact->within) && names_same_op(code, fact->within, NULL);
 }

@@ -292,6 +292,8 @@ static void weigh_rows(Group *group, const Code *code) {
     else if (is_table && (group_share(group, is_from_included_list, code) > 0.7 ||
                           group_share(group, pairs_with_constant, code) > 0.7))
         group->weight *= 0.5;
+    else if (is_table && strpbrk(group_template(group), "( ") && group_share(group, stands_alone, NULL) > 0.7)
+        demote(group, NATURE_LOOKALIKE, 0.1, "its strings are formulas or phrases");
     else if (is_table && group_share(group, stands_alone, NULL) > 0.7)
         group->weight *= says(group, WORDS("op_lists")) ? 0.8 : 0.4;
     // One string in the call of some function is no registration, unless code goes with it.

@@ -128,6 +128,16 @@ def test_an_importer_speaks_its_format_and_not_its_compiler(tmp_path):
     assert {"sum", "add_n"} <= found.keys()
 
 
+def test_the_list_that_each_class_returns_is_not_its_output(tmp_path):
+    ops = "Add Mul Relu Tanh Gather Concat Pad Softmax".split()
+    text = "".join(
+        f'struct parse_{op.lower()} {{\n  List operators() const {{ return {{{{"{op}", "{other}"}}}}; }}\n'
+        "  Ref read(const Node &node) const { return emit(node); }\n};\n"
+        for op, other in zip(ops, "sin cos exp log erf neg abs sqrt".split())
+    )
+    assert working(tmp_path, text).keys() == {op.lower() for op in ops}
+
+
 def test_the_library_that_a_backend_lowers_to_is_not_its_dialect(tmp_path):
     text = registrations(["matmul", "rms_norm", "silu", "rope", "embedding", "where", "cumsum"])
     assert working(tmp_path, '#include "NeuralNetworks.h"\n' + text) == working(tmp_path, text)

@@ -133,6 +133,12 @@ def test_a_backend_with_one_provider_is_not_its_parent(tmp_path):
     assert found(tmp_path, files) == {"cpu": set(OPS), "cuda": set(OPS)}
 
 
+def test_a_table_of_formulas_is_no_backend(tmp_path):
+    files = {f"backends/{name}/ops.c": table(OPS) for name in ("cpu", "npu")}
+    files["backends/orca/print.c"] = "const char *OP_FORMS[] = {" + "".join(f'"{op}(x)", ' for op in OPS) + "};\n"
+    assert found(tmp_path, files) == {"cpu": set(OPS), "npu": set(OPS)}
+
+
 def test_what_backends_share_to_translate_modes_is_none(tmp_path):
     modes = ["Relu", "Tanh", "Elu", "Abs", "Sqrt"]
     cases = "".join(f"  case ActivationMode::{op}: return make_{op.lower()}();\n" for op in modes)
