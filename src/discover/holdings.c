@@ -101,11 +101,13 @@ static gpointer op_of_case(const Fact *fact, Vocabulary vocabulary) {
     return op_named(vocabulary, spelling);
 }
 
-static void add_all(GHashTable *to, GHashTable *from) {
+guint add_ops(GHashTable *to, GHashTable *from) {
+    guint shared = 0;
     GHashTableIter iterator;
     gpointer item;
     for (g_hash_table_iter_init(&iterator, from); g_hash_table_iter_next(&iterator, &item, NULL);)
-        g_hash_table_add(to, item);
+        shared += !g_hash_table_add(to, item);
+    return shared;
 }
 
 // A function that calls other code for each of many ops.
@@ -123,9 +125,9 @@ static void take_choices(Holding *holding, const GArray *facts, Vocabulary vocab
             continue;
         if (g_hash_table_size(ops) >= LEAST_CASES && g_hash_table_size(arms) >= LEAST_OPS &&
             !words_in(REGISTRY_WORDS("looking_alike"), fact->within)) {
-            add_all(holding->ops, ops);
+            add_ops(holding->ops, ops);
             holding->is_whole = TRUE;
-            add_all(holding->listed, ops);
+            add_ops(holding->listed, ops);
         }
         g_hash_table_remove_all(ops);
         g_hash_table_remove_all(arms);
@@ -170,7 +172,7 @@ static void take_definitions(Holding *holding, const GArray *facts, Vocabulary v
     g_autofree char *stem = source_stem(holding->file);
     gpointer own = op_named(vocabulary, g_str_has_prefix(stem, "op_") ? stem + strlen("op_") : stem);
     if (g_hash_table_size(ops) >= LEAST_FUNCTIONS && 3 * g_hash_table_size(ops) >= functions)
-        add_all(holding->ops, ops);
+        add_ops(holding->ops, ops);
     else if (own != NULL && functions > 0)
         g_hash_table_add(holding->ops, own);
     holding->only_defines = TRUE;

@@ -18,5 +18,8 @@ typedef struct {
 
 void holding_free(gpointer holding);
 
+// Adds one set of ops to another, and counts those that it had already.
+guint add_ops(GHashTable *to, GHashTable *from);
+
 // A Holding for each of the folder's files (SourceFile) that has ops. Safe on any thread.
 GPtrArray *holdings_find(const Sources *sources, Vocabulary vocabulary, const GPtrArray *files);

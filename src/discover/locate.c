@@ -60,15 +60,6 @@ static void located_free(gpointer data) {
     g_free(located);
 }
 
-static guint add_all(GHashTable *to, GHashTable *from) {
-    guint shared = 0;
-    GHashTableIter iterator;
-    gpointer item;
-    for (g_hash_table_iter_init(&iterator, from); g_hash_table_iter_next(&iterator, &item, NULL);)
-        shared += !g_hash_table_add(to, item);
-    return shared;
-}
-
 static void search_folder(guint index, void *context) {
     const Search *search = context;
     Folder *folder = search->folders->pdata[index];
@@ -78,8 +69,8 @@ static void search_folder(guint index, void *context) {
     g_autofree Scent *scents = g_new(Scent, folder->files->len);
     for (guint i = 0; i < folder->files->len; i++) {
         scents[i] = scent_of(folder->files->pdata[i], search->vocabulary);
-        add_all(registered, scents[i].registered);
-        add_all(defined, scents[i].defined);
+        add_ops(registered, scents[i].registered);
+        add_ops(defined, scents[i].defined);
     }
     // A folder may have a file for each op. Else one file must have several.
     gboolean takes_single =
@@ -209,8 +200,8 @@ static gboolean has_rival(const Owner *owner, const Holding *holding) {
             strchr(other->file->path + paths_shared(other->file->path, holding->file->path), '/') != NULL)
             continue;
         g_autoptr(GHashTable) ops = g_hash_table_new(NULL, NULL);
-        add_all(ops, holding->ops);
-        if (2 * add_all(ops, other->ops) >
+        add_ops(ops, holding->ops);
+        if (2 * add_ops(ops, other->ops) >
             MAX(g_hash_table_size(holding->ops), g_hash_table_size(other->ops)))
             return TRUE;
     }
@@ -234,7 +225,7 @@ static void add_together(GPtrArray *found, const Owner *owner, const GPtrArray *
     g_autoptr(GHashTable) ops = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) defined = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < holdings->len; i++)
-        add_all(((const Holding *)holdings->pdata[i])->only_defines ? defined : ops,
+        add_ops(((const Holding *)holdings->pdata[i])->only_defines ? defined : ops,
                 ((const Holding *)holdings->pdata[i])->ops);
     gboolean registers = 3 * g_hash_table_size(ops) >= g_hash_table_size(defined);
     g_autoptr(GPtrArray) kept = g_ptr_array_new();

@@ -354,8 +354,7 @@ static const Value *construct(Evaluator *self, const Value *class, Call *call, g
     gboolean is_product = call->use == USE_RETURNED && self->frame->depth == 0 &&
                           ir_count(ir_kid(class->node, CLASS_BASES)) > 0;
     if (methods != NULL &&
-        (is_product || missing != NULL || methods->len == 0 ||
-         name_runs(self, ((const Node *)methods->pdata[0])->name)) &&
+        (is_product || missing != NULL || methods->len == 0 || methods_run(self, methods)) &&
         self->frame->paths.inside != COND_FALSE)
         run_kernel(self, object, call->at);
     else if (call->count > 0)

@@ -340,7 +340,7 @@ static gboolean only_makes_another(Evaluator *self, const Value *link, const Lin
             link->items[i]->kind == VALUE_CLASS && g_ptr_array_find(links->kernels, link->items[i], NULL);
     Name missing;
     g_autoptr(GPtrArray) methods = holds_another ? kernel_methods(self, link->node, &missing) : NULL;
-    return methods != NULL && methods->len > 0 && !name_runs(self, ((const Node *)methods->pdata[0])->name);
+    return methods != NULL && methods->len > 0 && !methods_run(self, methods);
 }
 
 // Those that run the op are alternatives, and each that prepares it must pass first.

@@ -11,6 +11,10 @@ gboolean name_runs(Evaluator *self, Name name) {
             g_str_has_suffix(name, "()"));
 }
 
+gboolean methods_run(Evaluator *self, const GPtrArray *methods) {
+    return methods->len > 0 && name_runs(self, ((const Node *)methods->pdata[0])->name);
+}
+
 Part part_of(Evaluator *self, Name name) {
     guint64 words = lexeme(self, name)->words.any;
     return name_runs(self, name)                            ? PART_RUNNER
@@ -178,8 +182,7 @@ static gboolean is_specialised_for_another(Evaluator *self, const Node *method, 
 }
 
 static gboolean are_runners(Evaluator *self, const GPtrArray *methods) {
-    const Node *first = methods->pdata[0];
-    return name_runs(self, first->name) || (methods->len == 1 && fills_abstract(self, first));
+    return methods_run(self, methods) || (methods->len == 1 && fills_abstract(self, methods->pdata[0]));
 }
 
 // The class's answer to its interface's question whether it takes a node, such as IsSupported(node); or NULL.
@@ -347,8 +350,7 @@ gboolean run_kernel(Evaluator *self, const Value *value, const Node *at) {
     g_autoptr(GPtrArray) methods = value->kind == VALUE_OBJECT && at->kind != IR_CALL
                                        ? kernel_methods(self, value->node, &missing)
                                        : NULL;
-    if (methods != NULL && (methods->len == 0 || !name_runs(self, ((const Node *)methods->pdata[0])->name) ||
-                            !symbols_own(self->symbols, value->node)))
+    if (methods != NULL && (!methods_run(self, methods) || !symbols_own(self->symbols, value->node)))
         return FALSE;
     if (value->kind != VALUE_CODE)
         run_object(

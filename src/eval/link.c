@@ -33,7 +33,7 @@ static gboolean is_kernel_class(Search *search, const Node *class, const Node *n
     Evaluator *self = search->self;
     Name missing;
     g_autoptr(GPtrArray) methods = kernel_methods(self, class, &missing);
-    if (methods->len > 0 && name_runs(self, ((const Node *)methods->pdata[0])->name))
+    if (methods_run(self, methods))
         return (symbols_own(self->symbols, class) || !(name->flags & IR_GENERATED)) &&
                // A functor that merely shares the op's name is not its kernel.
                (name != search->site->node ||

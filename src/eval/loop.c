@@ -170,9 +170,8 @@ static void execute_counted(Evaluator *self, const Node *node) {
 }
 
 static gboolean never_repeats(const Node *body) {
-    while (body != NULL && body->kind == IR_BLOCK && body->count > 0)
-        body = body->kids[body->count - 1];
-    return body != NULL && (body->kind == IR_RETURN || body->kind == IR_THROW || body->kind == IR_BINARY);
+    const Node *last = ir_final_statement(body);
+    return last != NULL && (last->kind == IR_RETURN || last->kind == IR_THROW || last->kind == IR_BINARY);
 }
 
 static void execute_while(Evaluator *self, const Node *node) {

@@ -451,6 +451,8 @@ GPtrArray *kernel_methods(Evaluator *self, const Node *class, Name *missing);
 // With its class, for a method.
 Name function_title(Evaluator *self, const Node *function);
 gboolean name_runs(Evaluator *self, Name name);
+// Whether the first of kernel_methods() has a name that runs; FALSE where there is none.
+gboolean methods_run(Evaluator *self, const GPtrArray *methods);
 
 // What a function's name says that it does for an op, from least to most.
 typedef enum { PART_OTHER, PART_STAGE, PART_KERNEL, PART_RUNNER } Part;

@@ -45,9 +45,8 @@ gboolean tests_arity(Evaluator *self, IrOperator op, const Value *term, const Va
 }
 
 gboolean ends_by_leaving(const Node *arm) {
-    while (arm != NULL && arm->kind == IR_BLOCK && arm->count > 0)
-        arm = arm->kids[arm->count - 1];
-    return arm != NULL && (arm->kind == IR_RETURN || arm->kind == IR_THROW || arm->kind == IR_GOTO);
+    const Node *last = ir_final_statement(arm);
+    return last != NULL && (last->kind == IR_RETURN || last->kind == IR_THROW || last->kind == IR_GOTO);
 }
 
 // Kernels and dispatch loops test much to pick their way, which a second run would read for nothing.

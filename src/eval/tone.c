@@ -97,9 +97,8 @@ gboolean is_straight(const Node *statement) {
 }
 
 static gboolean ends_in_return(const Node *statement) {
-    while (statement != NULL && statement->kind == IR_BLOCK && statement->count > 0)
-        statement = statement->kids[statement->count - 1];
-    return statement != NULL && statement->kind == IR_RETURN;
+    const Node *last = ir_final_statement(statement);
+    return last != NULL && last->kind == IR_RETURN;
 }
 
 // The first words that the statements from `first` on say, up to the end of their arm.

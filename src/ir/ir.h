@@ -197,6 +197,13 @@ static inline guint ir_count(const Node *node) {
     return node ? node->count : 0;
 }
 
+// The statement that this one ends in, through nested blocks; NULL for NULL.
+static inline const Node *ir_final_statement(const Node *statement) {
+    while (statement != NULL && statement->kind == IR_BLOCK && statement->count > 0)
+        statement = statement->kids[statement->count - 1];
+    return statement;
+}
+
 // The nearest node of that kind above `node`, or NULL.
 const Node *ir_enclosing(const Node *node, IrKind kind);
 

@@ -65,6 +65,11 @@ static Subject reword(Subject subject, void *texts) {
     return subject;
 }
 
+static GArray *subjects_of_both(Logic *logic, Cond a, Cond b) {
+    g_autoptr(GArray) more = logic_subjects(logic, b);
+    return g_array_append_vals(logic_subjects(logic, a), more->data, more->len);
+}
+
 // -1 for what is more than a number.
 static gint64 bound_in(const char *text) {
     char *end = NULL;
@@ -74,8 +79,7 @@ static gint64 bound_in(const char *text) {
 
 // A build with `SDK >= 7` has `SDK >= 5` too.
 static Cond versions_agree(Logic *logic, Cond a, Cond b) {
-    g_autoptr(GArray) subjects = logic_subjects(logic, a), more = logic_subjects(logic, b);
-    g_array_append_vals(subjects, more->data, more->len);
+    g_autoptr(GArray) subjects = subjects_of_both(logic, a, b);
     Cond agree = COND_TRUE;
     for (guint i = 0; i < subjects->len; i++) {
         Subject high = g_array_index(subjects, Subject, i);
@@ -105,8 +109,7 @@ static gint64 modulus_in(Subject subject, gsize *head) {
 
 // A multiple of 16 is one of 4, and if it is made of sizes, it is 16 or more.
 static Cond remainders_agree(Logic *logic, Cond a, Cond b) {
-    g_autoptr(GArray) subjects = logic_subjects(logic, a), more = logic_subjects(logic, b);
-    g_array_append_vals(subjects, more->data, more->len);
+    g_autoptr(GArray) subjects = subjects_of_both(logic, a, b);
     Cond agree = COND_TRUE;
     for (guint i = 0; i < subjects->len; i++) {
         Subject coarse = g_array_index(subjects, Subject, i);

@@ -72,7 +72,7 @@ static void read_reading(Reader *reader, const cJSON *json, Logic *logic, Cell *
         cell->strict = logic_and(logic, cell->strict, cell->when);
     cell->strict = logic_take_overflow(logic) ? cell->when : cell->strict;
     read_condition(reader, json, "accepts", logic, &cell->accepts);
-    cell->is_idle = cJSON_IsTrue(json_get(json, "idle"));
+    cell->is_idle = json_flag(json, "idle");
     read_strings(reader, json, "kernels", cell->kernels);
     read_strings(reader, json, "assumed", cell->assumed);
 }

@@ -108,9 +108,7 @@ static gboolean only_excludes(const Node *term) {
 
 // `if (op != ADD) return fail();` leaves the rest of the function to that op.
 static gboolean turns_others_away(const Node *branch) {
-    const Node *last = ir_kid(branch, 1);
-    while (last != NULL && last->kind == IR_BLOCK && last->count > 0)
-        last = last->kids[last->count - 1];
+    const Node *last = ir_final_statement(ir_kid(branch, 1));
     return last != NULL && (last->kind == IR_RETURN || last->kind == IR_THROW) && ir_kid(branch, 2) == NULL &&
            only_excludes(branch->kids[0]);
 }

@@ -99,15 +99,24 @@ void draft_insert(Draft *draft, const Document *document, gsize at, const char *
     patch_edit(draft->patch, document->path, document->text, at, at, text);
 }
 
+static gboolean is_directive(const Piece *piece, const char *prefix) {
+    return piece->kind == PIECE_DIRECTIVE &&
+           g_str_has_prefix(piece->text + strspn(piece->text, "# \t"), prefix);
+}
+
+// 1 where an #if of any kind opens, -1 where it closes, and otherwise 0.
+static int nesting_step(const Piece *piece) {
+    return is_directive(piece, "if") - is_directive(piece, "endif");
+}
+
 // Past the last #include of the file's opening that no #if guards more than the first.
 static gsize include_spot(const Document *document) {
     gsize spot = 0;
     int depth = 0, first_depth = -1;
     for (int i = 0; piece_at(document, i)->kind == PIECE_DIRECTIVE; i++) {
         const Piece *piece = piece_at(document, i);
-        const char *word = piece->text + strspn(piece->text, "# \t");
-        depth += g_str_has_prefix(word, "if") - g_str_has_prefix(word, "endif");
-        if (g_str_has_prefix(word, "include") && (first_depth < 0 || depth == first_depth)) {
+        depth += nesting_step(piece);
+        if (is_directive(piece, "include") && (first_depth < 0 || depth == first_depth)) {
             first_depth = depth;
             spot = text_next_line(document->text, piece->end);
         }
@@ -129,8 +138,7 @@ static const char *take_headers(Draft *draft, const char *text) {
 static void note_guard(Draft *draft, const Document *document, int index) {
     for (int i = index - 1, depth = 0; i >= 0; i--) {
         const Piece *piece = piece_at(document, i);
-        const char *word = piece->kind == PIECE_DIRECTIVE ? piece->text + strspn(piece->text, "# \t") : "";
-        depth += g_str_has_prefix(word, "endif") - g_str_has_prefix(word, "if");
+        depth -= nesting_step(piece);
         if (depth < 0 && naming_in(draft->naming, piece->text))
             draft_step(draft,
                        job_printf(draft->job, "%s:%d: the copy stands under `%s`; give it a flag of its own",
@@ -143,12 +151,8 @@ void draft_place_done(Draft *draft, Span span) {
     const Document *document = span.document;
     note_guard(draft, document, span.first);
     int depth = 0;
-    for (int i = span.first; i <= span.last && depth >= 0; i++) {
-        const Piece *piece = piece_at(document, i);
-        const char *word = piece->text + strspn(piece->text, "# \t");
-        if (piece->kind == PIECE_DIRECTIVE)
-            depth += g_str_has_prefix(word, "if") - g_str_has_prefix(word, "endif");
-    }
+    for (int i = span.first; i <= span.last && depth >= 0; i++)
+        depth += nesting_step(piece_at(document, i));
     if (depth != 0)
         draft_give_up(draft, document, span.first, "an #if starts or ends inside its code");
     g_array_append_val(draft->copied, span);
@@ -174,6 +178,11 @@ void draft_give_up(Draft *draft, const Document *document, int index, const char
     if (draft->obstacle == NULL)
         draft->obstacle =
             job_printf(draft->job, "%s:%d: %s", document->path, piece_at(document, index)->line, why);
+}
+
+gboolean draft_names_op(const Draft *draft, const char *name, const Op *op) {
+    const GPtrArray *ops = catalog_look_up(draft->job->plan->catalog, NULL, name);
+    return ops != NULL && g_ptr_array_find((GPtrArray *)ops, op, NULL);
 }
 
 gboolean draft_claims(const Draft *draft) {

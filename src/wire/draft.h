@@ -90,6 +90,7 @@ void draft_add_headers(Draft *draft, const Document *model, GString *text);
 void draft_step(Draft *draft, const char *step);
 void draft_give_up(Draft *draft, const Document *document, int index, const char *why);
 gboolean draft_claims(const Draft *draft);
+gboolean draft_names_op(const Draft *draft, const char *name, const Op *op);
 const char *draft_renamed(Draft *draft, const char *text);
 const char *draft_source(Draft *draft, Span span);
 // The blanks that start the line of a piece, and one more level of them.

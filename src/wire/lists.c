@@ -179,11 +179,9 @@ static void extend_enum(Draft *draft, const Document *document, int member, cons
 static gboolean is_respelling(const Draft *draft, const char *member) {
     if (!naming_in(draft->job->naming, member))
         return FALSE;
-    for (const char *tail = member + (member[0] == 'k'); tail != NULL; tail = strchr(tail + 1, '_')) {
-        const GPtrArray *ops = catalog_look_up(draft->job->plan->catalog, NULL, tail + (tail[0] == '_'));
-        if (ops != NULL && g_ptr_array_find((GPtrArray *)ops, draft->job->op, NULL))
+    for (const char *tail = member + (member[0] == 'k'); tail != NULL; tail = strchr(tail + 1, '_'))
+        if (draft_names_op(draft, tail + (tail[0] == '_'), draft->job->op))
             return TRUE;
-    }
     return FALSE;
 }
 

@@ -27,16 +27,12 @@ static const char *function_for(const char *library, const Op *op) {
     return NULL;
 }
 
-static gboolean is_op(const Draft *draft, const char *name, const Op *op) {
-    const GPtrArray *ops = catalog_look_up(draft->job->plan->catalog, NULL, name);
-    return ops != NULL && g_ptr_array_find((GPtrArray *)ops, op, NULL);
-}
-
 // Another elementwise op, or arithmetic on its result, may be how the test works out the sibling's values.
 static gboolean is_other_maths(Draft *draft, const Document *document, int index) {
     const Piece *piece = piece_at(document, index);
     const char *library = piece->kind == PIECE_NAME ? library_of(draft, document, index) : NULL;
-    return library != NULL && wire_words_are(library, piece->text) && !is_op(draft, piece->text, draft->like);
+    return library != NULL && wire_words_are(library, piece->text) &&
+           !draft_names_op(draft, piece->text, draft->like);
 }
 
 // A number that is no tolerance and no index.
@@ -88,7 +84,7 @@ static const char *copy_of(Draft *draft, Span test, int brace) {
             return NULL;
         has_oracle |= i > brace && piece_is(document, i + 1, "(") &&
                       wire_words_in("comparisons", piece->text) && wire_words_in("references", piece->text);
-        const char *library = piece->kind == PIECE_NAME && is_op(draft, piece->text, draft->like)
+        const char *library = piece->kind == PIECE_NAME && draft_names_op(draft, piece->text, draft->like)
                                   ? library_of(draft, document, i)
                                   : NULL;
         if (library == NULL) {

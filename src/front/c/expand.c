@@ -1,5 +1,6 @@
 // Macro expansion, as the C standard has it. A result waits on a stack to be scanned again, above a mark that
 // ends its macro's turn. A macro that stands for a constant keeps its name, which may be an op's.
+#include "base/strings.h"
 #include "front/c/preprocess.h"
 
 enum { ALIAS_LIMIT = 8, CHAIN_LIMIT = 256, PASTE_LIMIT = 512 };
@@ -367,10 +368,9 @@ static gboolean may_start(Preprocessor *self, const Macro *macro, const Token *n
 }
 
 static Name name_of_number(guint number) {
-    char digits[16], *end = digits + sizeof digits, *first = end;
-    for (; number > 0 || first == end; number /= 10)
-        *--first = (char)('0' + number % 10);
-    return name_intern(first, end - first);
+    g_autoptr(GString) digits = g_string_new(NULL);
+    append_number(digits, number);
+    return name_intern(digits->str, digits->len);
 }
 
 gboolean expand_macro(Preprocessor *self, Token *token) {

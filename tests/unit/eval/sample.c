@@ -17,7 +17,7 @@ static char *describe(Evaluator *evaluator, const Verdict *verdict) {
                                                                      : logic_sentence(logic, when));
     for (guint i = 0; i < verdict->assumed_count && verdict->outcome == OUTCOME_WORKS; i++)
         g_string_append_printf(text, "%s %s", i == 0 ? " | assumed" : ",", verdict->assumed[i]);
-    return g_string_free(text, AS_KERNEL);
+    return g_string_free(text, FALSE);
 }
 
 static char *sample(const char *source, Reading reading) {
