@@ -227,8 +227,7 @@ static void weigh_by_names(Group *group) {
         demote(group, NATURE_ANSWERS, 1, "it answers whether an op is supported");
     else if (is_named_checker(group))
         demote(group, NATURE_CHECKS, DOUBT, "its name says that it checks ops");
-    else if (fact->kind == FACT_ARGUMENT && fact->quoted && words_are(WORDS("binders"), fact->context) &&
-             !fact->in_macro)
+    else if (fact->kind == FACT_ARGUMENT && words_are(WORDS("binders"), fact->context) && !fact->in_macro)
         demote(group, NATURE_LOOKALIKE, DOUBT, "it gives names to a script's functions");
     else if (is_named_look_alike(group))
         demote(group, NATURE_LOOKALIKE, DOUBT, "its name says that it does not run ops");
